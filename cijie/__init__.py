@@ -1,0 +1,1 @@
+"""Cijie: Chinese word segmentation under ten criteria."""

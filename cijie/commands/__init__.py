@@ -1,0 +1,1 @@
+"""One module for each command. They import the engine inside functions, to start fast."""

@@ -1,0 +1,1 @@
+"""The engine: text, criteria, models, dictionaries, scoring, comparison and file formats."""

@@ -1,0 +1,51 @@
+"""The one gate by which words from corpora and other tools become a `Segmentation`."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from core.errors import CijieError
+from core.segmentation import Segmentation
+from core.text.units import fuses
+
+_NOT_SPACE = re.compile(r"\S")
+
+
+def from_words(words: Iterable[str]) -> Segmentation:
+    """Words that come with no text. It is rebuilt with a space only where two runs would fuse."""
+    pieces, edges, offset = [], [], 0
+    for word in filter(None, map(str.strip, words)):
+        if pieces and fuses(pieces[-1][-1], word[0]):
+            pieces.append(" ")
+            offset += 1
+        pieces.append(word)
+        edges += [offset, offset + len(word)]
+        offset += len(word)
+    bounds = np.array(edges, dtype=np.int32).reshape(-1, 2)
+    bounds.flags.writeable = False
+    return Segmentation.from_arrays("".join(pieces), bounds)
+
+
+def align(text: str, words: Iterable[str]) -> Segmentation:
+    """Find the words in their text, whitespace aside, or say where the two first differ."""
+    visible = [match.start() for match in _NOT_SPACE.finditer(text)]
+    expected = "".join(text.split())
+    packed = [word for word in ("".join(word.split()) for word in words) if word]
+    given = "".join(packed)
+    if given != expected:
+        pairs = enumerate(zip(given, expected, strict=False))
+        at = next((n for n, (a, b) in pairs if a != b), min(len(given), len(expected)))
+        context = slice(max(at - 5, 0), at + 6)
+        raise CijieError(
+            "The words differ from the text at character {position}: {given!r} against "
+            "{expected!r}.",
+            position=at + 1,
+            given=given[context],
+            expected=expected[context],
+        )
+    spans, done = [], 0
+    for word in packed:
+        spans.append((visible[done], visible[done + len(word) - 1] + 1))
+        done += len(word)
+    return Segmentation(text, spans)

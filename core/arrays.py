@@ -1,0 +1,20 @@
+"""Short names for the array types that the engine passes around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Symbols = NDArray[np.uint32]
+
+
+def code_points(text: str) -> Symbols:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each pair, concatenated."""
+    offsets = np.cumsum(lengths) - lengths
+    return np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())

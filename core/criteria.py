@@ -1,0 +1,30 @@
+"""The names of the criteria. A model's manifest says which of them, or which others, it has."""
+
+from collections.abc import Iterable, Sequence
+
+from core.errors import CijieError
+
+BUILT_IN = ("AS", "CITYU", "CNC", "CTB6", "MSRA", "PKU", "SXU", "UD", "WTB", "ZX")
+UNC = "UNC"
+ALL = "all"
+
+
+def label(criterion: str) -> str:
+    """The name as printed: the unknown criterion is no standard, so it keeps its brackets."""
+    return f"[{UNC}]" if criterion == UNC else criterion
+
+
+def resolve(names: str | Iterable[str], available: Sequence[str]) -> tuple[str, ...]:
+    """The criteria that `names` mean, in any letter case; `all` stands for every one."""
+    spellings = {form.casefold(): name for name in available for form in (name, label(name))}
+    found: list[str] = []
+    for name in [names] if isinstance(names, str) else names:
+        key = name.strip().casefold()
+        if key != ALL and key not in spellings:
+            raise CijieError(
+                "Unknown criterion {name!r}. Choose from {choices}.",
+                name=name,
+                choices=", ".join(available),
+            )
+        found.extend(available if key == ALL else [spellings[key]])
+    return tuple(dict.fromkeys(found))

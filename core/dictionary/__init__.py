@@ -1,0 +1,1 @@
+"""Users' dictionaries: entries, lookup, and which matches take effect."""

@@ -1,0 +1,134 @@
+"""The way of a sentence: units, dictionary matches, the model, constraints, spans."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from core.arrays import Floats, Ints, ranges
+from core.criteria import ALL, UNC, resolve
+from core.dictionary.entry import Kind
+from core.dictionary.index import Dictionary, Match
+from core.dictionary.matching import effective, find_matches
+from core.models.model import Model
+from core.segmentation import Segmentation
+from core.text.constraints import Constraints
+from core.text.units import Units, split_units
+
+Rows = dict[str, Segmentation]
+
+# Large enough to hide the cost of each numpy call, small enough to report progress often.
+_BATCH_CHARACTERS = {"bert": 2_000}
+_DEFAULT_BATCH_CHARACTERS = 40_000
+
+
+class Engine:
+    """A model and the dictionaries that steer it. Cheap to make, and safe to share."""
+
+    def __init__(self, model: Model, dictionaries: Sequence[Dictionary] = ()) -> None:
+        self.model = model
+        self.dictionaries = tuple(dictionaries)
+
+    def compare(self, text: str, criteria: str | Iterable[str] = ALL) -> Rows:
+        return self.batch([text], criteria)[0]
+
+    def stream(self, texts: Iterable[str], criteria: str | Iterable[str] = ALL) -> Iterator[Rows]:
+        """The rows of each text in turn, in memory that does not grow with the input."""
+        names = resolve(criteria, self.model.criteria)
+        limit = _BATCH_CHARACTERS.get(self.model.manifest.kind, _DEFAULT_BATCH_CHARACTERS)
+        pending: list[str] = []
+        size = 0
+        for text in texts:
+            pending.append(text)
+            size += len(text) + 1
+            if size >= limit:
+                yield from self.batch(pending, names)
+                pending, size = [], 0
+        yield from self.batch(pending, names)
+
+    def batch(self, texts: Sequence[str], criteria: str | Iterable[str] = ALL) -> list[Rows]:
+        names = resolve(criteria, self.model.criteria)
+        units = split_units("\n".join(texts))
+        offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        fixed = Constraints.of(units)
+        columns = {}
+        for group, matches in self._group_by_matches(units, fixed, names):
+            constraints, suggested = _steer(units, fixed, matches)
+            prediction = self.model.predict(units, suggested, constraints.cuts, group)
+            for name in group:
+                gaps = constraints.apply(prediction.gaps[name])
+                resemblances: Sequence[dict[str, float] | None] = [None] * len(texts)
+                if name == UNC:
+                    resemblances = self._resemblances(units, offsets, prediction.resemblance)
+                columns[name] = _segmentations(texts, offsets, units, gaps, resemblances)
+        return [{name: columns[name][number] for name in names} for number in range(len(texts))]
+
+    def _group_by_matches(
+        self, units: Units, fixed: Constraints, criteria: Sequence[str]
+    ) -> Iterator[tuple[list[str], list[Match]]]:
+        """Criteria to which the same entries apply share one pass of the model."""
+        matches = []
+        if self.dictionaries:
+            matches = find_matches(self.dictionaries, units.folded, fixed.open_offsets())
+        scopes = list({match.entry.criteria for match in matches})
+        groups: dict[tuple[bool, ...], list[str]] = {}
+        for name in criteria:
+            groups.setdefault(tuple(name in scope for scope in scopes), []).append(name)
+        for group in groups.values():
+            yield group, effective(matches, group[0])
+
+    def _resemblances(
+        self, units: Units, offsets: Ints, by_unit: Floats
+    ) -> list[dict[str, float] | None]:
+        corpora = self.model.lexicon.rows[:-1]
+        firsts = units.starts.searchsorted(offsets)
+        sizes = np.diff(firsts)
+        filled = sizes > 0
+        sums = np.add.reduceat(by_unit, firsts[:-1][filled], dtype=np.float64)
+        means = iter((sums / sizes[filled, None]).tolist())
+        return [dict(zip(corpora, next(means), strict=True)) if f else None for f in filled]
+
+
+def _steer(units: Units, fixed: Constraints, matches: Sequence[Match]) -> tuple[Constraints, Ints]:
+    """The constraints with the binding entries added, and the words to show the model."""
+    constraints = fixed.copy()
+    for start, end, entry in matches:
+        if entry.kind is Kind.FORCE:
+            constraints.make_word(start, end)
+        elif entry.kind is Kind.SPLIT:
+            for cut in entry.cuts:
+                constraints.cut_at(start + cut)
+    # Forced words are suggested too, so that their neighbours are cut to fit.
+    words = [(start, end) for start, end, entry in matches if entry.kind is not Kind.SPLIT]
+    suggested = units.starts.searchsorted(np.array(words, dtype=np.int64).reshape(-1, 2))
+    return constraints, suggested
+
+
+def _segmentations(
+    texts: Sequence[str],
+    offsets: Ints,
+    units: Units,
+    gaps: Floats,
+    resemblances: Sequence[dict[str, float] | None],
+) -> list[Segmentation]:
+    """Cut the joined texts where a boundary is likelier than not, and part them again."""
+    lasts = np.flatnonzero(gaps > 0.5)
+    starts, ends = units.starts[np.append(0, lasts + 1)[:-1]], units.ends[lasts]
+    first_words = starts.searchsorted(offsets)
+    shifts = np.repeat(offsets[:-1], np.diff(first_words))
+    bounds = np.stack([starts - shifts, ends - shifts], axis=1).astype(np.int32)
+
+    by_character = np.ones(len(units.text), dtype=np.float32)
+    by_character[ranges(starts, ends - starts - 1)] = 0
+    by_character[units.ends - 1] = gaps
+    bounds.flags.writeable = by_character.flags.writeable = False
+
+    words, characters = first_words.tolist(), offsets.tolist()
+    return [
+        Segmentation.from_arrays(
+            text,
+            bounds[words[number] : words[number + 1]],
+            by_character[characters[number] : characters[number] + max(len(text) - 1, 0)],
+            resemblances[number],
+        )
+        for number, text in enumerate(texts)
+    ]

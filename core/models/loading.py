@@ -1,0 +1,60 @@
+"""Opens a model by name or folder."""
+
+import threading
+from pathlib import Path
+
+from core.criteria import UNC
+from core.errors import CijieError
+from core.models.bert_setup import Progress, prepare_network, prepared_path
+from core.models.lexicon import Lexicon
+from core.models.manifest import COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
+from core.models.model import Model, NeuralModel
+from core.models.runtime import OnnxRunner
+from core.models.vocabulary import Vocabulary
+
+SHIPPED = ("lstm", "bert")
+_SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
+
+_loaded: dict[tuple[Path, int], Model] = {}
+_locks: dict[Path, threading.Lock] = {}
+
+
+def model_folder(model: str | Path) -> Path:
+    if isinstance(model, str) and model.lower() in SHIPPED:
+        return _SHIPPED_FOLDER / model.lower()
+    if not Path(model).is_dir():
+        raise CijieError(
+            "Unknown model {name!r}. Choose lstm, bert or a model folder.", name=str(model)
+        )
+    return Path(model).resolve()
+
+
+def is_ready(model: str | Path) -> bool:
+    """Whether the model loads with no download and no one-time preparation."""
+    manifest = Manifest.load(model_folder(model))
+    return manifest.kind != "bert" or prepared_path(manifest).is_file()
+
+
+def load_model(model: str | Path, progress: Progress | None = None) -> Model:
+    """A model is loaded once and shared. `bert` downloads its base the first time."""
+    folder = model_folder(model)
+    manifest = folder / MANIFEST
+    key = (folder, manifest.stat().st_mtime_ns if manifest.exists() else 0)
+    with _locks.setdefault(folder, threading.Lock()):
+        if key not in _loaded:
+            _loaded[key] = _open(folder, progress)
+        return _loaded[key]
+
+
+def _open(folder: Path, progress: Progress | None) -> Model:
+    manifest = Manifest.load(folder)
+    rows = (*manifest.criteria, UNC)
+    is_bert = manifest.kind == "bert"
+    network = prepare_network(folder, manifest, progress) if is_bert else folder / NETWORK
+    return NeuralModel(
+        folder.name,
+        manifest,
+        Lexicon.load(folder / COUNTS, rows),
+        Vocabulary.load(folder / VOCABULARY),
+        OnnxRunner(network, rows, one_row_a_call=is_bert),
+    )

@@ -1,0 +1,77 @@
+"""The file that says what a model folder holds."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from core.errors import CijieError
+from core.storage import checksum
+from core.text.folding import FOLDING_RULES, FOLDING_VERSION
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+COUNTS = "counts.npz"
+VOCABULARY = "vocabulary.json"
+NETWORK = "network.onnx"
+ADAPTER = "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    kind: str
+    criteria: list[str]  # without [UNC], which every model has
+    window: int  # the most units that the network reads at once
+    network: dict[str, Any]
+    training: dict[str, Any]
+    data: dict[str, Any]
+    # Knots that map raw confidence to the share of dev gaps that were right.
+    calibration: dict[str, list[list[float]]] = field(default_factory=dict)
+    checksums: dict[str, str] = field(default_factory=dict)
+    folding: dict[str, Any] = field(
+        default_factory=lambda: {"version": FOLDING_VERSION, "rules": list(FOLDING_RULES)}
+    )
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def checksum(self) -> str:
+        """Identifies the weights, the counts and the vocabulary together."""
+        return hashlib.sha256(json.dumps(self.checksums, sort_keys=True).encode()).hexdigest()
+
+    def save(self, folder: Path) -> None:
+        """Write the manifest, with the checksums of the files that are in the folder now."""
+        files = sorted(path for path in folder.iterdir() if path.is_file())
+        checksums = {path.name: checksum(path) for path in files if path.name != MANIFEST}
+        text = json.dumps(asdict(self) | {"checksums": checksums}, indent=1, ensure_ascii=False)
+        (folder / MANIFEST).write_text(f"{text}\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Read the manifest and check every file against it."""
+        try:
+            stored = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+            if (
+                stored["format_version"] > FORMAT_VERSION
+                or stored["folding"]["version"] > FOLDING_VERSION
+            ):
+                raise CijieError(
+                    "The model in {folder} comes from a newer Cijie. Upgrade Cijie to use it.",
+                    folder=folder,
+                )
+            manifest = cls(**{item.name: stored[item.name] for item in fields(cls)})
+            expected = dict(manifest.checksums)
+        except FileNotFoundError:
+            raise CijieError(
+                "{folder} is not a model folder: it has no {file}.", folder=folder, file=MANIFEST
+            ) from None
+        except (ValueError, KeyError, TypeError) as error:
+            raise _damaged(folder / MANIFEST) from error
+        for name, digest in expected.items():
+            if not (folder / name).is_file() or checksum(folder / name) != digest:
+                raise _damaged(folder / name)
+        return manifest
+
+
+def _damaged(path: Path) -> CijieError:
+    return CijieError("{file} is missing or damaged. Copy or install the model again.", file=path)

@@ -1,0 +1,124 @@
+"""What both models are to the rest of the engine: units in, gap probabilities out."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from core.arrays import Bools, Bytes, Floats, Ints
+from core.criteria import UNC
+from core.models.features import corpus_features, script_features, user_features
+from core.models.lexicon import Lexicon
+from core.models.manifest import Manifest
+from core.models.vocabulary import Vocabulary, bigram_ids
+from core.models.windows import Window, plan_windows
+from core.text.units import Units
+
+HINTED = "hinted"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    gaps: dict[str, Floats]  # for each criterion, P(boundary) after each unit
+    resemblance: Floats  # by unit and corpus; meaningful if [UNC] was asked for
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def manifest(self) -> Manifest: ...
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """Corpus counts. Its rows, less the last, name the columns of `resemblance`."""
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        """Every row that the model can give, [UNC] included."""
+
+    def predict(
+        self, units: Units, suggested: Ints, cuts: Bools, criteria: Sequence[str]
+    ) -> Prediction:
+        """`suggested` holds a user's words as pairs of unit offsets, `cuts` the certain gaps."""
+
+
+class NetworkInputs(NamedTuple):
+    """Arrays by unit, except `rows` (the rows asked for) and `script` (by window)."""
+
+    symbols: Ints
+    bigrams: Ints
+    shared: Bytes  # pooled counts and the user's words
+    own: Bytes  # by row and unit: that row's counts
+    rows: Ints
+    script: Bytes
+
+
+# For each window: the gap probabilities by row and unit, and the resemblance by corpus.
+Runner = Callable[[NetworkInputs, Sequence[Window]], Iterable[tuple[Floats, Floats]]]
+
+
+class NeuralModel:
+    """A network with its vocabulary and counts. The runner is ONNX Runtime or, in training, torch."""
+
+    def __init__(
+        self, name: str, manifest: Manifest, lexicon: Lexicon, vocabulary: Vocabulary, run: Runner
+    ) -> None:
+        self.name = name
+        self.manifest = manifest
+        self.lexicon = lexicon
+        self.criteria = lexicon.rows
+        self._vocabulary = vocabulary
+        self._bigram_table = vocabulary.bigram_table(lexicon)
+        self._run = run
+
+    def predict(
+        self, units: Units, suggested: Ints, cuts: Bools, criteria: Sequence[str]
+    ) -> Prediction:
+        windows = plan_windows(units, self.manifest.window)
+        gaps = np.ones((len(criteria), len(units)), dtype=np.float32)
+        resemblance = np.zeros((len(units), len(self.criteria) - 1), dtype=np.float32)
+        if windows:
+            inputs = self._encode(units, suggested, cuts, criteria, windows)
+            for window, outputs in zip(windows, self._run(inputs, windows), strict=True):
+                start, _, first, last = window
+                gaps[:, first:last] = outputs[0][:, first - start : last - start]
+                resemblance[first:last] = outputs[1]
+        calibrated = map(self._calibrate, criteria, gaps)
+        return Prediction(dict(zip(criteria, calibrated, strict=True)), resemblance)
+
+    def _encode(
+        self,
+        units: Units,
+        suggested: Ints,
+        cuts: Bools,
+        criteria: Sequence[str],
+        windows: Sequence[Window],
+    ) -> NetworkInputs:
+        rows = [self.criteria.index(criterion) for criterion in criteria]
+        pooled = self.criteria.index(UNC)
+        hits = self.lexicon.index.find(units.symbols, units.ends_line)
+        strengths = self.lexicon.strengths([*rows, pooled])
+        counts = {
+            row: corpus_features(hits, strengths, np.broadcast_to(row, len(units)))
+            for row in {*rows, pooled}
+        }
+        starts, ends, _, _ = np.array(windows).T
+        return NetworkInputs(
+            symbols=self._vocabulary.encode(units.symbols),
+            bigrams=bigram_ids(hits, self._bigram_table, len(units)),
+            shared=np.hstack([counts[pooled], user_features(suggested, cuts)]),
+            own=np.stack([counts[row] for row in rows]),
+            rows=np.array(rows, dtype=np.int64),
+            script=script_features(units.script, starts, ends),
+        )
+
+    def _calibrate(self, criterion: str, raw: Floats) -> Floats:
+        knots = self.manifest.calibration.get(UNC if criterion == UNC else HINTED)
+        if not knots:
+            return raw
+        # The map is symmetric about one half, so it changes no cut.
+        confidence = np.interp(np.maximum(raw, 1 - raw), *knots)
+        return np.where(raw > 0.5, confidence, 1 - confidence).astype(np.float32)

@@ -1,0 +1,56 @@
+"""Symbols and pairs of symbols to embedding rows. Ids are looked up, so nothing is retokenised."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from core.arrays import Ints, Symbols
+from core.models.lexicon import Hits, Lexicon
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    ids: Mapping[str, int]
+    unknown: int
+    bigram_minimum: int = 0  # pairs seen this often have an embedding; 0 for no bigrams
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls(**json.loads(path.read_text(encoding="utf-8")))
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps(asdict(self), ensure_ascii=False), encoding="utf-8")
+
+    @cached_property
+    def _table(self) -> Ints:
+        codes = list(map(ord, self.ids))
+        table = np.full(max(codes) + 2, self.unknown, dtype=np.int64)
+        table[codes] = list(self.ids.values())
+        return table
+
+    def encode(self, symbols: Symbols) -> Ints:
+        return self._table.take(symbols, mode="clip")
+
+    def bigram_table(self, lexicon: Lexicon) -> Ints:
+        """The bigram id of each lexicon entry, or 0."""
+        table = np.zeros(len(lexicon.index), dtype=np.int64)
+        if self.bigram_minimum:
+            pooled = lexicon.counts(lexicon.rows[-1])
+            first, end = lexicon.index.first_entries[1:3]
+            is_pair = (pooled.entries >= first) & (pooled.entries < end)
+            frequent = pooled.entries[is_pair & (pooled.seen >= self.bigram_minimum)]
+            table[frequent] = np.arange(1, len(frequent) + 1)
+        return table
+
+
+def bigram_ids(hits: Sequence[Hits], table: Ints, size: int) -> Ints:
+    """For each unit, the ids of the pair that ends there and the pair that begins there."""
+    _, positions, entries = hits[1]
+    ids = np.zeros((size, 2), dtype=np.int64)
+    ids[positions + 1, 0] = ids[positions, 1] = table[entries]
+    return ids

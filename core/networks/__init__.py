@@ -1,0 +1,1 @@
+"""The two networks in torch, for training and for export to ONNX."""

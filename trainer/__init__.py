@@ -1,0 +1,1 @@
+"""Corpora, augmentation, the training loop, evaluation and presets."""

@@ -1,0 +1,1 @@
+"""Streamlit pages and components. They lay out and wire, and compute nothing."""
