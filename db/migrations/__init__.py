@@ -1,0 +1,1 @@
+"""Alembic revisions. Each file in `versions` is named after its revision."""

@@ -1,0 +1,8 @@
+"""Stored texts."""
+
+revision = "0002_texts"
+down_revision = "0001_dictionaries"
+
+
+def upgrade() -> None:
+    pass
