@@ -1,0 +1,226 @@
+"""Work that outlives a run of the page: progress, time left and cancel.
+
+A job belongs to the server and is found again by its key, so it survives a page switch and a
+refresh. Its function runs in a thread with no session: read `st.session_state`, `engine()` and
+the like before starting it.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Hashable
+from enum import Enum, auto
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from core.errors import CijieError
+from webapp.access import require_access
+from webapp.i18n import error_text, t
+from webapp.markdown import escape
+
+T = TypeVar("T")
+Report = Callable[[float, float], None]  # done and total, in any unit
+
+MOST_RUNNING = 2
+MOST_UNFINISHED = 8
+MOST_KEPT = 32
+MOST_KEPT_BYTES = 300_000_000
+
+_POLL_SECONDS = 1
+_log = logging.getLogger(__name__)
+
+
+class State(Enum):
+    WAITING = auto()
+    RUNNING = auto()
+    DONE = auto()
+    FAILED = auto()
+    CANCELLED = auto()
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class Job(Generic[T]):
+    def __init__(self, key: Hashable) -> None:
+        self.key = key
+        self.state = State.WAITING
+        self.fraction = 0.0
+        self.result: T | None = None
+        self.error: CijieError | None = None
+        self.size = 0
+        self._started = self._reported = time.monotonic()
+        self._cancelling = threading.Event()
+        self._finished = threading.Event()
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in (State.WAITING, State.RUNNING)
+
+    @property
+    def is_cancelling(self) -> bool:
+        return self.is_active and self._cancelling.is_set()
+
+    @property
+    def seconds_left(self) -> float | None:
+        """From the pace so far; None until there is one."""
+        if self.state is not State.RUNNING or not self.fraction:
+            return None
+        expected = (self._reported - self._started) / self.fraction
+        return max(expected - (time.monotonic() - self._started), 0)
+
+    def cancel(self) -> None:
+        """The work stops at its next report."""
+        self._cancelling.set()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        return self._finished.wait(seconds)
+
+    def _report(self, done: float, total: float) -> None:
+        if self._cancelling.is_set():
+            raise _CancelledError
+        self._reported = time.monotonic()
+        self.fraction = min(done / total, 1) if total else 0
+
+    def _run(
+        self, work: Callable[[Report], T], size: Callable[[T], int], turn: threading.Semaphore
+    ) -> None:
+        try:
+            while not turn.acquire(timeout=0.1):
+                self._report(0, 1)
+            try:
+                self._report(0, 1)
+                self._started, self.state = time.monotonic(), State.RUNNING
+                result = work(self._report)
+            finally:
+                turn.release()
+            self.result, self.size, self.state = result, size(result), State.DONE
+        except _CancelledError:
+            self.state = State.CANCELLED
+        except CijieError as error:
+            # Without its traceback, which would keep the work's memory alive.
+            self.error, self.state = error.with_traceback(None), State.FAILED
+        except Exception:
+            _log.exception("A background job failed")
+            self.error = CijieError("The work stopped on an error. The server's log has the cause.")
+            self.state = State.FAILED
+
+
+class Board:
+    """The jobs of one server. Results are dropped, least recently seen first, to stay in bounds."""
+
+    def __init__(self, most_bytes: int = MOST_KEPT_BYTES) -> None:
+        self._most_bytes = most_bytes
+        self._jobs: dict[Hashable, Job[Any]] = {}
+        self._turn = threading.Semaphore(MOST_RUNNING)
+        self._lock = threading.Lock()
+
+    def find(self, key: Hashable) -> Job[Any] | None:
+        with self._lock:
+            if key in self._jobs:
+                self._jobs[key] = self._jobs.pop(key)
+            return self._jobs.get(key)
+
+    def start(
+        self, key: Hashable, work: Callable[[Report], T], size: Callable[[T], int] = lambda _: 0
+    ) -> Job[T]:
+        with self._lock:
+            if (known := self._jobs.get(key)) and known.is_active:
+                return known
+            if sum(job.is_active for job in self._jobs.values()) >= MOST_UNFINISHED:
+                raise CijieError(
+                    "{count} jobs are already running or waiting. Try again when one has ended.",
+                    count=MOST_UNFINISHED,
+                )
+            self._jobs.pop(key, None)
+            job = self._jobs[key] = Job[T](key)
+
+        def run() -> None:
+            job._run(work, size, self._turn)
+            self._trim(job)
+            job._finished.set()
+
+        # A daemon, so that stopping the server never waits for an hour of work.
+        threading.Thread(target=run, name="cijie-job", daemon=True).start()
+        return job
+
+    def forget(self, matches: Callable[[Hashable], bool]) -> None:
+        """Cancel and drop the jobs whose key matches."""
+        with self._lock:
+            for key in list(filter(matches, self._jobs)):
+                self._jobs.pop(key).cancel()
+
+    def _trim(self, newest: Job[Any]) -> None:
+        with self._lock:
+            older = [job for job in self._jobs.values() if not job.is_active and job is not newest]
+            while older and (
+                len(older) >= MOST_KEPT
+                or newest.size + sum(job.size for job in older) > self._most_bytes
+            ):
+                del self._jobs[older.pop(0).key]
+
+
+board = Board()
+
+
+def find(key: Hashable) -> Job[Any] | None:
+    return board.find(key)
+
+
+def start(
+    key: Hashable, work: Callable[[Report], T], size: Callable[[T], int] = lambda _: 0
+) -> Job[T]:
+    """Run `work(report)` in the background, unless a job with this key is still unfinished.
+
+    The key must hold all that the result depends on. The work calls `report(done, total)` often,
+    which is also where a cancelled job stops. `size` gives the bytes that a result holds.
+    """
+    require_access()
+    return board.start(key, work, size)
+
+
+def watch(job: Job[T], label: str) -> T | None:
+    """The result if there is one. Until then, draw the progress or say why there will be none."""
+    if job.is_active:
+        _progress(job, label)
+        return None
+    if job.error:
+        st.error(escape(error_text(job.error)))
+    elif job.state is State.CANCELLED:
+        st.info(t("Cancelled."))
+    return job.result
+
+
+def duration(seconds: float) -> str:
+    """A time that is an estimate, rounded to look like one."""
+    if seconds < 57.5:
+        step = 5 if seconds > 10 else 1
+        return t("{count} s", count=max(round(seconds / step) * step, 1))
+    minutes = round(seconds / 60)
+    if minutes < 90:
+        return t("{count} min", count=minutes)
+    return t("{count} h", count=f"{minutes / 60:.1f}")
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _progress(job: Job[Any], label: str) -> None:
+    if not job.is_active:
+        st.rerun()
+    if job.is_cancelling:
+        status = t("stopping")
+    elif job.state is State.WAITING:
+        status = t("waiting for other work to end")
+    elif (left := job.seconds_left) is None:
+        status = t("starting")
+    else:
+        status = t("{done}, about {time} left", done=f"{job.fraction:.0%}", time=duration(left))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(job.fraction, text=f"{escape(label)} · {status}")
+        st.button(
+            t("Cancel"),
+            key=f"cancel-job-{id(job)}",
+            on_click=job.cancel,
+            disabled=job.is_cancelling,
+        )
