@@ -1,0 +1,19 @@
+"""Whether this visitor may see and change what is stored, or only gets the demo."""
+
+import streamlit as st
+
+from core.errors import CijieError
+from webapp import hosting
+
+COOKIE = "cijie_token"
+
+
+def has_access() -> bool:
+    """Ask from a page's own thread: elsewhere there is no visitor, so a guarded server says no."""
+    server = hosting.current()
+    return not server.needs_sign_in or server.gate.admits(st.context.cookies.get(COOKIE, ""))
+
+
+def require_access() -> None:
+    if not has_access():
+        raise CijieError("The demo cannot use stored data or start long jobs. Sign in first.")

@@ -1,0 +1,1 @@
+"""The aligned grid, and the drawing code that the annotation editor shares with it."""

@@ -1,0 +1,77 @@
+"""What the server does before Streamlit sees a request: sign-in, and keeping to one origin."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from webapp import hosting
+from webapp.access import COOKIE
+from webapp.gate import TOKEN_SECONDS, TooManyTriesError
+
+_LONGEST_FORM = 4096
+# The browser itself then refuses any request to another host, whatever a page holds.
+_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; frame-ancestors 'self'"
+
+
+class SameOrigin:
+    """Refuses what other sites send. Streamlit would ask an outside host before it refused."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["Content-Security-Policy"] = _POLICY
+            await send(message)
+
+        if scope["type"] == "lifespan" or _is_own_origin(Headers(scope=scope)):
+            await self._app(scope, receive, send_with_policy)
+        elif scope["type"] == "websocket":
+            await WebSocketClose()(scope, receive, send)
+        else:
+            await PlainTextResponse("The request came from another site.", 403)(
+                scope, receive, send
+            )
+
+
+def _is_own_origin(headers: Headers) -> bool:
+    return "origin" not in headers or urlsplit(headers["origin"]).netloc == headers.get("host")
+
+
+async def _sign_in(request: Request) -> Response:
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _LONGEST_FORM:
+            return RedirectResponse("../sign-in?refused=wrong", 303)
+    attempt = parse_qs(body.decode(errors="replace")).get("passphrase", [""])[0]
+    try:
+        token = hosting.current().gate.sign_in(attempt)
+    except TooManyTriesError:
+        return RedirectResponse("../sign-in?refused=wait", 303)
+    if token is None:
+        return RedirectResponse("../sign-in?refused=wrong", 303)
+    response = RedirectResponse("../", 303)
+    # Behind a proxy that ends TLS, only the browser's own word says that it used https.
+    secure = request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(COOKIE, token, TOKEN_SECONDS, secure=secure, httponly=True, samesite="lax")
+    return response
+
+
+async def _sign_out(request: Request) -> Response:
+    hosting.current().gate.sign_out(request.cookies.get(COOKIE, ""))
+    response = RedirectResponse("../", 303)
+    response.delete_cookie(COOKIE)
+    return response
+
+
+ROUTES = [
+    Route("/access/sign-in", _sign_in, methods=["POST"]),
+    Route("/access/sign-out", _sign_out, methods=["POST"]),
+]
