@@ -1,0 +1,1 @@
+"""Files in and out: the one reading layer, and every export."""

@@ -1,0 +1,94 @@
+"""Which format a file is in, by its name and by its first lines."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+
+from core.formats.records import Format
+from core.formats.segmented import BMES_TAG
+
+SUFFIXES = {
+    ".csv": Format.CSV,
+    ".tsv": Format.TSV,
+    ".xlsx": Format.XLSX,
+    ".xlsm": Format.XLSX,
+    ".docx": Format.DOCX,
+    ".jsonl": Format.JSONL,
+    ".ndjson": Format.JSONL,
+    ".conllu": Format.CONLLU,
+    ".conll": Format.CONLL,
+    ".bmes": Format.BMES,
+    ".bies": Format.BMES,
+}
+
+_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
+_PROSE = re.compile(rf"{_HAN.pattern}[，。！？；]")
+_JSON_OBJECT = re.compile(r'\s*\{\s*".*\}\s*')
+_CONLL_WORD = re.compile(r"\d+(?:[-.]\d+)?(?:(?:\t[^\t]+){5,}|(?: +\S+){7,9})\s*")
+_WORD_AND_TAGS = re.compile(r"\S{1,20}(?:\t[A-Za-z][!-~]{0,15})+\s*")
+_INLINE_BMES = re.compile(r".[/_][BMIES]")
+_TAGGED = {
+    Format.SLASH_TAGS: re.compile(r".+/[A-Za-z][-\w\]]{0,11}", re.ASCII),
+    Format.UNDERSCORE_TAGS: re.compile(r".+_[A-Za-z][-A-Za-z0-9]{0,7}"),
+}
+
+
+def format_of_name(name: str) -> Format | None:
+    return SUFFIXES.get(PurePath(name).suffix.lower())
+
+
+def detect_format(name: str, sample: Sequence[str]) -> Format:
+    """The format of a text file. Its contents may overrule only the suffixes that say little."""
+    named = format_of_name(name)
+    if named in (Format.CSV, Format.JSONL, Format.CONLLU, Format.BMES):
+        return named
+    lines = [line for line in sample if line.strip()]
+    rows = [line for line in lines if not line.startswith("#")]
+    if _share(lines, _is_tagged_character) > 0.9:
+        return Format.BMES
+    if named is Format.CONLL or _is_conll(rows):
+        is_universal = len(rows) < len(lines) or any("SpaceAfter=" in row for row in rows)
+        return Format.CONLLU if is_universal else Format.CONLL
+    if named is Format.TSV:
+        return named
+    if _share(lines, _JSON_OBJECT.fullmatch) > 0.5:
+        return Format.JSONL
+    if _share(rows, _WORD_AND_TAGS.fullmatch) > 0.9 and len(lines) < len(sample):
+        return Format.CONLL
+    return _by_tokens(lines)
+
+
+def _by_tokens(lines: Sequence[str]) -> Format:
+    tokens = [token for line in lines for token in line.split()]
+    chinese = [token for token in tokens if _HAN.search(token)]
+    if not chinese:
+        return Format.TEXT
+    if _share(tokens, _INLINE_BMES.fullmatch) == 1:
+        return Format.BMES
+    for format, pattern in _TAGGED.items():
+        if _share(tokens, pattern.fullmatch) > 0.6 and _share(chinese, pattern.fullmatch) > 0.6:
+            return format
+    # Words are short, and never run on into the punctuation of a clause.
+    is_cut = (
+        _share(chinese, lambda token: len(token) <= 4) > 0.8
+        and _share(chinese, _PROSE.search) < 0.02
+        and len(tokens) > 1.5 * len(lines)
+    )
+    widths = [line.strip().count("\t") for line in lines]
+    usual = max(set(widths), key=widths.count)
+    if usual and len(lines) > 1 and widths.count(usual) > (0.9 if is_cut else 0.5) * len(lines):
+        return Format.TSV
+    return Format.SIGHAN if is_cut else Format.TEXT
+
+
+def _is_tagged_character(line: str) -> bool:
+    fields = line.split()
+    return len(fields) in (2, 3) and len(fields[0]) == 1 and bool(BMES_TAG.fullmatch(fields[-1]))
+
+
+def _is_conll(rows: Sequence[str]) -> bool:
+    return _share(rows, _CONLL_WORD.fullmatch) > 0.9 and any("_" in row.split() for row in rows)
+
+
+def _share(items: Sequence[str], test: Callable[[str], object]) -> float:
+    return sum(bool(test(item)) for item in items) / max(len(items), 1)

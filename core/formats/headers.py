@@ -1,0 +1,104 @@
+"""Finds a table's header, below any title, and the column that holds the text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import mean
+
+from core.errors import CijieError
+from core.formats.tables import Row
+
+_TEXT_NAMES = (
+    *("text", "sentence", "content", "utterance", "paragraph", "body"),
+    *("文本", "句子", "正文", "原文", "内容", "內容", "语料", "語料", "例句", "语句", "語句"),
+)
+_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
+_NUMBER = re.compile(r"[-+]?\d[-\d.,:/ ]*")
+_PROSE = re.compile("[，。！？；]|.{40}")
+
+
+def find_header(sample: Sequence[Row]) -> Row | None:
+    """The header among the first rows. Whatever stands above it is a title."""
+    widths = Counter(_filled(row) for row in sample)
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    for index, row in enumerate(sample[:20]):
+        names = [cell.strip() for cell in row.cells if cell.strip()]
+        if any(name.lower() in _TEXT_NAMES for name in names):
+            return row
+        body = sample[index + 1 :]
+        if len(names) >= usual > 1 or (usual == 1 and not index):
+            if body and _heads(row, body):
+                return row
+            # Rows of notes such as "Date, 2024" may be as wide as the table.
+            if any(_PROSE.search(name) for name in names) and usual > 1:
+                return None
+    return None
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
+
+
+def _heads(row: Row, body: Sequence[Row]) -> bool:
+    """Whether a row is made of labels, and unlike the rows under it in some column."""
+    if any(_NUMBER.fullmatch(cell.strip()) or _PROSE.search(cell) for cell in row.cells):
+        return False
+    for index, label in enumerate(row.cells):
+        cells = _column(body, index)
+        if not (cells and label.strip()):
+            continue
+        if mean(bool(_NUMBER.fullmatch(cell)) for cell in cells) > 0.8:
+            return True
+        if not _HAN.search(label) and mean(bool(_HAN.search(cell)) for cell in cells) > 0.8:
+            return True
+        if len(row.cells) > 1 and len(label) <= 6 and min(map(len, cells)) > len(label) + 1:
+            return True
+    return False
+
+
+def _column(rows: Iterable[Row], index: int) -> list[str]:
+    return [cell for row in rows if (cell := "".join(row.cells[index : index + 1]).strip())]
+
+
+def column_names(labels: Sequence[str], width: int = 0) -> list[str]:
+    """Distinct names for the columns. One with no label is called by its number."""
+    names: list[str] = []
+    for number, label in enumerate([*labels, *[""] * (width - len(labels))], 1):
+        name = base = label.strip() or str(number)
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{base} ({copy})"
+        names.append(name)
+    return names
+
+
+def find_text_column(
+    file: str, names: Sequence[str], body: Sequence[Row], asked: str | None
+) -> int:
+    folded = [name.casefold() for name in names]
+    if asked is not None:
+        if asked in names:
+            return names.index(asked)
+        if asked.casefold() in folded:
+            return folded.index(asked.casefold())
+        if asked.isdecimal() and 1 <= int(asked) <= len(names):
+            return int(asked) - 1
+        raise CijieError(
+            "{file} has no column {name!r}. Choose from {choices}.",
+            file=file,
+            name=asked,
+            choices=", ".join(map(repr, names)),
+        )
+    if named := [folded.index(name) for name in _TEXT_NAMES if name in folded]:
+        return named[0]
+    columns = ["".join(_column(body, index)) for index in range(len(names))]
+    sizes = [len(_HAN.findall(column)) for column in columns]
+    likely = [index for index, size in enumerate(sizes) if size * 2 >= max(sizes)]
+    if len(likely) > 1 and body:
+        raise CijieError(
+            "{file}: the text could be in any of the columns {choices}. Choose one (--column).",
+            file=file,
+            choices=", ".join(repr(names[index]) for index in likely),
+        )
+    return likely[0]

@@ -1,0 +1,214 @@
+"""The one reading layer: a file of any format to records."""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+from core.criteria import BUILT_IN, UNC
+from core.errors import CijieError
+from core.formats import segmented
+from core.formats.decoding import Lines
+from core.formats.detection import detect_format, format_of_name
+from core.formats.headers import column_names, find_header, find_text_column
+from core.formats.limits import archive_members, check_lines, check_size
+from core.formats.paragraphs import read_docx, split_sentences
+from core.formats.records import Document, Format, ReadOptions, Record
+from core.formats.tables import Row, delimited_rows, filled_rows
+from core.formats.workbooks import Workbook
+from core.segmentation import Segmentation
+
+__all__ = [
+    "Document",
+    "Format",
+    "ReadOptions",
+    "Reader",
+    "Record",
+    "read_document",
+    "read_file",
+    "read_segmented",
+    "segmented_records",
+    "stream_segmented",
+]
+
+DETECT = ReadOptions()
+_SAMPLE_LINES = 200
+
+
+class Reader:
+    """The records of a file in turn, blank lines included.
+
+    The attributes say what has been detected so far, so they help even after an error.
+    With `words`, the file is known to be segmented and is never taken for raw text.
+    """
+
+    def __init__(
+        self, name: str, file: IO[bytes], options: ReadOptions = DETECT, *, words: bool = False
+    ) -> None:
+        self.name = name
+        self.format = options.format
+        self.sheets: tuple[str, ...] = ()
+        self.sheet: str | None = None
+        self.header_row: int | None = None
+        self.column_names: list[str] = []
+        self.column: str | None = None
+        self._file, self._options, self._words = file, options, words
+        self._lines: Lines | None = None
+
+    @property
+    def encoding(self) -> str | None:
+        return self._lines.encoding if self._lines else None
+
+    def __iter__(self) -> Iterator[Record]:
+        records = self._records()
+        if self._words:
+            records = map(self._with_words, records)
+        if self._options.sentences:
+            return chain.from_iterable(map(split_sentences, records))
+        return records
+
+    def _records(self) -> Iterator[Record]:
+        name, options = self.name, self._options
+        self.format = self.format or self._archive_format()
+        if self.format is Format.DOCX:
+            return read_docx(name, self._seekable())
+        if self.format is Format.XLSX:
+            book = Workbook(name, self._seekable(), options.sheet)
+            self.sheets, self.sheet = book.sheets, book.sheet
+            return self._table(filled_rows(book.rows()))
+
+        self._lines = Lines(self._file, name, options.encoding)
+        lines: Iterable[str] = iter(self._lines)
+        if self.format is None:
+            sample = list(islice(lines, _SAMPLE_LINES))
+            lines = chain(sample, lines)
+            self.format = detect_format(name, sample)
+            # Among segmented files, tabs part words unless the name says that it is a table.
+            if self._words and self.format is Format.TSV and not format_of_name(name):
+                self.format = Format.SIGHAN
+        if self._words and self.format is Format.TEXT:
+            self.format = Format.SIGHAN
+        numbered = enumerate(lines, 1)
+        match self.format:
+            case Format.CSV | Format.TSV:
+                delimiter = "," if self.format is Format.CSV else "\t"
+                return self._table(delimited_rows(name, lines, delimiter))
+            case Format.SIGHAN:
+                return segmented.read_sighan(name, numbered)
+            case Format.SLASH_TAGS:
+                return segmented.read_tagged(name, numbered, "/")
+            case Format.UNDERSCORE_TAGS:
+                return segmented.read_tagged(name, numbered, "_")
+            case Format.BMES:
+                return segmented.read_bmes(name, numbered)
+            case Format.CONLL | Format.CONLLU:
+                return segmented.read_conll(name, numbered, options.criterion)
+            case Format.JSONL:
+                return segmented.read_jsonl(name, numbered, options.column, options.criterion)
+        return (Record(line, name, number) for number, line in numbered)
+
+    def _seekable(self) -> IO[bytes]:
+        return self._file if self._file.seekable() else io.BytesIO(self._file.read())
+
+    def _archive_format(self) -> Format | None:
+        if not self._file.seekable():
+            return None
+        is_archive = self._file.read(4) == b"PK\x03\x04"
+        members = archive_members(self.name, self._file) if is_archive else []
+        self._file.seek(0)
+        folders = {member.partition("/")[0] for member in members}
+        return Format.XLSX if "xl" in folders else Format.DOCX if "word" in folders else None
+
+    def _table(self, rows: Iterator[Row]) -> Iterator[Record]:
+        asked = self._options.header_row
+        rows = (row for row in rows if row.line >= (asked or 0))
+        sample = list(islice(rows, _SAMPLE_LINES))
+        if not sample:
+            return
+        header = find_header(sample) if asked is None else sample[0] if asked else None
+        self.header_row = header.line if header else 0
+        body = [row for row in sample if row.line > self.header_row]
+        width = max(len(row.cells) for row in body or sample)
+        # Where commas are not quoted, a text spills past the header into further cells.
+        spills = header is not None and self.format is not Format.XLSX
+        names = column_names(header.cells if header else [], 0 if spills else width)
+        self.column_names = names
+        self.column = names[find_text_column(self.name, names, body, self._options.column)]
+        for line, cells in chain(body, rows):
+            if len(cells) > len(names) and spills:
+                raise CijieError(
+                    "{file}, line {line} has {count} cells, but the header has {width}. "
+                    "Name every column, and quote any text that holds the separator.",
+                    file=self.name,
+                    line=line,
+                    count=len(cells),
+                    width=len(names),
+                )
+            labels = names if len(cells) <= len(names) else column_names(names, len(cells))
+            columns = dict.fromkeys(labels, "") | dict(zip(labels, cells, strict=False))
+            yield self._row(columns.pop(self.column), line, columns)
+
+    def _row(self, text: str, line: int, columns: dict[str, str]) -> Record:
+        """A column that is named after a criterion, and spells the text, holds its words."""
+        asked = self._options.criterion
+        criteria = (*BUILT_IN, UNC, (asked or UNC).upper())
+        rows = {
+            name: words.split()
+            for name, words in columns.items()
+            if name.upper() in criteria and "".join(words.split()) == "".join(text.split())
+        }
+        words = segmented.choose(rows, asked)
+        others = {name: value for name, value in columns.items() if name not in rows or not text}
+        cut = None if words is None else segmented.aligned(self.name, line, text, words)
+        return Record(text, self.name, line, others, cut)
+
+    def _with_words(self, record: Record) -> Record:
+        if record.segmentation is not None or not record.text.strip():
+            return record
+        # A cell or a paragraph may hold words with spaces between them.
+        if self.format not in (Format.JSONL, Format.CONLL, Format.CONLLU) and not any(
+            name.upper() in (*BUILT_IN, UNC) for name in self.column_names
+        ):
+            (cut,) = segmented.read_sighan(self.name, [(record.line, record.text)])
+            return replace(cut, columns=record.columns)
+        raise CijieError(
+            "{file}, line {line} holds no words, or those of several criteria. "
+            "Give a file that is segmented under one criterion.",
+            file=self.name,
+            line=record.line,
+        )
+
+
+def read_document(
+    name: str, data: bytes, options: ReadOptions = DETECT, *, words: bool = False
+) -> Document:
+    """All the records that are not blank."""
+    check_size(name, len(data))
+    check_lines(name, max(data.count(b"\n"), data.count(b"\r")))
+    reader = Reader(name, io.BytesIO(data), options, words=words)
+    records = [record for record in reader if record.text.strip()]
+    return Document(name, reader.format or Format.TEXT, reader.encoding, records)
+
+
+def read_file(path: Path, options: ReadOptions = DETECT) -> Document:
+    check_size(str(path), path.stat().st_size)
+    return read_document(str(path), path.read_bytes(), options)
+
+
+def segmented_records(name: str, data: bytes, options: ReadOptions = DETECT) -> list[Record]:
+    """The records of a segmented file, each with its `segmentation`."""
+    return read_document(name, data, options, words=True).records
+
+
+def stream_segmented(path: Path, options: ReadOptions = DETECT) -> Iterator[Record]:
+    """As `segmented_records`, for a file of any size."""
+    with path.open("rb") as file:
+        reader = Reader(str(path), file, options, words=True)
+        yield from (record for record in reader if record.segmentation)
+
+
+def read_segmented(path: Path, options: ReadOptions = DETECT) -> list[Segmentation]:
+    """The sentences of a segmented file of any format. Blank lines are skipped."""
+    return [r.segmentation for r in stream_segmented(path, options) if r.segmentation is not None]

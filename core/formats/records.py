@@ -1,0 +1,64 @@
+"""What is read from a file, and the choices that steer the reading."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from core.segmentation import Segmentation
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    SIGHAN = "sighan"
+    SLASH_TAGS = "word/tag"
+    UNDERSCORE_TAGS = "word_tag"
+    BMES = "bmes"
+    CONLL = "conll"
+    CONLLU = "conllu"
+    JSONL = "jsonl"
+    CSV = "csv"
+    TSV = "tsv"
+    XLSX = "xlsx"
+    DOCX = "docx"
+
+
+TABLE_FORMATS = (Format.CSV, Format.TSV, Format.XLSX)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is left as `None` is detected."""
+
+    format: Format | None = None
+    encoding: str | None = None
+    column: str | None = None  # holds the text: a name, or a number counted from 1
+    sheet: str | None = None
+    header_row: int | None = None  # 0 where a table has no header
+    criterion: str | None = None  # whose words to take from a file that holds several
+    sentences: bool = False  # split each paragraph into sentences
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One line, row, paragraph or sentence, with where it came from."""
+
+    text: str
+    source: str = ""
+    line: int = 0
+    columns: Mapping[str, str] = field(default_factory=dict)
+    segmentation: "Segmentation | None" = None
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    format: Format
+    encoding: str | None  # None for .xlsx and .docx
+    records: list[Record]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names of the columns other than the text."""
+        return tuple(dict.fromkeys(name for record in self.records for name in record.columns))

@@ -1,0 +1,251 @@
+"""Readers of the formats that hold words: SIGHAN, tagged words, BMES, CoNLL and JSONL."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from core.alignment import align, from_words
+from core.criteria import label
+from core.errors import CijieError
+from core.formats.records import Record
+from core.segmentation import Segmentation
+
+JSONL_VERSION = 1
+BMES_TAG = re.compile(r"[BMIES]\d?(?:[-_]\S+)?", re.IGNORECASE)
+
+Numbered = Iterable[tuple[int, str]]
+T = TypeVar("T")
+
+# People's Daily numbers its paragraphs, and brackets compounds: [中央/n 电视台/n]nt
+_PARAGRAPH_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")
+_COMPOUND_START = re.compile(r"(?<!\S)\[(?=[^\s/]+/[^\]]*/\w+\])")
+_COMMENT = re.compile(r"#\s*([^=]+?)\s*= ?(.*)")
+_TOKEN_ID = re.compile(r"\d+(?:([-.])\d+)?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_JSON_TEXT_KEYS = ("text", "sentence", "content")
+
+
+def read_sighan(name: str, lines: Numbered) -> Iterator[Record]:
+    for number, line in lines:
+        yield _record(name, number, from_words(line.split()), {})
+
+
+def read_tagged(name: str, lines: Numbered, separator: str) -> Iterator[Record]:
+    for number, line in lines:
+        words = []
+        for token in (_COMPOUND_START.sub("", line) if "]" in line else line).split():
+            word, _, tag = token.rpartition(separator)
+            if not word or tag.isdecimal():
+                raise CijieError(
+                    "{file}, line {line}: {token!r} is not written as word{separator}TAG. "
+                    "Add its tag, or choose another format.",
+                    file=name,
+                    line=number,
+                    token=token[:40],
+                    separator=separator,
+                )
+            words.append(word)
+        columns = {"id": words.pop(0)} if words and _PARAGRAPH_ID.fullmatch(words[0]) else {}
+        yield _record(name, number, from_words(words), columns)
+
+
+def read_bmes(name: str, lines: Numbered) -> Iterator[Record]:
+    """A character and its tag on each line, or a sentence on each line as 研/B 究/E."""
+    for block in _blocks(lines):
+        if all(token[-2:-1] in ("/", "_") for token in block[0][1].split()):
+            for number, line in block:
+                yield _from_tags(name, [(number, [t[:-2], t[-1]]) for t in line.split()])
+        else:
+            yield _from_tags(name, [(number, line.split()) for number, line in block])
+
+
+def _from_tags(name: str, tagged: Sequence[tuple[int, list[str]]]) -> Record:
+    words: list[str] = []
+    inside = False
+    for number, fields in tagged:
+        # A tag that stands alone belongs to a space.
+        character, tag = fields[0] if len(fields) > 1 else " ", fields[-1][0].upper()
+        continues = tag in "MIE" or fields[-1][1:].isdecimal()
+        if not BMES_TAG.fullmatch(fields[-1]) or (continues and not inside):
+            raise CijieError(
+                "{file}, line {line}: the tag {tag!r} cannot stand here. "
+                "Tag a word as S, or as B, any number of M or I, and E.",
+                file=name,
+                line=number,
+                tag=fields[-1][:40],
+            )
+        words.append(words.pop() + character if continues else character)
+        inside = tag in "BMI"
+    return _record(name, tagged[0][0], from_words(words), {})
+
+
+def read_conll(name: str, lines: Numbered, criterion: str | None) -> Iterator[Record]:
+    """CoNLL-U, CoNLL-X and bare columns. Copies of a sentence under several criteria are one."""
+    sentences = filter(None, (_conll_sentence(name, block) for block in _blocks(lines)))
+    first: Record | None = None
+    rows: dict[str, Segmentation] = {}
+    for record, segmentation in sentences:
+        own = record.columns.get("criterion", "")
+        if first and (own in rows or record.text != first.text):
+            yield _with_choice(first, rows, criterion)
+            first, rows = None, {}
+        first = first or record
+        rows[own] = segmentation
+    if first:
+        yield _with_choice(first, rows, criterion)
+
+
+def _with_choice(record: Record, rows: dict[str, Segmentation], criterion: str | None) -> Record:
+    columns = {key: value for key, value in record.columns.items() if key != "criterion"}
+    return Record(record.text, record.source, record.line, columns, choose(rows, criterion))
+
+
+def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Segmentation] | None:
+    comments: dict[str, str] = {}
+    tokens: list[tuple[int, list[str]]] = []
+    for number, line in block:
+        if line.startswith("#") and not line.startswith("#\t") and not tokens:
+            if comment := _COMMENT.fullmatch(line):
+                comments[comment[1]] = comment[2].strip()
+        else:
+            tokens.append((number, line.strip().split("\t" if "\t" in line else None)))
+    if not tokens:
+        return None
+    numbered = len(tokens[0][1]) > 2 and _TOKEN_ID.fullmatch(tokens[0][1][0])
+    words, spaced = [], []
+    for number, fields in tokens:
+        identifier = _TOKEN_ID.fullmatch(fields[0])
+        if numbered and identifier and identifier[1]:
+            continue  # a range or an empty node
+        if numbered and (len(fields) < 2 or (words and fields[0] != str(len(words) + 1))):
+            raise CijieError(
+                "{file}, line {line}: word {expected} of the sentence should be here. "
+                "Number the words from 1, and leave a blank line between sentences.",
+                file=name,
+                line=number,
+                expected=len(words) + 1,
+            )
+        words.append(fields[1 if numbered else 0])
+        spaced.append("SpaceAfter=No" not in fields[-1])
+    text = comments.pop("text", None)
+    if text is None and not all(spaced):
+        text = "".join(
+            word + " " * space for word, space in zip(words, spaced, strict=True)
+        ).strip()
+    line = block[0][0]
+    segmentation = from_words(words) if text is None else aligned(name, line, text, words)
+    return Record(segmentation.text, name, line, comments), segmentation
+
+
+def read_jsonl(
+    name: str, lines: Numbered, key: str | None, criterion: str | None
+) -> Iterator[Record]:
+    for number, line in lines:
+        if not line.strip():
+            yield Record("", name, number)
+            continue
+        fields = _json_object(name, number, line)
+        text_key = key or next((known for known in _JSON_TEXT_KEYS if known in fields), "text")
+        text = fields.pop(text_key, None)
+        if not isinstance(text, str):
+            raise CijieError(
+                "{file}, line {line}: there is no text under the key {key!r}. "
+                "Name the key that holds it (--column).",
+                file=name,
+                line=number,
+                key=text_key,
+            )
+        segmentation = None
+        if isinstance(spans := fields.get("spans"), dict):
+            segmentation = _from_spans(name, number, text, choose(spans, criterion))
+            fields = _without_own_keys(fields)
+        elif isinstance(words := fields.get("words", fields.get("tokens")), list) and all(
+            isinstance(word, str) for word in words
+        ):
+            segmentation = aligned(name, number, text, words)
+            del fields["words" if "words" in fields else "tokens"]
+        columns = {
+            column: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            for column, value in fields.items()
+            if value is not None
+        }
+        yield Record(text, name, number, columns, segmentation)
+
+
+def _json_object(name: str, number: int, line: str) -> dict[str, object]:
+    try:
+        fields = json.loads(line)
+        if "\\ud" in line.lower() and _SURROGATE.search(json.dumps(fields, ensure_ascii=False)):
+            fields = None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise CijieError(
+            "{file}, line {line} is not a valid JSON object. Write one object on each line.",
+            file=name,
+            line=number,
+        )
+    version = fields.get("version")
+    if "spans" in fields and isinstance(version, int) and version > JSONL_VERSION:
+        raise CijieError("{file} was written by a newer Cijie. Upgrade to read it.", file=name)
+    return fields
+
+
+def _without_own_keys(fields: dict[str, object]) -> dict[str, object]:
+    """What Cijie's own export carries over from the input, as flat columns."""
+    columns = fields.get("columns")
+    own = ("spans", "columns", "version", "model", "dictionaries")
+    kept = {key: value for key, value in fields.items() if key not in own}
+    return kept | columns if isinstance(columns, dict) else kept
+
+
+def _from_spans(name: str, number: int, text: str, spans: object) -> Segmentation | None:
+    if spans is None:
+        return None
+    try:
+        if not isinstance(spans, list) or any(list(map(type, s)) != [int, int] for s in spans):
+            raise TypeError(spans)
+        return Segmentation(text, spans)
+    except (TypeError, ValueError, OverflowError):
+        raise CijieError(
+            "{file}, line {line}: the spans do not fit the text. "
+            "Give [start, end] for each word, in order, counted in code points.",
+            file=name,
+            line=number,
+        ) from None
+
+
+def choose(rows: Mapping[str, T], criterion: str | None) -> T | None:
+    """The row of the criterion that was asked for or, failing that, the only one."""
+    for name, row in rows.items():
+        if criterion and criterion.casefold() in (name.casefold(), label(name).casefold()):
+            return row
+    if len(rows) == 1 and (not criterion or "" in rows):
+        return next(iter(rows.values()))
+    return None
+
+
+def aligned(name: str, line: int, text: str, words: Iterable[str]) -> Segmentation:
+    try:
+        return align(text, words)
+    except CijieError as error:
+        raise CijieError(
+            "{file}, line {line}: the words read {given!r} where the text reads {expected!r}. "
+            "Make the two agree.",
+            file=name,
+            line=line,
+            given=error.values["given"],
+            expected=error.values["expected"],
+        ) from None
+
+
+def _blocks(lines: Numbered) -> Iterator[list[tuple[int, str]]]:
+    for filled, block in groupby(lines, key=lambda numbered: bool(numbered[1].strip())):
+        if filled:
+            yield list(block)
+
+
+def _record(name: str, line: int, words: Segmentation, columns: Mapping[str, str]) -> Record:
+    return Record(words.text, name, line, columns, words)

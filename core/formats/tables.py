@@ -1,0 +1,148 @@
+"""CSV, TSV and Excel files as rows of text, in and out."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import IO, NamedTuple
+
+from core.errors import CijieError
+from core.formats.decoding import Lines
+from core.formats.limits import MAX_BYTES, check_lines, check_size
+from core.formats.workbooks import Sheet, Workbook, write_workbook
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+
+_DELIMITERS = "\t,;|"
+_SAMPLE_LINES = 200
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+# A spreadsheet runs such a CSV cell as a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![\d.]*$))")
+
+csv.field_size_limit(MAX_BYTES)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # with no empty ones at the end
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[Row]  # all that are not empty, title and header included
+    encoding: str | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+
+
+def is_table(name: str) -> bool:
+    return PurePath(name).suffix.lower() in TABLE_SUFFIXES
+
+
+def read_table(
+    name: str, data: bytes, *, encoding: str | None = None, sheet: str | None = None
+) -> Table:
+    check_size(name, len(data))
+    if data.startswith(b"PK\x03\x04"):
+        book = Workbook(name, io.BytesIO(data), sheet)
+        return Table(list(filled_rows(book.rows())), None, book.sheets, book.sheet)
+    check_lines(name, data.count(b"\n"))
+    lines = Lines(io.BytesIO(data), name, encoding)
+    delimiter = "\t" if name.lower().endswith(".tsv") else ","
+    return Table(list(delimited_rows(name, lines, delimiter)), lines.encoding)
+
+
+def filled_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
+    for line, cells in rows:
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if cells:
+            yield Row(line, cells)
+
+
+def delimited_rows(name: str, lines: Iterable[str], usual_delimiter: str) -> Iterator[Row]:
+    """The rows of CSV or TSV. The usual delimiter holds unless another fits the file better."""
+    lines = iter(lines)
+    sample = list(islice(lines, _SAMPLE_LINES))
+    if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
+        delimiter, sample[0] = hint[1], ""
+    else:
+        delimiter = max(usual_delimiter + _DELIMITERS, key=lambda d: _fit(sample, d))
+    quoted = delimiter != "\t" or _quotes_pair_up(sample)
+    return filled_rows(_parse(name, chain(sample, lines), delimiter, quoted))
+
+
+def _fit(sample: Sequence[str], delimiter: str) -> float:
+    """The share of rows that the delimiter cuts to one width, if that is most of them."""
+    rows = [row for row in csv.reader(sample, delimiter=delimiter) if any(row)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    share = max(widths.values(), default=0) / max(len(rows), 1)
+    return share if share >= 0.5 else 0
+
+
+def _quotes_pair_up(sample: Sequence[str]) -> bool:
+    """Spreadsheets quote the cells of a TSV file; to most other tools a quote is just text."""
+    reader = csv.reader(sample, delimiter="\t", strict=True)
+    try:
+        list(reader)
+    except csv.Error:
+        return reader.line_num == _SAMPLE_LINES  # the sample may end inside a cell
+    return True
+
+
+def _parse(
+    name: str, lines: Iterable[str], delimiter: str, quoted: bool
+) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(
+        (f"{line}\n" for line in lines),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
+            line = reader.line_num + 1
+    except csv.Error:
+        raise CijieError(
+            "{file}, line {line}: a quotation mark is not closed where its cell ends. "
+            "Double the quotation marks inside a cell, or save the table as .xlsx.",
+            file=name,
+            line=line,
+        ) from None
+
+
+def stream_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """UTF-8 with the byte order mark by which Excel knows it."""
+    line = io.StringIO("\ufeff")
+    line.seek(1)
+    writer = csv.writer(line)
+    for row in chain([header], rows):
+        writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row)
+        file.write(line.getvalue().encode())
+        line.seek(0)
+        line.truncate()
+
+
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    file = io.BytesIO()
+    stream_csv(file, header, rows)
+    return file.getvalue()
+
+
+def write_xlsx(
+    header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "Cijie"
+) -> bytes:
+    return write_sheets({title: (header, rows)})
+
+
+def write_sheets(sheets: Mapping[str, Sheet]) -> bytes:
+    """An Excel file with a sheet for each title, given as its header and its rows."""
+    file = io.BytesIO()
+    write_workbook(file, sheets)
+    return file.getvalue()
