@@ -1,0 +1,73 @@
+"""From several annotators' work to one gold: only the spans that they dispute need a ruling."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from core.annotation.cuts import Cuts, cuts_of, differences, inside, pieces, recut
+from core.annotation.work import Annotation, gold_of
+from core.segmentation import Segmentation, Span
+
+Work = Mapping[str, Iterable[Annotation]]  # by annotator
+
+
+@dataclass(frozen=True)
+class Dispute:
+    line: int
+    span: Span
+    versions: Mapping[str, Annotation]  # by annotator
+
+    @property
+    def text(self) -> str:
+        return next(iter(self.versions.values())).segmentation.text
+
+    @property
+    def readings(self) -> dict[Cuts, list[str]]:
+        """Each way of cutting the span, and who cut it so."""
+        readings = defaultdict(list)
+        for name, annotation in self.versions.items():
+            readings[inside(cuts_of(annotation.segmentation), self.span)].append(name)
+        return dict(readings)
+
+    @property
+    def key(self) -> str:
+        """Changes with the readings, so that a ruling never outlives what it ruled on."""
+        identity = (self.line, self.span, sorted(self.readings))
+        return hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
+
+    def words(self, cuts: Cuts) -> tuple[str, ...]:
+        return pieces(self.text, self.span, cuts)
+
+
+@dataclass(frozen=True)
+class Adjudication:
+    disputes: list[Dispute]  # ruled on or not, in the text's order
+    gold: dict[int, Segmentation]  # by line
+    waiting: int  # sentences that only one of several annotators has finished
+
+
+def adjudicate(work: Work, rulings: Mapping[str, Cuts]) -> Adjudication:
+    """A sentence is gold when two or more have finished it and its disputes are all ruled on.
+
+    Where a project has one annotator, the gold is hers.
+    """
+    if len(work) == 1:
+        return Adjudication([], gold_of(*work.values()), 0)
+    by_line: dict[int, dict[str, Annotation]] = defaultdict(dict)
+    for name, annotations in work.items():
+        for annotation in annotations:
+            if annotation.status.is_finished:
+                by_line[annotation.line][name] = annotation
+    shared = {line: versions for line, versions in sorted(by_line.items()) if len(versions) > 1}
+    disputes, gold = [], {}
+    for line, versions in shared.items():
+        segmentations = [annotation.segmentation for annotation in versions.values()]
+        found = [Dispute(line, span, versions) for span in differences(segmentations)]
+        disputes += found
+        if all(dispute.key in rulings for dispute in found):
+            result = segmentations[0]
+            for dispute in found:
+                result = recut(result, dispute.span, rulings[dispute.key])
+            gold[line] = result
+    return Adjudication(disputes, gold, len(by_line) - len(shared))

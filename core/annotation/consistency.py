@@ -1,0 +1,103 @@
+"""One annotator against herself: strings cut in two ways, and corrections that recur."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import NamedTuple
+
+from core.annotation.cuts import Cuts, cuts_of, differences, pieces, recut
+from core.annotation.work import Annotation, settle
+from core.dictionary.entry import SPLIT_MARK, Entry, Kind
+from core.segmentation import Span
+
+LONGEST_STRING = 12
+
+
+class Occurrence(NamedTuple):
+    annotation: Annotation
+    span: Span
+
+
+@dataclass(frozen=True)
+class Inconsistency:
+    string: str
+    readings: dict[Cuts, list[Occurrence]]  # by the cuts within the string, commonest first
+
+    def words(self, reading: Cuts) -> tuple[str, ...]:
+        return pieces(self.string, (0, len(self.string)), reading)
+
+    def others(self, reading: Cuts) -> list[Occurrence]:
+        return [place for cuts, found in self.readings.items() if cuts != reading for place in found]
+
+
+class Correction(NamedTuple):
+    entry: Entry
+    times: int
+
+
+def find_inconsistencies(annotations: Iterable[Annotation]) -> list[Inconsistency]:
+    """Strings that begin and end at a cut each time, so that 的确 in 目的|确实 is none."""
+    seen: dict[str, dict[Cuts, list[Occurrence]]] = defaultdict(lambda: defaultdict(list))
+    for annotation in annotations:
+        if annotation.status.is_finished:
+            for (start, end), cuts in _runs_of_words(annotation.segmentation.spans):
+                string = annotation.segmentation.text[start:end]
+                seen[string][cuts].append(Occurrence(annotation, (start, end)))
+    found = [
+        Inconsistency(string, dict(sorted(readings.items(), key=lambda item: -len(item[1]))))
+        for string, readings in seen.items()
+        # Readings that share a cut differ in a shorter string, which is reported instead.
+        if any(set(one).isdisjoint(other) for one, other in combinations(readings, 2))
+    ]
+    return sorted(found, key=lambda item: (-sum(map(len, item.readings.values())), item.string))
+
+
+def _runs_of_words(spans: tuple[Span, ...]) -> Iterator[tuple[Span, Cuts]]:
+    for first, (start, _) in enumerate(spans):
+        cuts: Cuts = ()
+        for word_start, end in spans[first : first + LONGEST_STRING]:
+            if end - start > LONGEST_STRING:
+                break
+            cuts += (word_start - start,) if word_start > start else ()
+            if end - start > 1:
+                yield (start, end), cuts
+
+
+def apply_reading(reading: Cuts, occurrences: Iterable[Occurrence]) -> list[Annotation]:
+    """The sentences with each occurrence recut. Of two that overlap, the first is taken."""
+    changed: dict[int, Annotation] = {}
+    done_until: dict[int, int] = {}
+    for annotation, (start, end) in sorted(occurrences, key=lambda place: place.span):
+        if start >= done_until.get(annotation.line, 0):
+            before = changed.get(annotation.line, annotation)
+            after = recut(before.segmentation, (start, end), (start + cut for cut in reading))
+            status = settle(before.status, before.start, after)
+            changed[annotation.line] = replace(before, segmentation=after, status=status)
+            done_until[annotation.line] = end
+    return list(changed.values())
+
+
+def repeated_corrections(annotations: Iterable[Annotation], at_least: int = 2) -> list[Correction]:
+    """Dictionary entries that would have made the same correction, most often needed first."""
+    entries = Counter(
+        entry
+        for annotation in annotations
+        if annotation.status.is_gold
+        for entry in _entries_for(annotation)
+    )
+    return [Correction(*item) for item in entries.most_common() if item[1] >= at_least]
+
+
+def _entries_for(annotation: Annotation) -> Iterator[Entry]:
+    text = annotation.start.text
+    for span in differences([annotation.start, annotation.segmentation]):
+        before = pieces(text, span, cuts_of(annotation.start))
+        after = pieces(text, span, cuts_of(annotation.segmentation))
+        if SPLIT_MARK in text[slice(*span)]:
+            continue
+        # From no cuts at all, what she splits is a clause and her words are the finding.
+        if len(before) == 1 and len(before[0]) <= LONGEST_STRING and len(annotation.start) > 1:
+            yield Entry(SPLIT_MARK.join(after), Kind.SPLIT)
+        else:
+            yield from (Entry(word) for word in after if len(word) > 1)

@@ -1,0 +1,95 @@
+"""From a text to a project's queue of sentences, each with its starting cuts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from core.annotation.cuts import uncut
+from core.annotation.work import (
+    LONGEST_SENTENCE,
+    MOST_SENTENCES,
+    Order,
+    Sentence,
+    doubt,
+    shuffled,
+)
+from core.criteria import UNC
+from core.engine import Engine
+from core.errors import CijieError
+from core.segmentation import Segmentation
+
+# Starting points other than a criterion. No criterion's name has brackets like these.
+IMPORTED = "(imported)"
+NO_CUTS = "(no cuts)"
+
+
+@dataclass(frozen=True)
+class Plan:
+    start: str  # a criterion, IMPORTED or NO_CUTS
+    order: Order = Order.TEXT
+    seed: int = 1
+    size: int | None = None  # the first so many in that order
+
+
+def plan_sentences(
+    plan: Plan,
+    lines: Sequence[str | Segmentation],
+    engine: Engine,
+    report: Callable[[float, float], None] = lambda *_: None,
+) -> list[Sentence]:
+    """The queue. Blank lines are left out, and the others keep their numbers."""
+    texts = {n: line if isinstance(line, str) else line.text for n, line in enumerate(lines, 1)}
+    queue = [number for number, text in texts.items() if text.strip()]
+    _check_size(min(len(queue), plan.size or len(queue)))
+    if plan.order is Order.RANDOM:
+        queue = shuffled(queue, plan.seed)
+    if plan.order is not Order.LEAST_CERTAIN:
+        queue = queue[: plan.size]
+    for number in queue:
+        check_length(number, texts[number])
+
+    from_model = plan.start not in (IMPORTED, NO_CUTS)
+    predicted: dict[int, Segmentation] = {}
+    if from_model or plan.order is Order.LEAST_CERTAIN:
+        stream = engine.stream(map(texts.__getitem__, queue), plan.start if from_model else UNC)
+        for number, rows in zip(queue, stream, strict=True):
+            (predicted[number],) = rows.values()
+            report(len(predicted), len(queue))
+    if plan.order is Order.LEAST_CERTAIN:
+        queue = sorted(queue, key=lambda number: -doubt(predicted[number]))[: plan.size]
+
+    if from_model:
+        return [Sentence(number, predicted[number]) for number in queue]
+    if plan.start == NO_CUTS:
+        return [Sentence(number, uncut(texts[number])) for number in queue]
+    return [Sentence(number, _imported(number, lines[number - 1])) for number in queue]
+
+
+def check_length(line: int, text: str) -> None:
+    if len(text) > LONGEST_SENTENCE:
+        raise CijieError(
+            "Line {line} has {count} characters, and the editor takes {limit}. "
+            "Put one sentence on each line.",
+            line=line,
+            count=len(text),
+            limit=LONGEST_SENTENCE,
+        )
+
+
+def _check_size(count: int) -> None:
+    if not count:
+        raise CijieError("The text has no sentences to annotate.")
+    if count > MOST_SENTENCES:
+        raise CijieError(
+            "A project holds up to {limit} sentences, and this would have {count}. Take a sample.",
+            limit=MOST_SENTENCES,
+            count=count,
+        )
+
+
+def _imported(number: int, line: str | Segmentation) -> Segmentation:
+    if isinstance(line, str):
+        raise CijieError(
+            "Line {line} of the text has no cuts to import. Choose another starting point.",
+            line=number,
+        )
+    return line

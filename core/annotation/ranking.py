@@ -1,0 +1,56 @@
+"""Which standard is mine: criteria ranked by their F1 against someone's own cuts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from core.bootstrap import Estimate, differences, estimates
+from core.engine import Engine
+from core.errors import CijieError
+from core.scoring import Counts, count_each, total
+from core.segmentation import Segmentation
+
+FEWEST_SENTENCES = 30
+
+
+@dataclass(frozen=True)
+class Standing:
+    criterion: str
+    rank: int  # shared by those that the sentences cannot tell from the first of that rank
+    f1: Estimate
+    behind_best: Estimate
+
+
+def rank_criteria(
+    gold: Sequence[Segmentation],
+    engine: Engine,
+    report: Callable[[float, float], None] = lambda *_: None,
+) -> list[Standing]:
+    """The model's own criteria, best first. [UNC] is no standard, so it is not ranked."""
+    if len(gold) < FEWEST_SENTENCES:
+        raise CijieError(
+            "A ranking needs {needed} finished sentences, and there are {count}.",
+            needed=FEWEST_SENTENCES,
+            count=len(gold),
+        )
+    criteria = engine.model.manifest.criteria
+    counts: dict[str, list[Counts]] = {name: [] for name in criteria}
+    stream = engine.stream((sentence.text for sentence in gold), criteria)
+    for done, (sentence, rows) in enumerate(zip(gold, stream, strict=True), start=1):
+        for name, row in rows.items():
+            counts[name] += count_each([sentence], [row])
+        report(done, len(gold))
+    return rank(counts)
+
+
+def rank(counts: Mapping[str, Sequence[Counts]]) -> list[Standing]:
+    """A criterion ties with its rank's first unless their paired interval excludes zero."""
+    names = sorted(counts, key=lambda name: -(total(counts[name]).f1 or 0))
+    standings, leader = [], names[0]
+    for name in names:
+        if differences(counts[leader], counts[name])["f1"].excludes_zero:
+            leader = name
+        behind = differences(counts[names[0]], counts[name])["f1"]
+        standings.append(
+            Standing(name, names.index(leader) + 1, estimates(counts[name])["f1"], behind)
+        )
+    return standings

@@ -1,0 +1,64 @@
+"""Annotation projects. Cuts are offsets in code points, written with spaces between them."""
+
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, Table, Text, UniqueConstraint
+
+from db.schema.base import Timestamp, UserText, metadata
+
+projects = Table(
+    "projects",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("token", Text, nullable=False),  # unlike an id, never used again
+    Column("name", UserText, nullable=False, unique=True),
+    Column("source", UserText, nullable=False),
+    Column("started_from", UserText, nullable=False),
+    Column("made_with", UserText, nullable=False),
+    Column("ordering", Text),  # null where it came with a file
+    Column("seed", BigInteger),
+    Column("size", Integer, nullable=False),
+    Column("created_at", Timestamp, nullable=False),
+)
+
+# A copy of the text, so that nothing done to a stored text can touch a gold set.
+project_sentences = Table(
+    "project_sentences",
+    metadata,
+    Column("project_id", ForeignKey("projects.id"), primary_key=True),
+    Column("line", Integer, primary_key=True),
+    Column("position", Integer, nullable=False),  # in the queue, from 0
+    Column("text", UserText, nullable=False),
+    Column("start", Text, nullable=False),
+    UniqueConstraint("project_id", "position"),
+)
+
+annotators = Table(
+    "annotators",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("project_id", ForeignKey("projects.id"), nullable=False),
+    Column("name", UserText, nullable=False),
+    Column("started_from", UserText, nullable=False),
+    UniqueConstraint("project_id", "name"),
+)
+
+annotations = Table(
+    "annotations",
+    metadata,
+    Column("annotator_id", ForeignKey("annotators.id"), primary_key=True),
+    Column("line", Integer, primary_key=True),
+    Column("start", Text, nullable=False),  # imported work may have had another than the project's
+    Column("cuts", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("note", UserText, nullable=False),
+    Column("revision", Text, nullable=False),
+    Column("saved_at", Timestamp, nullable=False),
+)
+
+rulings = Table(
+    "rulings",
+    metadata,
+    Column("project_id", ForeignKey("projects.id"), primary_key=True),
+    Column("dispute", Text, primary_key=True),
+    Column("cuts", Text, nullable=False),
+    Column("ruled_at", Timestamp, nullable=False),
+)
