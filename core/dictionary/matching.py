@@ -1,38 +1,141 @@
 """Which occurrences of entries take effect."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
-from core.arrays import Bools
+import numpy as np
+
+from core.arrays import Bools, Ints, code_points, ranges
 from core.dictionary.entry import Kind
 from core.dictionary.index import Dictionary, Match
+from core.dictionary.shelf import Rule, Shelf
 
 
-def find_matches(dictionaries: Iterable[Dictionary], folded: str, is_open: Bools) -> list[Match]:
-    """The occurrences that cut no Latin word, number, address or grapheme cluster."""
-    return [
-        match
-        for dictionary in dictionaries
-        for match in dictionary.find(folded)
-        if is_open[match.start]
-        and is_open[match.end]
-        and all(is_open[match.start + cut] for cut in match.entry.cuts)
-    ]
+@dataclass(frozen=True)
+class Matches:
+    """Occurrences as parallel arrays, since a large dictionary has more than one a character."""
+
+    shelves: Sequence[Shelf]
+    rules: Sequence[Rule]
+    starts: Ints
+    ends: Ints
+    shelf_numbers: Ints
+    slots: Ints
+    rule_numbers: Ints
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __iter__(self) -> Iterator[Match]:
+        columns = (self.starts, self.ends, self.shelf_numbers, self.slots)
+        for start, end, shelf, slot in zip(*(c.tolist() for c in columns), strict=True):
+            yield Match(start, end, self.shelves[shelf].entry(slot))
+
+    def select(self, which: Bools | Ints) -> Self:
+        return replace(
+            self,
+            starts=self.starts[which],
+            ends=self.ends[which],
+            shelf_numbers=self.shelf_numbers[which],
+            slots=self.slots[which],
+            rule_numbers=self.rule_numbers[which],
+        )
+
+    def where(self, test: Callable[[Rule], bool]) -> Bools:
+        return np.array([test(rule) for rule in self.rules], dtype=np.bool_)[self.rule_numbers]
+
+    @property
+    def scopes(self) -> list[frozenset[str]]:
+        """The distinct sets of criteria among the entries that occur."""
+        occurring = np.flatnonzero(np.bincount(self.rule_numbers))
+        return list({self.rules[number].criteria for number in occurring})
+
+    def spans(self, *kinds: Kind) -> Ints:
+        """The start and end of each match of these kinds, in an array of shape (matches, 2)."""
+        wanted = self.where(lambda rule: rule.kind in kinds)
+        return np.stack([self.starts[wanted], self.ends[wanted]], axis=1)
+
+    def split_cuts(self) -> tuple[Ints, Ints]:
+        """Pairs of the index of a match and an offset in the text at which it cuts."""
+        sizes = np.array([len(rule.cuts) for rule in self.rules], dtype=np.int64)
+        cuts = np.array([cut for rule in self.rules for cut in rule.cuts], dtype=np.int64)
+        counts = sizes[self.rule_numbers]
+        owners = np.repeat(np.arange(len(self)), counts)
+        places = ranges((np.cumsum(sizes) - sizes)[self.rule_numbers], counts)
+        return owners, self.starts[owners] + cuts[places]
 
 
-def effective(matches: Sequence[Match], criterion: str) -> list[Match]:
-    """The matches that hold under a criterion. Of two in conflict the longer wins, then the left."""
-    applicable = [match for match in matches if match.entry.applies_to(criterion)]
-    winners = [match for match in applicable if match.entry.kind is Kind.SUGGEST]
-    binding = [match for match in applicable if match.entry.kind is not Kind.SUGGEST]
-    joined: set[int] = set()
-    cut: set[int] = set()
-    for match in sorted(binding, key=lambda m: (m.start - m.end, m.start, m.entry.kind)):
-        if match.entry.kind is Kind.FORCE:
-            joins, cuts = range(match.start + 1, match.end), [match.start, match.end]
+def occurrences(dictionaries: Iterable[Dictionary], folded: str) -> Matches:
+    symbols = code_points(folded)
+    shelves: list[Shelf] = []
+    rules: list[Rule] = []
+    tables = [np.zeros((5, 0), dtype=np.int64)]
+    for dictionary in dictionaries:
+        for shelf, starts, ends, slots in dictionary.find(symbols):
+            shelf_numbers = np.full_like(slots, len(shelves))
+            rule_numbers = shelf.rule_numbers[slots] + len(rules)
+            tables.append(np.stack([starts, ends, shelf_numbers, slots, rule_numbers]))
+            shelves.append(shelf)
+            rules.extend(shelf.rules)
+    return Matches(shelves, rules, *np.hstack(tables))
+
+
+def fits(matches: Matches, is_open: Bools) -> Bools:
+    """Which occurrences cut no Latin word, number, address or grapheme cluster."""
+    fitting: Bools = is_open[matches.starts] & is_open[matches.ends]
+    owners, offsets = matches.split_cuts()
+    fitting[owners[~is_open[offsets]]] = False
+    return fitting
+
+
+def find_matches(dictionaries: Iterable[Dictionary], folded: str, is_open: Bools) -> Matches:
+    matches = occurrences(dictionaries, folded)
+    return matches.select(fits(matches, is_open))
+
+
+def effective(matches: Matches, criterion: str) -> Matches:
+    """The matches that hold under a criterion: the winners among forced and split entries,
+    and the suggestions that contradict none of those.
+    """
+    matches = matches.select(matches.where(lambda r: not r.criteria or criterion in r.criteria))
+    holds = matches.where(lambda rule: rule.kind is Kind.SUGGEST)
+    if holds.all():
+        return matches
+    winners, joined, cut = _settle(matches, np.flatnonzero(~holds))
+    cuts_so_far = np.cumsum(cut)
+    holds &= ~joined[matches.starts] & ~joined[matches.ends]
+    holds &= cuts_so_far[matches.ends - 1] == cuts_so_far[matches.starts]
+    holds[winners] = True
+    return matches.select(holds)
+
+
+def _settle(matches: Matches, binding: Ints) -> tuple[list[int], Bools, Bools]:
+    """The binding matches that win, and the offsets that they join and cut.
+
+    Of two in conflict the longer wins, then the leftmost, then the one that names its
+    criteria, then a force over a split. The order of the entries plays no part.
+    """
+    starts, ends = matches.starts[binding], matches.ends[binding]
+    is_general = matches.where(lambda rule: not rule.criteria)[binding]
+    is_split = matches.where(lambda rule: rule.kind is Kind.SPLIT)[binding]
+    ranked = binding[np.lexsort((is_split, is_general, starts, starts - ends))]
+    columns = (ranked, matches.starts[ranked], matches.ends[ranked], matches.rule_numbers[ranked])
+
+    size = int(matches.ends.max()) + 1
+    joined, cut = bytearray(size), bytearray(size)
+    split_at = [rule.cuts for rule in matches.rules]
+    winners = []
+    for index, start, end, rule in zip(*(column.tolist() for column in columns), strict=True):
+        if split_at[rule]:
+            if any(joined[start + offset] for offset in split_at[rule]):
+                continue
+            for offset in split_at[rule]:
+                cut[start + offset] = True
         else:
-            joins, cuts = range(0), [match.start + offset for offset in match.entry.cuts]
-        if joined.isdisjoint(cuts) and cut.isdisjoint(joins):
-            joined.update(joins)
-            cut.update(cuts)
-            winners.append(match)
-    return winners
+            if joined[start] or joined[end] or cut.find(True, start + 1, end) >= 0:
+                continue
+            cut[start] = cut[end] = True
+            joined[start + 1 : end] = b"\1" * (end - start - 1)
+        winners.append(index)
+    return winners, np.frombuffer(joined, dtype=np.bool_), np.frombuffer(cut, dtype=np.bool_)

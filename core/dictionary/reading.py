@@ -1,0 +1,225 @@
+"""Dictionary files in, with an account of every line."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import partial
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from core.criteria import BUILT_IN, UNC
+from core.dictionary.columns import find_layout, is_header
+from core.dictionary.entry import Entry, Identity, Kind, first_invisible, kind_of, make_entry
+from core.dictionary.index import Dictionary
+from core.dictionary.lines import has_count_or_tag, parse_line
+from core.errors import CijieError
+from core.formats.decoding import decode, split_lines
+from core.formats.limits import check_lines, check_size
+from core.formats.tables import is_table, read_table
+
+_WORKBOOK_SIGNATURE = b"PK\x03\x04"
+
+
+class Format(StrEnum):
+    LIST = "list"
+    JIEBA = "jieba"
+    PKUSEG = "pkuseg"
+    CSV = "csv"
+    TSV = "tsv"
+    XLSX = "xlsx"
+
+    @property
+    def is_table(self) -> bool:
+        return self in (Format.CSV, Format.TSV, Format.XLSX)
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """Whatever is None is detected."""
+
+    kind: Kind = Kind.SUGGEST  # of the entries that state none
+    known_criteria: tuple[str, ...] = (*BUILT_IN, UNC)
+    format: Format | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    column: str | None = None
+
+
+class Status(StrEnum):
+    ACCEPTED = "accepted"
+    DUPLICATE = "duplicate"
+    REJECTED = "rejected"
+    SKIPPED = "skipped"
+
+
+class Remark(NamedTuple):
+    line: int
+    text: str
+    status: Status
+    reason: CijieError  # never raised: it is a message that can be translated
+
+
+class DictionaryFile:
+    """A file whose format is settled. Iterating gives an entry or a remark for each line."""
+
+    def __init__(self, name: str, data: bytes, options: ImportOptions) -> None:
+        check_size(name, len(data))
+        self.name = name
+        self.sheets: Sequence[str] = ()
+        self.sheet: str | None = None
+        self.columns: Sequence[str] = ()
+        self.column: str | None = None
+        self._options = options
+        asked = options.format
+        if data.startswith(_WORKBOOK_SIGNATURE) or (asked.is_table if asked else is_table(name)):
+            self._open_table(data)
+            return
+        text, self.encoding = decode(data, name, options.encoding)
+        check_lines(name, text.count("\n"))
+        self._lines = split_lines(text)
+        first_cells = self._lines[0].strip().split("\t") if self._lines else []
+        if not asked and len(first_cells) > 1 and is_header(first_cells):  # Excel's TSV is a .txt
+            self._open_table(data)
+        else:
+            self.format = asked or _detect(self._lines)
+
+    def __iter__(self) -> Iterator[tuple[int, Entry | Remark]]:
+        return self._read_rows() if self.format.is_table else self._read_lines()
+
+    def _open_table(self, data: bytes) -> None:
+        options = self._options
+        table = read_table(
+            self.name, data, encoding=options.encoding, sheet=options.sheet, delimiters="\t,;"
+        )
+        self._rows = table.rows
+        self._layout = find_layout(self.name, table.rows, options.column)
+        self.encoding, self.sheets, self.sheet = table.encoding or "", table.sheets, table.sheet
+        self.columns = self._layout.names
+        self.column = self.columns[self._layout.roles["word"]]
+        by_name = Format.CSV if PurePath(self.name).suffix.lower() == ".csv" else Format.TSV
+        self.format = Format.XLSX if table.sheets else options.format or by_name
+
+    def _read_rows(self) -> Iterator[tuple[int, Entry | Remark]]:
+        layout, options = self._layout, self._options
+        heading = CijieError("Read as a title or a header.")
+        for line, cells in self._rows[: layout.first_row]:
+            yield line, Remark(line, ", ".join(cells), Status.SKIPPED, heading)
+        for line, cells in self._rows[layout.first_row :]:
+            try:
+                yield line, layout.entry(cells, options.kind, options.known_criteria)
+            except CijieError as error:
+                yield line, _rejection(line, ", ".join(cells), error)
+
+    def _read_lines(self) -> Iterator[tuple[int, Entry | Remark]]:
+        kind = self._options.kind
+        parse = partial(parse_line, kind=kind, is_jieba=self.format is Format.JIEBA)
+        is_literal = self._options.format in (Format.LIST, Format.PKUSEG)
+        for line, text in enumerate(self._lines, start=1):
+            # Files that were joined end to end have a byte order mark at each seam.
+            text = text.removeprefix("\ufeff")
+            if text.strip():
+                try:
+                    is_word = is_literal and "\t" not in text
+                    yield line, make_entry(text, kind_of(text, kind)) if is_word else parse(text)
+                except CijieError as error:
+                    yield line, _rejection(line, text, error)
+
+
+@dataclass
+class Reading:
+    """The distinct entries of a file, and a remark on each line that calls for one."""
+
+    entries: list[Entry] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+
+    def report(self, already_present: Collection[int] = ()) -> "Report":
+        """`already_present` holds the indices of the entries that the dictionary had before."""
+        reason = CijieError("The dictionary has it already.")
+        known = {
+            self.lines[i]: Remark(self.lines[i], self.entries[i].text, Status.DUPLICATE, reason)
+            for i in already_present
+        }
+        by_line = {remark.line: remark for remark in self.remarks} | known
+        remarks = [by_line[line] for line in sorted(by_line)]
+        statuses = [remark.status for remark in remarks]
+        accepted = len(self.entries) - len(already_present)
+        return Report(
+            accepted, statuses.count(Status.DUPLICATE), statuses.count(Status.REJECTED), remarks
+        )
+
+
+class Report(NamedTuple):
+    accepted: int
+    duplicates: int
+    rejected: int
+    remarks: list[Remark]
+
+
+def read_entries(file: DictionaryFile) -> Reading:
+    reading = Reading()
+    first_lines: dict[Identity, int] = {}
+    for line, found in file:
+        if isinstance(found, Remark):
+            reading.remarks.append(found)
+        elif (first := first_lines.setdefault(found.identity, line)) != line:
+            reason = CijieError("It repeats line {line}.", line=first)
+            reading.remarks.append(Remark(line, found.text, Status.DUPLICATE, reason))
+        else:
+            reading.entries.append(found)
+            reading.lines.append(line)
+            if doubt := _doubt(found):
+                reading.remarks.append(Remark(line, found.text, Status.ACCEPTED, doubt))
+    return reading
+
+
+def load_dictionary(
+    path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None = None
+) -> Dictionary:
+    """A file as a dictionary in memory. A bad line is an error, so that none goes unnoticed."""
+    check_size(str(path), path.stat().st_size)
+    options = ImportOptions(kind, tuple(criteria), encoding=encoding)
+    file = DictionaryFile(str(path), path.read_bytes(), options)
+    rejected: list[Remark] = []
+
+    def entries() -> Iterator[Entry]:
+        for _, found in file:
+            if isinstance(found, Entry):
+                yield found
+            elif found.status is Status.REJECTED:
+                rejected.append(found)
+
+    dictionary = Dictionary(entries(), name=path.name)
+    if not rejected:
+        return dictionary
+    first = {"file": str(path), "line": rejected[0].line, "reason": rejected[0].reason}
+    if len(rejected) == 1:
+        raise CijieError("{file}, line {line}: {reason}", **first)
+    raise CijieError(
+        "{file}, line {line}: {reason} In all, {count} lines are bad: cijie dict check lists them.",
+        count=len(rejected),
+        **first,
+    )
+
+
+def _detect(lines: Sequence[str]) -> Format:
+    if any(map(has_count_or_tag, lines)):
+        return Format.JIEBA
+    return Format.PKUSEG if any("\t" in line.strip() for line in lines) else Format.LIST
+
+
+def _rejection(line: int, text: str, error: CijieError) -> Remark:
+    shown = text if len(text) <= 80 else f"{text[:80]}…"
+    return Remark(line, shown, Status.REJECTED, error.with_traceback(None))
+
+
+def _doubt(entry: Entry) -> CijieError | None:
+    """Why an entry that is valid may still never fire."""
+    if character := first_invisible(entry.text):
+        return CijieError(
+            "It holds the invisible character {character}, and matches only text that does too.",
+            character=character,
+        )
+    if " " in entry.text:
+        return CijieError("It holds a space, and matches only text with a space there.")
+    return None

@@ -1,0 +1,106 @@
+"""Dictionary files out, with word of what the format could not hold."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from core.dictionary.columns import HEADER
+from core.dictionary.entry import Entry, Kind, kind_of
+from core.dictionary.lines import parse_line
+from core.dictionary.reading import Format
+from core.errors import CijieError
+from core.formats.tables import write_csv, write_xlsx
+
+SUFFIXES = {form: f".{form}" if form.is_table else ".txt" for form in Format}
+
+
+class Export(NamedTuple):
+    data: bytes
+    written: int
+    losses: list[CijieError]  # never raised: messages that can be translated
+
+
+def export_entries(entries: Sequence[Entry], form: Format) -> Export:
+    if form is Format.XLSX:
+        return Export(write_xlsx(HEADER, map(_row, entries), "Dictionary"), len(entries), [])
+    if form.is_table:
+        delimiter = "\t" if form is Format.TSV else ","
+        return Export(write_csv(HEADER, map(_row, entries), delimiter), len(entries), [])
+    write = _LINE_WRITERS[form]
+    lines = [(entry, write(entry)) for entry in entries]
+    kept = [entry for entry, line in lines if line is not None]
+    losses = _losses(kept, form)
+    if left_out := [entry for entry, line in lines if line is None]:
+        reason = CijieError(
+            "Entries left out, since the format cannot express them: {count}, such as {entry}.",
+            count=len(left_out),
+            entry=left_out[0].text,
+        )
+        losses.insert(0, reason)
+    data = "".join(f"{line}\n" for _, line in lines if line is not None).encode()
+    return Export(data, len(kept), losses)
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    criteria = ",".join(sorted(entry.criteria))
+    frequency = "" if entry.frequency is None else entry.frequency
+    return entry.text, entry.kind.value, criteria, entry.note, frequency, entry.tag
+
+
+def _list_line(entry: Entry) -> str | None:
+    if kind_of(entry.text, entry.kind) is not entry.kind:
+        return None
+    # The tab keeps the end of 小米 14 from being read back as a count.
+    return f"{entry.text}\t" if " " in entry.text else entry.text
+
+
+def _pkuseg_line(entry: Entry) -> str | None:
+    if kind_of(entry.text, entry.kind) is Kind.SPLIT:
+        return None
+    return f"{entry.text}\t{_one_word(entry.tag)}" if entry.tag else _list_line(entry)
+
+
+def _jieba_line(entry: Entry) -> str | None:
+    if kind_of(entry.text, entry.kind) is Kind.SPLIT:
+        return None
+    count = "" if entry.frequency is None else str(entry.frequency)
+    line = " ".join(filter(None, (entry.text, count, _jieba_tag(entry))))
+    return line if " " not in entry.text or _reads_back(line, entry) else None
+
+
+def _reads_back(line: str, entry: Entry) -> bool:
+    return parse_line(line, is_jieba=True).text == entry.text
+
+
+def _jieba_tag(entry: Entry) -> str:
+    """jieba would take any tag but lower-case letters for a part of the word."""
+    return entry.tag if entry.tag.isascii() and entry.tag.isalpha() and entry.tag.islower() else ""
+
+
+def _one_word(tag: str) -> str:
+    return "_".join(tag.split())
+
+
+_LINE_WRITERS = {Format.LIST: _list_line, Format.JIEBA: _jieba_line, Format.PKUSEG: _pkuseg_line}
+
+
+def _losses(entries: Sequence[Entry], form: Format) -> list[CijieError]:
+    def count(test: Callable[[Entry], object]) -> int:
+        return sum(1 for entry in entries if test(entry))
+
+    losses = []
+    if form is Format.PKUSEG:
+        if number := count(lambda entry: entry.kind is Kind.SUGGEST):
+            losses.append(CijieError("Suggestions that pkuseg will force: {count}.", count=number))
+    elif number := count(lambda entry: entry.kind is Kind.FORCE):
+        losses.append(CijieError("Forced entries written as plain words: {count}.", count=number))
+    if number := count(lambda entry: entry.criteria):
+        losses.append(CijieError("Entries that lose their criteria: {count}.", count=number))
+    if number := count(lambda entry: entry.note):
+        losses.append(CijieError("Notes left out: {count}.", count=number))
+    if form is not Format.JIEBA and (number := count(lambda entry: entry.frequency is not None)):
+        losses.append(CijieError("Frequencies left out: {count}.", count=number))
+    if form is not Format.PKUSEG and (
+        number := count(lambda entry: entry.tag and (form is Format.LIST or not _jieba_tag(entry)))
+    ):
+        losses.append(CijieError("Tags left out: {count}.", count=number))
+    return losses

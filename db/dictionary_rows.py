@@ -1,0 +1,78 @@
+"""Entries as rows, and back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, select
+
+from core.dictionary.entry import Entry, Kind
+from db.bulk import insert_rows
+from db.schema.dictionaries import entries
+
+CONTENT = ("text", "kind", "criteria", "note", "frequency", "tag")
+
+_VALUES_A_QUERY = 5_000
+_ROWS_A_FETCH = 10_000
+_KINDS = {kind.value: kind for kind in Kind}
+
+
+class StoredEntry(NamedTuple):
+    number: int  # stays the same through edits
+    entry: Entry
+
+
+def live_in(dictionary_id: int) -> ColumnElement[bool]:
+    return and_(entries.c.dictionary_id == dictionary_id, entries.c.removed_by.is_(None))
+
+
+def select_entries(*conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
+    return select(entries.c.number, *entries.c[CONTENT]).where(*conditions)
+
+
+def fetch(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[StoredEntry]:
+    """Run a query that began with `select_entries`."""
+    rows = connection.execute(query.execution_options(yield_per=_ROWS_A_FETCH))
+    for number, text, kind, criteria, note, frequency, tag in rows:
+        yield StoredEntry(number, Entry(text, _KINDS[kind], _scope(criteria), note, frequency, tag))
+
+
+def with_keys(connection: Connection, dictionary_id: int, keys: list[str]) -> Iterator[StoredEntry]:
+    for batch in batches(keys):
+        query = select_entries(live_in(dictionary_id), entries.c.key.in_(batch))
+        yield from fetch(connection, query)
+
+
+def present(connection: Connection, dictionary_id: int, wanted: Sequence[Entry]) -> set[int]:
+    """The indices of the entries that the dictionary has already."""
+    keys = [entry.key for entry in wanted]
+    held = {stored.entry.identity for stored in with_keys(connection, dictionary_id, keys)}
+    if not held:
+        return set()
+    return {index for index, entry in enumerate(wanted) if entry.identity in held}
+
+
+def insert(
+    connection: Connection, dictionary_id: int, change_id: int, added: Iterable[tuple[int, Entry]]
+) -> None:
+    columns = ("dictionary_id", "added_by", "number", "key", *CONTENT)
+    rows = (
+        (dictionary_id, change_id, number, entry.key, *_content(entry)) for number, entry in added
+    )
+    insert_rows(connection, entries, columns, rows)
+
+
+def batches(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    """Slices short enough for an IN clause."""
+    for start in range(0, len(values), _VALUES_A_QUERY):
+        yield values[start : start + _VALUES_A_QUERY]
+
+
+def _content(entry: Entry) -> tuple[str, str, str, str, int | None, str]:
+    criteria = ",".join(sorted(entry.criteria)) if entry.criteria else ""
+    return entry.text, str(entry.kind), criteria, entry.note, entry.frequency, entry.tag
+
+
+@lru_cache(maxsize=1024)
+def _scope(criteria: str) -> frozenset[str]:
+    return frozenset(criteria.split(",")) if criteria else frozenset()
