@@ -8,7 +8,7 @@ from statistics import mean
 from core.errors import CijieError
 from core.formats.tables import Row
 
-_TEXT_NAMES = (
+TEXT_NAMES = (
     *("text", "sentence", "content", "utterance", "paragraph", "body"),
     *("文本", "句子", "正文", "原文", "内容", "內容", "语料", "語料", "例句", "语句", "語句"),
 )
@@ -23,7 +23,7 @@ def find_header(sample: Sequence[Row]) -> Row | None:
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
     for index, row in enumerate(sample[:20]):
         names = [cell.strip() for cell in row.cells if cell.strip()]
-        if any(name.lower() in _TEXT_NAMES for name in names):
+        if any(name.lower() in TEXT_NAMES for name in names):
             return row
         body = sample[index + 1 :]
         if len(names) >= usual > 1 or (usual == 1 and not index):
@@ -90,7 +90,7 @@ def find_text_column(
             name=asked,
             choices=", ".join(map(repr, names)),
         )
-    if named := [folded.index(name) for name in _TEXT_NAMES if name in folded]:
+    if named := [folded.index(name) for name in TEXT_NAMES if name in folded]:
         return named[0]
     columns = ["".join(_column(body, index)) for index in range(len(names))]
     sizes = [len(_HAN.findall(column)) for column in columns]

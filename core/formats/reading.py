@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from core.criteria import BUILT_IN, UNC
 from core.errors import CijieError
@@ -13,6 +13,7 @@ from core.formats import segmented
 from core.formats.decoding import Lines
 from core.formats.detection import detect_format, format_of_name
 from core.formats.headers import column_names, find_header, find_text_column
+from core.formats.jsonl import read_jsonl
 from core.formats.limits import archive_members, check_lines, check_size
 from core.formats.paragraphs import read_docx, split_sentences
 from core.formats.records import Document, Format, ReadOptions, Record
@@ -21,11 +22,13 @@ from core.formats.workbooks import Workbook
 from core.segmentation import Segmentation
 
 __all__ = [
+    "Attempt",
     "Document",
     "Format",
     "ReadOptions",
     "Reader",
     "Record",
+    "attempt_document",
     "read_document",
     "read_file",
     "read_segmented",
@@ -56,10 +59,16 @@ class Reader:
         self.column: str | None = None
         self._file, self._options, self._words = file, options, words
         self._lines: Lines | None = None
+        self._chooser = segmented.Chooser(options.criterion)
 
     @property
     def encoding(self) -> str | None:
         return self._lines.encoding if self._lines else None
+
+    @property
+    def criteria(self) -> list[str]:
+        """Those under which the file gives its words."""
+        return [name for name in self._chooser.met if name]
 
     def __iter__(self) -> Iterator[Record]:
         records = self._records()
@@ -104,9 +113,9 @@ class Reader:
             case Format.BMES:
                 return segmented.read_bmes(name, numbered)
             case Format.CONLL | Format.CONLLU:
-                return segmented.read_conll(name, numbered, options.criterion)
+                return segmented.read_conll(name, numbered, self._chooser)
             case Format.JSONL:
-                return segmented.read_jsonl(name, numbered, options.column, options.criterion)
+                return self._jsonl(numbered)
         return (Record(line, name, number) for number, line in numbered)
 
     def _seekable(self) -> IO[bytes]:
@@ -120,6 +129,12 @@ class Reader:
         self._file.seek(0)
         folders = {member.partition("/")[0] for member in members}
         return Format.XLSX if "xl" in folders else Format.DOCX if "word" in folders else None
+
+    def _jsonl(self, lines: segmented.Numbered) -> Iterator[Record]:
+        key, keys = self._options.column, self.column_names
+        for record in read_jsonl(self.name, lines, key, self._chooser, keys):
+            self.column = keys[0] if keys else None
+            yield record
 
     def _table(self, rows: Iterator[Row]) -> Iterator[Record]:
         asked = self._options.header_row
@@ -159,7 +174,7 @@ class Reader:
             for name, words in columns.items()
             if name.upper() in criteria and "".join(words.split()) == "".join(text.split())
         }
-        words = segmented.choose(rows, asked)
+        words = self._chooser.choose(rows)
         others = {name: value for name, value in columns.items() if name not in rows or not text}
         cut = None if words is None else segmented.aligned(self.name, line, text, words)
         return Record(text, self.name, line, others, cut)
@@ -175,21 +190,46 @@ class Reader:
             return replace(cut, columns=record.columns)
         raise CijieError(
             "{file}, line {line} holds no words, or those of several criteria. "
-            "Give a file that is segmented under one criterion.",
+            "Choose one that it holds, or export one criterion alone.",
             file=self.name,
             line=record.line,
         )
+
+
+class Attempt(NamedTuple):
+    """A document or an error, and in either case what was detected."""
+
+    reader: Reader
+    document: Document | None
+    error: CijieError | None
+
+
+def attempt_document(
+    name: str, data: bytes, options: ReadOptions = DETECT, *, words: bool = False
+) -> Attempt:
+    """As `read_document`, for a preview. A file with no text is an error too."""
+    reader = Reader(name, io.BytesIO(data), options, words=words)
+    try:
+        document = _document(reader, data)
+    except CijieError as error:
+        return Attempt(reader, None, error)
+    if not document.records:
+        return Attempt(reader, None, CijieError("{file} holds no text.", file=name))
+    return Attempt(reader, document, None)
 
 
 def read_document(
     name: str, data: bytes, options: ReadOptions = DETECT, *, words: bool = False
 ) -> Document:
     """All the records that are not blank."""
-    check_size(name, len(data))
-    check_lines(name, max(data.count(b"\n"), data.count(b"\r")))
-    reader = Reader(name, io.BytesIO(data), options, words=words)
+    return _document(Reader(name, io.BytesIO(data), options, words=words), data)
+
+
+def _document(reader: Reader, data: bytes) -> Document:
+    check_size(reader.name, len(data))
+    check_lines(reader.name, max(data.count(b"\n"), data.count(b"\r")))
     records = [record for record in reader if record.text.strip()]
-    return Document(name, reader.format or Format.TEXT, reader.encoding, records)
+    return Document(reader.name, reader.format or Format.TEXT, reader.encoding, records)
 
 
 def read_file(path: Path, options: ReadOptions = DETECT) -> Document:

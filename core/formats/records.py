@@ -1,8 +1,9 @@
-"""What is read from a file, and the choices that steer the reading."""
+"""The formats by name, what is read from a file, and the choices that steer the reading."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -25,6 +26,20 @@ class Format(StrEnum):
 
 
 TABLE_FORMATS = (Format.CSV, Format.TSV, Format.XLSX)
+
+
+class Output(StrEnum):
+    TEXT = "text"
+    JSONL = "jsonl"
+    CONLLU = "conllu"
+    VERTICAL = "vertical"
+    ANTCONC = "antconc"
+    CSV = "csv"
+    XLSX = "xlsx"
+
+    @property
+    def suffix(self) -> str:
+        return {"text": ".txt", "vertical": ".vert", "antconc": ".zip"}.get(self, f".{self}")
 
 
 @dataclass(frozen=True)
@@ -62,3 +77,7 @@ class Document:
     def columns(self) -> tuple[str, ...]:
         """The names of the columns other than the text."""
         return tuple(dict.fromkeys(name for record in self.records for name in record.columns))
+
+    @cached_property
+    def characters(self) -> int:
+        return sum(len(record.text) for record in self.records)

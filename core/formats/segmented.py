@@ -1,18 +1,15 @@
-"""Readers of the formats that hold words: SIGHAN, tagged words, BMES, CoNLL and JSONL."""
+"""Readers of the formats that hold words: SIGHAN, tagged words, BMES and CoNLL."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TypeVar
 
 from core.alignment import align, from_words
-from core.criteria import label
 from core.errors import CijieError
 from core.formats.records import Record
 from core.segmentation import Segmentation
 
-JSONL_VERSION = 1
 BMES_TAG = re.compile(r"[BMIES]\d?(?:[-_]\S+)?", re.IGNORECASE)
 
 Numbered = Iterable[tuple[int, str]]
@@ -23,8 +20,21 @@ _PARAGRAPH_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")
 _COMPOUND_START = re.compile(r"(?<!\S)\[(?=[^\s/]+/[^\]]*/\w+\])")
 _COMMENT = re.compile(r"#\s*([^=]+?)\s*= ?(.*)")
 _TOKEN_ID = re.compile(r"\d+(?:([-.])\d+)?")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_JSON_TEXT_KEYS = ("text", "sentence", "content")
+
+
+class Chooser:
+    """Takes one criterion's words where a file holds several, and notes which it has met."""
+
+    def __init__(self, criterion: str | None) -> None:
+        self.met: dict[str, None] = {}
+        self._wanted = (criterion or "").strip("[]").casefold()
+
+    def choose(self, rows: Mapping[str, T]) -> T | None:
+        """The row that was asked for or, if none was, the only one."""
+        self.met |= dict.fromkeys(rows)
+        if len(rows) == 1 and (not self._wanted or "" in rows):
+            return next(iter(rows.values()))
+        return next((row for name, row in rows.items() if name.casefold() == self._wanted), None)
 
 
 def read_sighan(name: str, lines: Numbered) -> Iterator[Record]:
@@ -81,7 +91,7 @@ def _from_tags(name: str, tagged: Sequence[tuple[int, list[str]]]) -> Record:
     return _record(name, tagged[0][0], from_words(words), {})
 
 
-def read_conll(name: str, lines: Numbered, criterion: str | None) -> Iterator[Record]:
+def read_conll(name: str, lines: Numbered, chooser: Chooser) -> Iterator[Record]:
     """CoNLL-U, CoNLL-X and bare columns. Copies of a sentence under several criteria are one."""
     sentences = filter(None, (_conll_sentence(name, block) for block in _blocks(lines)))
     first: Record | None = None
@@ -89,17 +99,17 @@ def read_conll(name: str, lines: Numbered, criterion: str | None) -> Iterator[Re
     for record, segmentation in sentences:
         own = record.columns.get("criterion", "")
         if first and (own in rows or record.text != first.text):
-            yield _with_choice(first, rows, criterion)
+            yield _with_choice(first, rows, chooser)
             first, rows = None, {}
         first = first or record
         rows[own] = segmentation
     if first:
-        yield _with_choice(first, rows, criterion)
+        yield _with_choice(first, rows, chooser)
 
 
-def _with_choice(record: Record, rows: dict[str, Segmentation], criterion: str | None) -> Record:
+def _with_choice(record: Record, rows: dict[str, Segmentation], chooser: Chooser) -> Record:
     columns = {key: value for key, value in record.columns.items() if key != "criterion"}
-    return Record(record.text, record.source, record.line, columns, choose(rows, criterion))
+    return Record(record.text, record.source, record.line, columns, chooser.choose(rows))
 
 
 def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Segmentation] | None:
@@ -137,94 +147,6 @@ def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Se
     line = block[0][0]
     segmentation = from_words(words) if text is None else aligned(name, line, text, words)
     return Record(segmentation.text, name, line, comments), segmentation
-
-
-def read_jsonl(
-    name: str, lines: Numbered, key: str | None, criterion: str | None
-) -> Iterator[Record]:
-    for number, line in lines:
-        if not line.strip():
-            yield Record("", name, number)
-            continue
-        fields = _json_object(name, number, line)
-        text_key = key or next((known for known in _JSON_TEXT_KEYS if known in fields), "text")
-        text = fields.pop(text_key, None)
-        if not isinstance(text, str):
-            raise CijieError(
-                "{file}, line {line}: there is no text under the key {key!r}. "
-                "Name the key that holds it (--column).",
-                file=name,
-                line=number,
-                key=text_key,
-            )
-        segmentation = None
-        if isinstance(spans := fields.get("spans"), dict):
-            segmentation = _from_spans(name, number, text, choose(spans, criterion))
-            fields = _without_own_keys(fields)
-        elif isinstance(words := fields.get("words", fields.get("tokens")), list) and all(
-            isinstance(word, str) for word in words
-        ):
-            segmentation = aligned(name, number, text, words)
-            del fields["words" if "words" in fields else "tokens"]
-        columns = {
-            column: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            for column, value in fields.items()
-            if value is not None
-        }
-        yield Record(text, name, number, columns, segmentation)
-
-
-def _json_object(name: str, number: int, line: str) -> dict[str, object]:
-    try:
-        fields = json.loads(line)
-        if "\\ud" in line.lower() and _SURROGATE.search(json.dumps(fields, ensure_ascii=False)):
-            fields = None
-    except (ValueError, RecursionError):
-        fields = None
-    if not isinstance(fields, dict):
-        raise CijieError(
-            "{file}, line {line} is not a valid JSON object. Write one object on each line.",
-            file=name,
-            line=number,
-        )
-    version = fields.get("version")
-    if "spans" in fields and isinstance(version, int) and version > JSONL_VERSION:
-        raise CijieError("{file} was written by a newer Cijie. Upgrade to read it.", file=name)
-    return fields
-
-
-def _without_own_keys(fields: dict[str, object]) -> dict[str, object]:
-    """What Cijie's own export carries over from the input, as flat columns."""
-    columns = fields.get("columns")
-    own = ("spans", "columns", "version", "model", "dictionaries")
-    kept = {key: value for key, value in fields.items() if key not in own}
-    return kept | columns if isinstance(columns, dict) else kept
-
-
-def _from_spans(name: str, number: int, text: str, spans: object) -> Segmentation | None:
-    if spans is None:
-        return None
-    try:
-        if not isinstance(spans, list) or any(list(map(type, s)) != [int, int] for s in spans):
-            raise TypeError(spans)
-        return Segmentation(text, spans)
-    except (TypeError, ValueError, OverflowError):
-        raise CijieError(
-            "{file}, line {line}: the spans do not fit the text. "
-            "Give [start, end] for each word, in order, counted in code points.",
-            file=name,
-            line=number,
-        ) from None
-
-
-def choose(rows: Mapping[str, T], criterion: str | None) -> T | None:
-    """The row of the criterion that was asked for or, failing that, the only one."""
-    for name, row in rows.items():
-        if criterion and criterion.casefold() in (name.casefold(), label(name).casefold()):
-            return row
-    if len(rows) == 1 and (not criterion or "" in rows):
-        return next(iter(rows.values()))
-    return None
 
 
 def aligned(name: str, line: int, text: str, words: Iterable[str]) -> Segmentation:

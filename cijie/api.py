@@ -1,0 +1,158 @@
+"""The Python API."""
+
+import os
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import IO, TypeVar
+
+from cijie.dictionaries import open_dictionaries
+from core.criteria import ALL, UNC, resolve
+from core.dictionary.entry import Kind
+from core.dictionary.index import Dictionary
+from core.engine import Engine
+from core.errors import CijieError
+from core.formats import sources, writing
+from core.formats.provenance import Provenance
+from core.formats.records import Format, Output, ReadOptions
+from core.models.loading import load_model
+from core.segmentation import Segmentation
+
+__all__ = ["Segmentation", "Segmenter"]
+
+StrPath = str | os.PathLike[str]
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class Segmenter:
+    """A model and the dictionaries that steer it. One may be shared among threads.
+
+    Args:
+        model: `lstm`, `bert` or a model folder. `bert` downloads its base the first time.
+        suggest: words that the model should know, each as a line of a dictionary file.
+        force: words that are always one word, likewise.
+        suggest_files: dictionary files, as for `--dict`.
+        force_files: dictionary files, as for `--force`.
+        stored: the names of dictionaries in the app's database, as for `--use`.
+        encoding: that of the dictionary files, where it cannot be detected.
+
+    Every mistake in the input raises `CijieError`.
+    """
+
+    def __init__(
+        self,
+        model: StrPath = "lstm",
+        *,
+        suggest: str | Iterable[str] = (),
+        force: str | Iterable[str] = (),
+        suggest_files: StrPath | Iterable[StrPath] = (),
+        force_files: StrPath | Iterable[StrPath] = (),
+        stored: str | Iterable[str] = (),
+        encoding: str | None = None,
+    ) -> None:
+        loaded = load_model(model if isinstance(model, str) else Path(model))
+        dictionaries = open_dictionaries(
+            _paths(suggest_files), _paths(force_files), _strings(stored), loaded.criteria, encoding
+        )
+        for kind, words in ((Kind.SUGGEST, _strings(suggest)), (Kind.FORCE, _strings(force))):
+            if words:
+                dictionaries.append(_dictionary_of(words, kind))
+        self._engine = Engine(loaded, dictionaries)
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        """The criteria that the model knows, `UNC` last."""
+        return self._engine.model.criteria
+
+    def segment(self, text: str, criterion: str = UNC) -> Segmentation:
+        """The words of a text under one criterion."""
+        return next(self.segment_many([text], criterion))
+
+    def segment_many(self, texts: Iterable[str], criterion: str = UNC) -> Iterator[Segmentation]:
+        """As `segment` for each text in turn, much faster and in flat memory."""
+        name, *others = resolve(criterion, self.criteria)
+        if others:
+            raise CijieError("`segment` takes one criterion. For several, use `compare`.")
+        return (rows[name] for rows in self.compare_many(texts, name))
+
+    def compare(self, text: str, criteria: str | Iterable[str] = ALL) -> dict[str, Segmentation]:
+        """The words of a text under each criterion, in the order asked for."""
+        return next(self.compare_many([text], criteria))
+
+    def compare_many(
+        self, texts: Iterable[str], criteria: str | Iterable[str] = ALL
+    ) -> Iterator[dict[str, Segmentation]]:
+        """As `compare` for each text in turn, much faster and in flat memory."""
+        if isinstance(texts, str):
+            raise TypeError("Expected an iterable of texts, not one text.")
+        return self._engine.stream(map(_checked, texts), self._resolve(criteria))
+
+    def segment_files(
+        self,
+        files: StrPath | Iterable[StrPath],
+        out: StrPath | IO[bytes],
+        criteria: str | Iterable[str] = UNC,
+        *,
+        format: str | None = None,
+        input_format: str | None = None,
+        encoding: str | None = None,
+        column: str | int | None = None,
+        sheet: str | None = None,
+        header_row: int | None = None,
+        sentences: bool = False,
+    ) -> None:
+        """What `cijie segment` does, with its options. `out` is a path or a binary file."""
+        paths = _paths(files)
+        target = Path(out) if isinstance(out, str | os.PathLike) else out
+        path = target if isinstance(target, Path) else None
+        output = _choice(Output, format) if format else sources.output_for(path)
+        options = ReadOptions(
+            format=_choice(Format, input_format) if input_format else None,
+            encoding=encoding,
+            column=None if column is None else str(column),
+            sheet=sheet,
+            header_row=header_row,
+            sentences=sentences,
+        )
+        sources.check_inputs(paths, options, path)
+        records = sources.read_paths(paths, options)
+        results = sources.segment_records(self._engine, records, self._resolve(criteria))
+        if isinstance(target, Path):
+            writing.save(output, results, Provenance.of(self._engine), target)
+        else:
+            writing.write(output, results, Provenance.of(self._engine), target)
+
+    def _resolve(self, criteria: str | Iterable[str]) -> tuple[str, ...]:
+        return resolve(_strings(criteria) or "", self.criteria)
+
+    def __repr__(self) -> str:
+        return f"Segmenter({self._engine.model.name!r})"
+
+
+def _checked(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"Expected a text as str, not {type(text).__name__}.")
+    return text
+
+
+def _strings(strings: str | Iterable[str]) -> list[str]:
+    return [strings] if isinstance(strings, str) else list(strings)
+
+
+def _paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
+
+
+def _choice(choices: type[Choice], name: str) -> Choice:
+    try:
+        return choices(name.lower())
+    except ValueError:
+        raise CijieError(
+            "Unknown format {name!r}. Choose from {choices}.", name=name, choices=", ".join(choices)
+        ) from None
+
+
+def _dictionary_of(lines: list[str], kind: Kind) -> Dictionary:
+    from core.dictionary.lines import parse_line
+
+    return Dictionary((parse_line(line, kind) for line in lines if line.strip()), f"{kind} list")

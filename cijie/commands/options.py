@@ -1,0 +1,104 @@
+"""The options that several commands share, and what they open."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.formats.provenance import Provenance
+
+if TYPE_CHECKING:
+    from core.engine import Engine
+    from core.models.model import Model
+
+ModelOption = Annotated[
+    str, typer.Option("--model", "-m", metavar="lstm|bert|DIR", help="A model's name or folder.")
+]
+CriterionOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--criterion",
+        "-c",
+        metavar="NAME|all",
+        help="AS, CITYU, CNC, CTB6, MSRA, PKU, SXU, UD, WTB, ZX or UNC, in any case. "
+        "Repeat it, or separate names by commas.",
+    ),
+]
+DictOption = Annotated[
+    list[Path] | None,
+    typer.Option("--dict", metavar="FILE", help="Words to suggest to the model. Repeatable."),
+]
+ForceOption = Annotated[
+    list[Path] | None,
+    typer.Option("--force", metavar="FILE", help="Words that are always one word. Repeatable."),
+]
+UseOption = Annotated[
+    list[str] | None,
+    typer.Option("--use", metavar="NAME", help="A stored dictionary. Repeatable."),
+]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="E",
+        help="The input's encoding, such as utf-8, gb18030 or big5. Detected if left out.",
+    ),
+]
+ColumnOption = Annotated[
+    str | None,
+    typer.Option("--column", metavar="NAME|N", help="The column or JSON key that holds the text."),
+]
+SheetOption = Annotated[
+    str | None, typer.Option("--sheet", metavar="NAME", help="The sheet of an Excel file.")
+]
+HeaderRowOption = Annotated[
+    int | None,
+    typer.Option("--header-row", metavar="N", min=0, help="A table's header row; 0 for none."),
+]
+SentencesOption = Annotated[
+    bool, typer.Option("--sentences", help="Split paragraphs into sentences.")
+]
+
+_STAGES = {"download": "Downloading BERT (once)", "prepare": "Preparing BERT (once)"}
+
+
+def criteria_of(values: Iterable[str] | None, default: str) -> list[str]:
+    return [name for value in values or [default] for name in value.split(",")]
+
+
+def open_model(name: str) -> "Model":
+    from cijie.commands.progress import is_watched, progress_bar
+    from core.models.loading import load_model
+
+    with ExitStack() as shown:
+        current, advance = None, None
+
+        def report(stage: str, share: float) -> None:
+            nonlocal current, advance
+            if advance is None or stage != current:
+                shown.close()
+                total = 1 if stage == "download" else None
+                current, advance = stage, shown.enter_context(progress_bar(_STAGES[stage], total))
+            advance(share)
+
+        return load_model(name, report if is_watched() else None)
+
+
+def open_engine(
+    model: str,
+    dict_files: Sequence[Path] | None = None,
+    force_files: Sequence[Path] | None = None,
+    stored: Sequence[str] | None = None,
+    encoding: str | None = None,
+) -> tuple["Engine", Provenance]:
+    from cijie.dictionaries import open_dictionaries
+    from core.engine import Engine
+
+    loaded = open_model(model)
+    dictionaries = open_dictionaries(
+        dict_files or (), force_files or (), stored or (), loaded.criteria, encoding
+    )
+    engine = Engine(loaded, dictionaries)
+    return engine, Provenance.of(engine)

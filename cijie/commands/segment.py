@@ -1,0 +1,124 @@
+"""`cijie segment`: text in, words out."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+import typer
+
+from cijie.commands import options
+from cijie.commands.progress import is_watched, progress_bar
+from core.criteria import UNC, resolve
+from core.errors import CijieError
+from core.formats.records import Format, Output, ReadOptions, Record
+
+if TYPE_CHECKING:
+    from core.engine import Engine
+    from core.formats.reading import Reader
+    from core.formats.sources import Watcher
+    from core.formats.writing import Results
+
+
+def command(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE", help="Standard input if there is none, or for -."),
+    ] = None,
+    criterion: options.CriterionOption = None,
+    model: options.ModelOption = "lstm",
+    dict_files: options.DictOption = None,
+    force_files: options.ForceOption = None,
+    stored: options.UseOption = None,
+    output: Annotated[
+        Output | None,
+        typer.Option(
+            "--format", case_sensitive=False, help="Follows the suffix of --out, or else is text."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="PATH", help="Write here, not to standard output."),
+    ] = None,
+    encoding: options.EncodingOption = None,
+    input_format: Annotated[
+        Format | None,
+        typer.Option(case_sensitive=False, help="Follows each file's suffix, or else is text."),
+    ] = None,
+    column: options.ColumnOption = None,
+    sheet: options.SheetOption = None,
+    header_row: options.HeaderRowOption = None,
+    sentences: options.SentencesOption = False,
+) -> None:
+    """Cut text into words, under UNC unless a criterion is named.
+
+    The text format has one line for each line of input, with spaces between words and tabs
+    between criteria.
+
+    \b
+    Examples:
+      echo 他们在研究生命的起源 | cijie segment
+      cijie segment news.txt --criterion pku --dict terms.txt
+      cijie segment survey.xlsx --column 回答 --criterion all --out words.xlsx
+    """
+    from core.formats import sources, writing
+
+    paths = files or [sources.DASH]
+    output = output or sources.output_for(out)
+    reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
+    sources.check_inputs(paths, reading, out)
+    on_screen = out is None and sys.stdout.isatty()
+    if on_screen and output in (Output.XLSX, Output.ANTCONC):
+        raise CijieError("{format} cannot be shown. Name a file with --out.", format=output)
+
+    engine, provenance = options.open_engine(model, dict_files, force_files, stored, encoding)
+    criteria = resolve(options.criteria_of(criterion, UNC), engine.model.criteria)
+    if output is Output.TEXT and len(criteria) > 1 and is_watched():
+        print("Columns:", *criteria, file=sys.stderr)
+
+    typed = sources.DASH in paths and sys.stdin.isatty()
+    with ExitStack() as stack:
+        total = sum(path.stat().st_size for path in paths if path.is_file())
+        advance = None
+        if is_watched() and not (on_screen or typed):
+            advance = stack.enter_context(progress_bar("Segmenting", total or None))
+        records = sources.read_paths(paths, reading, _watcher(reading, advance))
+        if typed:
+            results = _answers(engine, records, criteria)
+        else:
+            results = sources.segment_records(engine, records, criteria)
+        if out:
+            writing.save(output, results, provenance, out)
+        else:
+            writing.write(output, results, provenance, sys.stdout.buffer)
+            sys.stdout.flush()  # so that a closed pipe is met here, where it is passed over quietly
+
+
+def _answers(engine: "Engine", records: Iterable[Record], criteria: Sequence[str]) -> "Results":
+    """Each line's result is on the screen before the next line is waited for."""
+    for record in records:
+        yield record, engine.compare(record.text, criteria)
+        sys.stdout.flush()
+
+
+def _watcher(reading: ReadOptions, advance: Callable[[float], None] | None) -> "Watcher":
+    """Moves the bar by the bytes read, and says when a workbook is not read whole."""
+    done = 0
+
+    def watch(reader: "Reader", file: IO[bytes]) -> Iterator[Record]:
+        nonlocal done
+        records = iter(reader)
+        if len(reader.sheets) > 1 and not reading.sheet:
+            note = f"reading only the sheet {reader.sheet!r}. Name another with --sheet."
+            print(f"cijie: {reader.name}: {note}", file=sys.stderr)
+        if advance is None or not file.seekable():
+            yield from records
+            return
+        for number, record in enumerate(records):
+            if number % 50 == 0:
+                advance(done + file.tell())
+            yield record
+        done += file.tell()
+
+    return watch

@@ -1,0 +1,48 @@
+"""The dictionaries that a command or a `Segmenter` is given."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from core.dictionary.entry import Kind
+from core.dictionary.index import Dictionary
+from core.errors import CijieError
+from core.formats.decoding import Lines
+from core.formats.sources import open_file
+
+
+def open_dictionaries(
+    suggest_files: Iterable[Path],
+    force_files: Iterable[Path],
+    stored: Sequence[str],
+    criteria: Sequence[str],
+    encoding: str | None = None,
+) -> list[Dictionary]:
+    dictionaries = [
+        _open_file(path, kind, criteria, encoding)
+        for kind, paths in ((Kind.SUGGEST, suggest_files), (Kind.FORCE, force_files))
+        for path in paths
+    ]
+    if stored:
+        from db.dictionary_cache import open_stored  # SQLAlchemy is slow to import
+
+        dictionaries += open_stored(stored)
+    return dictionaries
+
+
+def _open_file(path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None) -> Dictionary:
+    from core.dictionary.reading import load_dictionary
+
+    # A UTF-8 dictionary often goes with a GBK text, so the text's encoding only settles a doubt.
+    if encoding and path.is_file() and _has_plain_encoding(path):
+        encoding = None
+    return load_dictionary(path, kind, criteria, encoding)
+
+
+def _has_plain_encoding(path: Path) -> bool:
+    with open_file(path) as file:
+        try:
+            for _ in Lines(file, path.name).chunks():
+                pass
+        except CijieError:
+            return False
+    return True

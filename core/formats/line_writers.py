@@ -1,0 +1,120 @@
+"""The exports that are lines of text, each made piece by piece from a stream of results."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
+from itertools import groupby
+
+from core.formats.headers import column_names
+from core.formats.jsonl import JSONL_VERSION
+from core.formats.provenance import Provenance
+from core.formats.records import Record
+from core.segmentation import Segmentation
+
+Results = Iterable[tuple[Record, Mapping[str, Segmentation]]]
+
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+# JSON allows these in a string, but many readers of lines end a line at them.
+_UNICODE_LINE_END = re.compile("[\x85\u2028\u2029]")
+_TAB_OR_LINE_END = re.compile(r"[\t\r\n]")
+_ATTRIBUTE_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+
+
+def text_lines(results: Results, _: Provenance) -> Iterator[str]:
+    """SIGHAN text. Several criteria stand side by side, with tabs between them."""
+    for record, rows in results:
+        cells = [" ".join(row.words) for row in rows.values()]
+        if "\t" in record.text:  # a forced entry may hold it
+            cells = [cell.replace("\t", " ") for cell in cells]
+        yield "\t".join(cells) + "\n" if cells[0] else "\n"
+
+
+def jsonl_lines(results: Results, provenance: Provenance) -> Iterator[str]:
+    made_by = {"model": provenance.model, "dictionaries": provenance.dictionaries}
+    ending = _to_json(made_by | {"version": JSONL_VERSION})[1:]
+    for record, rows in results:
+        spans = ", ".join([f"{_to_json(name)}: [{_pairs(row)}]" for name, row in rows.items()])
+        origin = ""
+        if record.source:
+            origin = f'"source": {_to_json(record.source)}, "line": {record.line}, '
+        if record.columns:
+            origin += f'"columns": {_to_json(dict(record.columns))}, '
+        line = f'{{"text": {_to_json(record.text)}, "spans": {{{spans}}}, {origin}{ending}\n'
+        if "\x85" in line or "\u2028" in line or "\u2029" in line:
+            line = _UNICODE_LINE_END.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+        yield line
+
+
+def _pairs(row: Segmentation) -> str:
+    """Formatting one flat list is much quicker than encoding a list of pairs."""
+    return ("[%d, %d], " * len(row) % tuple(row.bounds.ravel().tolist()))[:-2]
+
+
+def conllu_lines(results: Results, provenance: Provenance) -> Iterator[str]:
+    """A sentence for each record and criterion."""
+    for number, (record, rows) in enumerate(filled(results), 1):
+        if number == 1:
+            yield f"# {str(provenance).replace('=', '-')}\n"
+        columns = dict(record.columns)
+        identifier = "_".join(columns.pop("sent_id", "").split()) or str(number)
+        own = ["sent_id", "text", "criterion", "source", "line"]
+        keys = column_names([*own, *(_one_line(key).replace("=", "-") for key in columns)])
+        for name, row in rows.items():
+            sent_id = identifier if len(rows) == 1 else f"{identifier}-{name}"
+            values = [
+                sent_id,
+                record.text,
+                name,
+                record.source,
+                str(record.line),
+                *columns.values(),
+            ]
+            comments = [
+                f"# {key} = {_one_line(value).strip()}\n"
+                for key, value in zip(keys, values, strict=True)
+                if value.strip()
+            ]
+            tokens = [
+                f"{index}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{'SpaceAfter=No' if glued else '_'}\n"
+                for index, (word, glued) in enumerate(_tokens(row), 1)
+            ]
+            yield "".join([*comments, *tokens, "\n"])
+
+
+def vertical_lines(results: Results, provenance: Provenance) -> Iterator[str]:
+    """Sketch Engine's format: a <doc> for each file, an <s> for each record and criterion."""
+    made_by = {"model": provenance.model, "dictionaries": ", ".join(provenance.dictionaries)}
+    for source, group in groupby(filled(results), key=lambda result: result[0].source):
+        yield _tag("doc", {"source": source} | made_by)
+        for record, rows in group:
+            for name, row in rows.items():
+                attributes = {"criterion": name, "line": str(record.line)}
+                for number, (key, value) in enumerate(record.columns.items(), 1):
+                    is_usable = _ATTRIBUTE_NAME.fullmatch(key) and key not in attributes
+                    attributes[key if is_usable else f"column_{number}"] = value
+                tokens = "".join(
+                    escape(word, quote=False) + ("\n<g/>\n" if glued else "\n")
+                    for word, glued in _tokens(row)
+                )
+                yield _tag("s", attributes) + tokens.removesuffix("<g/>\n") + "</s>\n"
+        yield "</doc>\n"
+
+
+def filled(results: Results) -> Results:
+    return (result for result in results if result[0].text.strip())
+
+
+def _tokens(row: Segmentation) -> Iterator[tuple[str, bool]]:
+    """Each word, and whether no whitespace follows it."""
+    text = _one_line(row.text)
+    return ((text[start:end], not text[end : end + 1].isspace()) for start, end in row.spans)
+
+
+def _tag(name: str, attributes: Mapping[str, str]) -> str:
+    pairs = (f' {key}="{escape(_one_line(value))}"' for key, value in attributes.items())
+    return f"<{name}{''.join(pairs)}>\n"
+
+
+def _one_line(text: str) -> str:
+    return _TAB_OR_LINE_END.sub(" ", text)

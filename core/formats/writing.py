@@ -1,0 +1,129 @@
+"""Every export of a segmented corpus. All are written in flat memory."""
+
+import io
+import json
+import re
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import groupby
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from core.errors import CijieError
+from core.formats import line_writers
+from core.formats.headers import column_names
+from core.formats.line_writers import Results
+from core.formats.provenance import Provenance
+from core.formats.records import Output
+from core.formats.tables import stream_csv
+from core.formats.workbooks import Sheet, write_workbook
+from core.storage import replacing
+
+__all__ = ["Output", "Results", "export", "safe_file_name", "save", "write"]
+
+_LINE_WRITERS = {
+    Output.TEXT: line_writers.text_lines,
+    Output.JSONL: line_writers.jsonl_lines,
+    Output.CONLLU: line_writers.conllu_lines,
+    Output.VERTICAL: line_writers.vertical_lines,
+}
+_NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+
+
+def write(output: Output, results: Results, provenance: Provenance, file: IO[bytes]) -> None:
+    """AntConc's folders are written as a zip archive."""
+    if output in _LINE_WRITERS:
+        file.writelines(map(str.encode, _LINE_WRITERS[output](results, provenance)))
+    elif output is Output.ANTCONC:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
+        ):
+            _write_folders(results, Path(scratch))
+            for path in sorted(Path(scratch).glob("*/*.txt")):
+                archive.write(path, path.relative_to(scratch))
+            archive.comment = str(provenance)[:10_000].encode()
+    else:
+        with _as_table(results) as table:
+            if output is Output.CSV:
+                stream_csv(file, *table)
+            else:
+                write_workbook(file, {"Cijie": table}, str(provenance))
+
+
+def export(output: Output, results: Results, provenance: Provenance) -> bytes:
+    file = io.BytesIO()
+    write(output, results, provenance, file)
+    return file.getvalue()
+
+
+def save(output: Output, results: Results, provenance: Provenance, path: Path) -> None:
+    """Write to a path, which changes only if all goes well. AntConc's is a folder or a .zip."""
+    as_folder = output is Output.ANTCONC and path.suffix.lower() != ".zip"
+    if path.is_dir() and not as_folder:
+        raise CijieError("{path} is a folder. Name a file to write.", path=path)
+    if as_folder and path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise CijieError("{path} already exists. Name a new or empty folder.", path=path)
+    with ExitStack() as stack:
+        # A device or a pipe, such as /dev/null, must be written to and never replaced.
+        if not path.exists() or path.is_file() or path.is_dir():
+            path = stack.enter_context(replacing(path.resolve()))
+        if as_folder:
+            _write_folders(results, path)
+        else:
+            write(output, results, provenance, stack.enter_context(path.open("wb")))
+
+
+def safe_file_name(name: str) -> str:
+    """A name that every system accepts, and that leads to no other folder."""
+    safe = _NOT_IN_FILE_NAMES.sub("_", name)[:60].strip(". ") or "text"
+    return f"_{safe}" if _WINDOWS_DEVICE.fullmatch(safe) else safe
+
+
+def _write_folders(results: Results, root: Path) -> None:
+    """A folder for each criterion, and in it a file for each source."""
+    root.mkdir(exist_ok=True)
+    stems: dict[str, str] = {}
+    for source, group in groupby(results, key=lambda result: result[0].source):
+        if source not in stems:
+            stem = base = safe_file_name(PureWindowsPath(source).stem)
+            taken = {other.casefold() for other in stems.values()}
+            copy = 1
+            while stem.casefold() in taken:
+                copy += 1
+                stem = f"{base}-{copy}"
+            stems[source] = stem
+        with ExitStack() as stack:
+            files: dict[str, IO[bytes]] = {}
+            for _, rows in group:
+                for name, row in rows.items():
+                    if name not in files:
+                        folder = root / safe_file_name(name)
+                        folder.mkdir(exist_ok=True)
+                        path = folder / f"{stems[source]}.txt"
+                        files[name] = stack.enter_context(path.open("ab"))
+                    files[name].write(f"{row}\n".encode())
+
+
+@contextmanager
+def _as_table(results: Results) -> Iterator[Sheet]:
+    """The rows wait on disk, since the last of them may still bring a new column."""
+    criteria: dict[str, None] = {}
+    others: dict[str, None] = {}
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+        for record, rows in line_writers.filled(results):
+            criteria |= dict.fromkeys(rows)
+            others |= dict.fromkeys(record.columns)
+            own = [record.source, record.line, record.text, *map(str, rows.values())]
+            spool.write(json.dumps([own, dict(record.columns)], ensure_ascii=False) + "\n")
+        spool.seek(0)
+        yield (
+            column_names(["source", "line", "text", *criteria, *others]),
+            (
+                [*cells, *(columns.get(name, "") for name in others)]
+                for cells, columns in map(json.loads, spool)
+            ),
+        )

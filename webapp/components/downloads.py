@@ -1,0 +1,86 @@
+"""Buttons that export a table, a corpus or the grid. Each file is made when it is asked for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from core.formats.grids import GridOutput, export_grid
+from core.formats.provenance import Provenance
+from core.formats.records import Output
+from core.formats.tables import write_csv, write_xlsx
+from core.formats.writing import safe_file_name
+from core.segmentation import Segmentation
+from webapp.i18n import mark, t
+
+OUTPUT_LABELS = {
+    Output.TEXT: mark("SIGHAN text"),
+    Output.JSONL: mark("JSONL with offsets"),
+    Output.CONLLU: mark("CoNLL-U"),
+    Output.VERTICAL: mark("Sketch Engine vertical"),
+    Output.ANTCONC: mark("AntConc folders"),
+    Output.CSV: mark("CSV"),
+    Output.XLSX: mark("Excel"),
+}
+_GRID_LABELS = {
+    GridOutput.LATEX: "LaTeX",
+    GridOutput.WORD: "Word",
+    GridOutput.SVG: "SVG",
+    GridOutput.HTML: "HTML",
+}
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "docx": f"{_OFFICE}.wordprocessingml.document",
+    "html": "text/html",
+    "svg": "image/svg+xml",
+    "tex": "application/x-tex",
+    "txt": "text/plain",
+    "xlsx": f"{_OFFICE}.spreadsheetml.sheet",
+    "zip": "application/zip",
+}
+
+
+def download_button(
+    label: str, data: bytes | Callable[[], bytes], *, stem: str, suffix: str, key: str
+) -> None:
+    """`stem` may be a user's text. A callable runs on the click, outside the page's thread."""
+    suffix = suffix.removeprefix(".")
+    st.download_button(
+        label,
+        data,
+        file_name=f"{safe_file_name(stem)}.{suffix}",
+        mime=_MEDIA_TYPES.get(suffix, "application/octet-stream"),
+        key=key,
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def table_downloads(
+    table: pd.DataFrame | Callable[[], pd.DataFrame], *, stem: str, key: str
+) -> None:
+    def make(suffix: str) -> bytes:
+        frame = table if isinstance(table, pd.DataFrame) else table()
+        rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        write = write_csv if suffix == "csv" else write_xlsx
+        return write([str(name) for name in frame.columns], rows)
+
+    with st.container(horizontal=True):
+        for output in (Output.CSV, Output.XLSX):
+            label, data = t(OUTPUT_LABELS[output]), partial(make, output)
+            download_button(label, data, stem=stem, suffix=output, key=f"{key}-{output}")
+
+
+def grid_downloads(
+    sentences: Sequence[Mapping[str, Segmentation]],
+    provenance: Provenance,
+    *,
+    key: str,
+    stem: str = "cijie-grid",
+) -> None:
+    with st.container(horizontal=True):
+        for output, label in _GRID_LABELS.items():
+            data = partial(export_grid, output, sentences, provenance)
+            download_button(label, data, stem=stem, suffix=output, key=f"{key}-{output}")

@@ -1,0 +1,225 @@
+"""Takes files or pasted text, shows how each is read, and lets the user overrule that."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from core.formats.decoding import ENCODINGS
+from core.formats.headers import column_names
+from core.formats.limits import MAX_BYTES, MEGABYTE
+from core.formats.reading import Attempt, attempt_document
+from core.formats.records import TABLE_FORMATS, Document, Format, ReadOptions
+from webapp.i18n import error_text, mark, t, tn
+from webapp.markdown import escape
+
+FORMAT_LABELS = {
+    Format.TEXT: mark("Plain text"),
+    Format.SIGHAN: mark("SIGHAN text"),
+    Format.SLASH_TAGS: mark("word/TAG"),
+    Format.UNDERSCORE_TAGS: mark("word_TAG"),
+    Format.BMES: mark("BMES tags"),
+    Format.CONLL: mark("CoNLL"),
+    Format.CONLLU: mark("CoNLL-U"),
+    Format.JSONL: mark("JSONL"),
+    Format.CSV: mark("CSV"),
+    Format.TSV: mark("TSV"),
+    Format.XLSX: mark("Excel"),
+    Format.DOCX: mark("Word document"),
+}
+_PREVIEW_ROWS = 8
+_PREVIEW_CHARACTERS = 300
+_HEADER_ROWS = range(21)
+
+Value = TypeVar("Value")
+
+
+class _Source:
+    """A file with the user's choices for it. It is read again only when they change."""
+
+    def __init__(self, name: str, data: bytes, options: ReadOptions, segmented: bool) -> None:
+        self.name, self.options = name, options
+        self._data, self._segmented = data, segmented
+        self._attempts: dict[ReadOptions, Attempt] = {}
+
+    @property
+    def attempt(self) -> Attempt:
+        if self.options not in self._attempts:
+            made = attempt_document(self.name, self._data, self.options, words=self._segmented)
+            self._attempts = {self.options: made}
+        return self._attempts[self.options]
+
+
+def upload_documents(
+    key: str,
+    *,
+    label: str | None = None,
+    segmented: bool = False,
+    multiple: bool = True,
+    paste: bool = False,
+) -> list[Document]:
+    """The documents, or none until every one of them can be read.
+
+    With `segmented`, every record has its words. With `paste`, there is also a box for text.
+    """
+    sources = _gather(
+        key, label or (t("Files") if multiple else t("File")), segmented, multiple, paste
+    )
+    if not sources:
+        return []
+    sentences = not segmented and st.toggle(
+        t("Split paragraphs into sentences"), key=f"{key}-sentences"
+    )
+    with st.spinner(t("Reading…")):
+        for source in sources.values():
+            source.options = replace(source.options, sentences=sentences)
+        failed = [name for name, source in sources.items() if source.attempt.error]
+    shown = next(iter(failed or sources))
+    if len(sources) > 1:
+        _overview(list(sources.values()))
+        shown = st.selectbox(
+            t("File to preview"),
+            list(sources),
+            index=list(sources).index(shown),
+            format_func=lambda name: sources[name].name,
+            key=f"{key}-shown-{hash(tuple(sources))}",
+        )
+    with st.container(border=True):
+        _choices(sources[shown], f"{key}-{shown}")
+        for name in failed[:5]:
+            if error := sources[name].attempt.error:
+                st.error(escape(error_text(error)))
+        if document := sources[shown].attempt.document:
+            _preview(document)
+    documents = [source.attempt.document for source in sources.values()]
+    return [] if failed else [document for document in documents if document]
+
+
+def _gather(
+    key: str, label: str, segmented: bool, multiple: bool, paste: bool
+) -> dict[str, _Source]:
+    uploaded = st.file_uploader(
+        label,
+        accept_multiple_files=multiple,
+        key=f"{key}-files",
+        max_upload_size=MAX_BYTES // MEGABYTE,
+    )
+    st.caption(
+        t("SIGHAN, word/TAG, word_TAG, BMES, CoNLL, CoNLL-U or JSONL.")
+        if segmented
+        else t("Plain text, Word, Excel, CSV, TSV, JSONL, or a format that is already segmented.")
+    )
+    known: dict[str, _Source] = st.session_state.get(f"{key}-sources", {})
+    sources = {
+        file.file_id: known.get(file.file_id)
+        or _Source(file.name, file.getvalue(), ReadOptions(), segmented)
+        for file in (uploaded if isinstance(uploaded, list) else [uploaded] if uploaded else [])
+    }
+    if paste and (text := st.text_area(t("Or paste text"), key=f"{key}-pasted")).strip():
+        data = text.encode("utf-8-sig", "replace")
+        name = f"pasted-{hash(text)}"
+        sources[name] = known.get(name) or _Source(t("Pasted text"), data, ReadOptions(), segmented)
+    st.session_state[f"{key}-sources"] = sources
+    return sources
+
+
+def _overview(sources: Sequence[_Source]) -> None:
+    rows = [
+        {
+            t("File"): source.name,
+            t("Format"): t(FORMAT_LABELS[reader.format]) if reader.format else "",
+            t("Encoding"): reader.encoding or "",
+            t("Lines"): f"{len(document.records):,}" if document else t("Cannot be read"),
+        }
+        for source in sources
+        for reader, document, _ in [source.attempt]
+    ]
+    st.dataframe(pd.DataFrame(rows), hide_index=True, alt=t("How each file is read"))
+
+
+def _choices(source: _Source, key: str) -> None:
+    reader = source.attempt.reader
+
+    def choose(
+        field: str,
+        label: str,
+        values: Sequence[Value],
+        detected: Value | None,
+        name: Callable[[Value], str] = str,
+        resets: Sequence[str] = (),
+    ) -> None:
+        chosen, widget = getattr(source.options, field), f"{key}-{field}"
+
+        def apply() -> None:
+            changes = dict.fromkeys(resets) | {field: st.session_state[widget]}
+            source.options = replace(source.options, **changes)
+
+        # The box shows what is in force, whether it was detected or chosen.
+        in_force = detected if chosen is None else chosen
+        st.session_state[widget] = in_force if in_force in values else None
+        st.selectbox(
+            label,
+            values,
+            index=None,
+            format_func=name,
+            key=widget,
+            on_change=apply,
+            placeholder=t("Choose"),
+            width=190,
+        )
+
+    layout = ("header_row", "column", "criterion")
+    with st.container(horizontal=True):
+        choose("format", t("Format"), list(Format), reader.format, _format_name, ("sheet", *layout))
+        if reader.format not in (Format.XLSX, Format.DOCX):
+            choose("encoding", t("Encoding"), ENCODINGS, reader.encoding, resets=["column"])
+        if len(reader.sheets) > 1:
+            choose("sheet", t("Sheet"), reader.sheets, reader.sheet, resets=layout)
+        if reader.format in TABLE_FORMATS:
+            choose(
+                "header_row", t("Header"), _HEADER_ROWS, reader.header_row, _row_name, ["column"]
+            )
+        if reader.column_names:
+            choose("column", t("Text column"), reader.column_names, reader.column)
+        if len(reader.criteria) > 1:
+            choose("criterion", t("Words of"), reader.criteria, None)
+
+
+def _format_name(format: Format) -> str:
+    return t(FORMAT_LABELS[format])
+
+
+def _row_name(row: int) -> str:
+    return t("Row {number}", number=row) if row else t("No header")
+
+
+def _preview(document: Document) -> None:
+    records = document.records[:_PREVIEW_ROWS]
+    others = list(dict.fromkeys(name for record in records for name in record.columns))
+    rows = [
+        [
+            record.line,
+            (" | ".join(words.words) if words else record.text)[:_PREVIEW_CHARACTERS],
+            *(record.columns.get(name, "")[:_PREVIEW_CHARACTERS] for name in others),
+        ]
+        for record in records
+        for words in [record.segmentation]
+    ]
+    line, *names = column_names([t("Line"), t("Text"), *others])
+    st.dataframe(
+        pd.DataFrame(rows, columns=[line, *names]),
+        hide_index=True,
+        column_config={line: st.column_config.NumberColumn(width=60)},
+        alt=t("The first lines, as they are read"),
+    )
+    count, characters = len(document.records), document.characters
+    st.caption(
+        tn(
+            "{count:,} line, {characters:,} characters.",
+            "{count:,} lines, {characters:,} characters.",
+            count,
+            characters=characters,
+        )
+    )
