@@ -7,8 +7,8 @@ import numpy as np
 from core.arrays import Floats, Ints, ranges
 from core.criteria import ALL, UNC, resolve
 from core.dictionary.entry import Kind
-from core.dictionary.index import Dictionary, Match
-from core.dictionary.matching import effective, find_matches
+from core.dictionary.index import Dictionary
+from core.dictionary.matching import Matches, effective, find_matches
 from core.models.model import Model
 from core.segmentation import Segmentation
 from core.text.constraints import Constraints
@@ -64,12 +64,10 @@ class Engine:
 
     def _group_by_matches(
         self, units: Units, fixed: Constraints, criteria: Sequence[str]
-    ) -> Iterator[tuple[list[str], list[Match]]]:
+    ) -> Iterator[tuple[list[str], Matches]]:
         """Criteria to which the same entries apply share one pass of the model."""
-        matches = []
-        if self.dictionaries:
-            matches = find_matches(self.dictionaries, units.folded, fixed.open_offsets())
-        scopes = list({match.entry.criteria for match in matches})
+        matches = find_matches(self.dictionaries, units.folded, fixed.open_offsets())
+        scopes = matches.scopes
         groups: dict[tuple[bool, ...], list[str]] = {}
         for name in criteria:
             groups.setdefault(tuple(name in scope for scope in scopes), []).append(name)
@@ -88,19 +86,13 @@ class Engine:
         return [dict(zip(corpora, next(means), strict=True)) if f else None for f in filled]
 
 
-def _steer(units: Units, fixed: Constraints, matches: Sequence[Match]) -> tuple[Constraints, Ints]:
+def _steer(units: Units, fixed: Constraints, matches: Matches) -> tuple[Constraints, Ints]:
     """The constraints with the binding entries added, and the words to show the model."""
     constraints = fixed.copy()
-    for start, end, entry in matches:
-        if entry.kind is Kind.FORCE:
-            constraints.make_word(start, end)
-        elif entry.kind is Kind.SPLIT:
-            for cut in entry.cuts:
-                constraints.cut_at(start + cut)
+    constraints.make_words(matches.spans(Kind.FORCE))
+    constraints.cut_at(matches.split_cuts()[1])
     # Forced words are suggested too, so that their neighbours are cut to fit.
-    words = [(start, end) for start, end, entry in matches if entry.kind is not Kind.SPLIT]
-    suggested = units.starts.searchsorted(np.array(words, dtype=np.int64).reshape(-1, 2))
-    return constraints, suggested
+    return constraints, units.starts.searchsorted(matches.spans(Kind.SUGGEST, Kind.FORCE))
 
 
 def _segmentations(

@@ -44,13 +44,18 @@ class Evidence:
     cut: int
 
 
+def hash_strings(strings: Symbols) -> NDArray[np.uint64]:
+    hashes = np.zeros(len(strings), dtype=np.uint64)
+    for column in strings.T:
+        hashes = (hashes + column) * _MULTIPLIER
+    return hashes
+
+
 class _Shelf:
     """The strings of one length, found by a 64-bit hash behind a quick filter."""
 
     def __init__(self, strings: Symbols, first_entry: int) -> None:
-        hashes = np.zeros(len(strings), dtype=np.uint64)
-        for column in strings.T:
-            hashes = (hashes + column) * _MULTIPLIER
+        hashes = hash_strings(strings)
         order = np.argsort(hashes)
         self._hashes, self._entries = hashes[order], order + first_entry
         bits = len(strings).bit_length() + 4

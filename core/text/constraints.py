@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints, ranges
 from core.text.units import EMOJI_SYMBOL, Units
 
 _FREE, _CUT, _JOINED = -1, 1, 0
@@ -35,14 +35,11 @@ class Constraints:
         self = cls(units)
         emoji = units.symbols == ord(EMOJI_SYMBOL)
         self._gaps[units.before_space | emoji | np.roll(emoji, -1)] = _CUT
-        for number in _NUMBER.finditer(units.text):
-            first, end = self.unit_range(*number.span())
-            self._gaps[first : end - 1] = _JOINED
+        self._join(_spans(_NUMBER, units.text))
         if any(mark in units.folded for mark in ("@", "://", "www.")):
             narrow = units.text.translate(_NARROW)
-            for pattern in (_EMAIL, _URL):
-                for address in pattern.finditer(narrow):
-                    self.make_word(*address.span())
+            self.make_words(_spans(_EMAIL, narrow))
+            self.make_words(_spans(_URL, narrow))
         return self
 
     def copy(self) -> Self:
@@ -50,18 +47,20 @@ class Constraints:
         twin._gaps[:] = self._gaps
         return twin
 
-    def unit_range(self, start: int, end: int) -> tuple[int, int]:
-        """The units that the characters from `start` to `end` touch."""
-        first = self._units.ends.searchsorted(start, side="right")
-        return int(first), int(self._units.starts.searchsorted(end))
+    def make_words(self, spans: Ints) -> None:
+        """Make one word of each (start, end) pair of character offsets."""
+        firsts, ends = self._join(spans)
+        self._gaps[firsts - 1] = self._gaps[ends - 1] = _CUT
 
-    def make_word(self, start: int, end: int) -> None:
-        first, last = self.unit_range(start, end)
-        self._gaps[first : last - 1] = _JOINED
-        self._gaps[[first - 1, last - 1]] = _CUT
+    def cut_at(self, offsets: Ints) -> None:
+        self._gaps[self._units.starts.searchsorted(offsets) - 1] = _CUT
 
-    def cut_at(self, offset: int) -> None:
-        self._gaps[self._units.starts.searchsorted(offset) - 1] = _CUT
+    def _join(self, spans: Ints) -> tuple[Ints, Ints]:
+        """Join the units that each span touches. Returns the first of them and one past the last."""
+        firsts = self._units.ends.searchsorted(spans[:, 0], side="right")
+        ends = self._units.starts.searchsorted(spans[:, 1])
+        self._gaps[ranges(firsts, ends - firsts - 1)] = _JOINED
+        return firsts, ends
 
     @property
     def cuts(self) -> Bools:
@@ -81,3 +80,7 @@ class Constraints:
         is_open[self._units.ends[may_cut]] = True
         is_open[self._units.starts[np.roll(may_cut, 1)]] = True
         return is_open
+
+
+def _spans(pattern: re.Pattern[str], text: str) -> Ints:
+    return np.array([match.span() for match in pattern.finditer(text)], np.int64).reshape(-1, 2)

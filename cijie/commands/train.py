@@ -1,0 +1,79 @@
+"""`cijie train`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from trainer.loop import Status
+
+
+def command(
+    corpora: Annotated[
+        Path, typer.Argument(help="A folder of corpora, each with train.txt and dev.txt.")
+    ],
+    out: Annotated[Path, typer.Option(help="The run's folder. The model goes in OUT/model.")],
+    preset: Annotated[
+        str, typer.Option(help="lstm, bert, lstm-cpu, bert-cpu, sun or chou.")
+    ] = "lstm-cpu",
+    minutes: Annotated[
+        float | None, typer.Option(min=0.01, help="Fit the schedule into this much training time.")
+    ] = None,
+    teacher: Annotated[
+        str | None, typer.Option(help="A bert model for an lstm to learn from: bert or a folder.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Change a setting, such as seed=2."),
+    ] = None,
+) -> None:
+    """Train a model. Repeat the command to resume a run that was stopped.
+
+    Example: cijie train corpora --preset lstm-cpu --minutes 20 --out runs/lstm
+    """
+    from core.models.loading import model_folder
+    from trainer import recipes, training
+    from trainer.corpora import find_corpora
+
+    recipe = recipes.preset(preset).changed(settings or ())
+    teacher_folder = model_folder(teacher) if teacher else None
+    with training_progress() as report:
+        model = training.train(
+            find_corpora(corpora),
+            recipe,
+            out,
+            minutes=minutes,
+            teacher=teacher_folder,
+            report=report,
+        )
+    if model:
+        for name, f1 in model.manifest.training["dev_f1"].items():
+            print(f"{name}\tdev F1 {100 * f1:.2f}")
+        print(f"Saved the model in {out / training.MODEL_FOLDER}")
+
+
+@contextmanager
+def training_progress() -> Iterator[Callable[["Status"], None]]:
+    """A bar on a terminal, and everywhere a line for each dev score."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("Preparing the corpora", total=None)
+
+        def report(status: "Status") -> None:
+            bar.update(task, description=f"Step {status.step:,}", total=1, completed=status.done)
+            if status.dev_f1 is not None:
+                left = status.seconds * (1 - status.done) / status.done / 60
+                print(
+                    f"step {status.step} ({status.done:.0%}): dev F1 {100 * status.dev_f1:.2f}, "
+                    f"{left:.1f} min left",
+                    file=sys.stderr,
+                    flush=True,
+                )
+
+        yield report
