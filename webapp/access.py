@@ -5,13 +5,10 @@ import streamlit as st
 from core.errors import CijieError
 from webapp import hosting
 
-COOKIE = "cijie_token"
-
 
 def has_access() -> bool:
     """Ask from a page's own thread: elsewhere there is no visitor, so a guarded server says no."""
-    server = hosting.current()
-    return not server.needs_sign_in or server.gate.admits(st.context.cookies.get(COOKIE, ""))
+    return hosting.current().admits(st.context.cookies)
 
 
 def require_access() -> None:

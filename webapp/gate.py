@@ -11,6 +11,7 @@ from collections.abc import Callable
 
 from core.errors import CijieError
 
+COOKIE = "cijie_token"
 SHORTEST_PASSPHRASE = 12
 TRIES_A_MINUTE = 5
 TOKEN_SECONDS = 14 * 24 * 3600

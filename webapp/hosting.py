@@ -2,11 +2,11 @@
 
 import ipaddress
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.models.loading import SHIPPED
-from webapp.gate import Gate
+from webapp.gate import COOKIE, Gate
 from webapp.shelf import ModelShelf
 
 
@@ -15,6 +15,9 @@ class Hosting:
     needs_sign_in: bool
     gate: Gate
     shelf: ModelShelf
+
+    def admits(self, cookies: Mapping[str, str]) -> bool:
+        return not self.needs_sign_in or self.gate.admits(cookies.get(COOKIE, ""))
 
 
 _current: Hosting | None = None

@@ -15,7 +15,7 @@ from starlette.middleware import Middleware
 
 from core.errors import CijieError
 from webapp import hosting
-from webapp.web_layer import ROUTES, SameOrigin
+from webapp.web_layer import ROUTES, Doorkeeper
 
 _SCRIPT = Path(__file__).with_name("app.py")
 _USUAL_PORTS = range(8501, 8601)
@@ -32,9 +32,9 @@ def serve(
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         server.shelf.start()
-        print(f"Cijie is at {url} (Ctrl+C stops it)", flush=True)
         for warning in _warnings(server):
             print(f"cijie: {warning}", file=sys.stderr, flush=True)
+        print(f"Cijie is at {url} (Ctrl+C stops it)", flush=True)
         if open_browser and not server.needs_sign_in and _has_display():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         yield
@@ -48,7 +48,7 @@ def serve(
         "client.showErrorDetails": "type" if server.needs_sign_in else "full",
     }
     sys.argv = [str(_SCRIPT)]  # Streamlit looks for .streamlit/config.toml beside this
-    app = st.App(_SCRIPT, lifespan=lifespan, routes=ROUTES, middleware=[Middleware(SameOrigin)])
+    app = st.App(_SCRIPT, lifespan=lifespan, routes=ROUTES, middleware=[Middleware(Doorkeeper)])
     with suppress(KeyboardInterrupt):
         app.run(config=config)
 

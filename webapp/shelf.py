@@ -45,9 +45,8 @@ class ModelShelf:
     def unready(self) -> dict[str, Pending | Failed]:
         return {n: s for n, s in self._states.items() if isinstance(s, Pending | Failed)}
 
-    def start(self) -> None:
-        for name in self.unready:
-            self._load_in_background(name)
+    def start(self) -> list[threading.Thread]:
+        return [self._load_in_background(name) for name in self.unready]
 
     def retry(self, name: str) -> None:
         with self._lock:
@@ -55,8 +54,10 @@ class ModelShelf:
                 self._states[name] = Pending()
                 self._load_in_background(name)
 
-    def _load_in_background(self, name: str) -> None:
-        threading.Thread(target=self._load, args=[name], name=f"load-{name}", daemon=True).start()
+    def _load_in_background(self, name: str) -> threading.Thread:
+        thread = threading.Thread(target=self._load, args=[name], name=f"load-{name}", daemon=True)
+        thread.start()
+        return thread
 
     def _load(self, name: str) -> None:
         def report(stage: Literal["download", "prepare"], done: float) -> None:

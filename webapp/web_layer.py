@@ -2,24 +2,24 @@
 
 from urllib.parse import parse_qs, urlsplit
 
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.requests import Request
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from webapp import hosting
-from webapp.access import COOKIE
-from webapp.gate import TOKEN_SECONDS, TooManyTriesError
+from webapp.gate import COOKIE, TOKEN_SECONDS, TooManyTriesError
 
+DEMO_UPLOAD_BYTES = 2_000_000
 _LONGEST_FORM = 4096
 # The browser itself then refuses any request to another host, whatever a page holds.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; frame-ancestors 'self'"
 
 
-class SameOrigin:
-    """Refuses what other sites send. Streamlit would ask an outside host before it refused."""
+class Doorkeeper:
+    """Refuses what other sites send, and uploads by which a demo visitor could fill the memory."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -30,18 +30,25 @@ class SameOrigin:
                 MutableHeaders(scope=message)["Content-Security-Policy"] = _POLICY
             await send(message)
 
-        if scope["type"] == "lifespan" or _is_own_origin(Headers(scope=scope)):
+        refusal = None if scope["type"] == "lifespan" else _refusal(HTTPConnection(scope))
+        if refusal is None:
             await self._app(scope, receive, send_with_policy)
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
         else:
-            await PlainTextResponse("The request came from another site.", 403)(
-                scope, receive, send
-            )
+            await refusal(scope, receive, send)
 
 
-def _is_own_origin(headers: Headers) -> bool:
-    return "origin" not in headers or urlsplit(headers["origin"]).netloc == headers.get("host")
+def _refusal(request: HTTPConnection) -> Response | None:
+    headers = request.headers
+    # Streamlit would refuse another origin too, but only after asking an outside host about it.
+    if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
+        return PlainTextResponse("The request came from another site.", 403)
+    if not hosting.current().admits(request.cookies) and (
+        "transfer-encoding" in headers or int(headers.get("content-length", 0)) > DEMO_UPLOAD_BYTES
+    ):
+        return PlainTextResponse("The demo takes files of up to 2 MB. Sign in first.", 413)
+    return None
 
 
 async def _sign_in(request: Request) -> Response:

@@ -72,10 +72,10 @@ def identical_readings(rows: Mapping[Key, Segmentation]) -> list[list[Key]]:
     return list(groups.values())
 
 
-def words_not_shared(row: Segmentation, others: Iterable[Segmentation]) -> list[bool]:
-    """For each word, whether any of the other rows lacks it."""
-    shared = set(row.spans).intersection(*(other.spans for other in others))
-    return [span not in shared for span in row.spans]
+def minority_words(row: Segmentation, voters: Sequence[Segmentation]) -> list[bool]:
+    """For each word, whether at most half of the voting rows have it."""
+    votes = Counter(span for voter in voters for span in voter.spans)
+    return [2 * votes[span] <= len(voters) for span in row.spans]
 
 
 def words_over(row: Segmentation, span: Span) -> list[str]:

@@ -1,9 +1,120 @@
-"""The Compare page."""
+"""The Compare page: one text, every criterion, column by column."""
+
+from collections.abc import Sequence
+from contextlib import suppress
 
 import streamlit as st
 
+from core.criteria import resolve
+from core.dictionary.index import Dictionary
+from core.engine import Engine
+from core.errors import CijieError
+from core.formats.provenance import Provenance
+from webapp import state
+from webapp.components.grid.component import show_grid
+from webapp.dictionaries import active_dictionaries, dictionary_picker
 from webapp.i18n import t
+from webapp.markdown import escape
+from webapp.views.compare import cards, controls, entries, settings
+from webapp.views.compare.cutting import cut
+from webapp.views.compare.model_status import show_model_status
+from webapp.views.compare.rows import Comparison, grid_content, headline
+from webapp.views.compare.settings import LONGEST_TEXT, Settings
 
 
 def render() -> None:
-    st.title(t("Compare"))
+    chosen = settings.current()
+    st.title(t("Where does a word end?"), anchor=False)
+    controls.sentence_box(chosen)
+    controls.gallery(chosen)
+    with st.container():
+        show_model_status()
+    with st.container():
+        if len(chosen.text) > LONGEST_TEXT:
+            st.warning(
+                t(
+                    "This text has {count:,} characters, and the grid shows up to {limit:,}. "
+                    "Shorten it, or load it on the Corpus page, which takes whole files.",
+                    count=len(chosen.text),
+                    limit=LONGEST_TEXT,
+                )
+            )
+        elif not chosen.text.strip():
+            st.info(t("Type a Chinese sentence above and press Enter, or pick an example."))
+        else:
+            _show_comparison(chosen)
+    about = st.expander(t("The criteria"), key="compare_cards", on_change="rerun")
+    if about.open:
+        with about:
+            cards.show_cards(state.active_model().criteria)
+
+
+def _show_comparison(chosen: Settings) -> None:
+    model = state.active_model_name()
+    others = [name for name in state.model_choices() if name != model]
+    other = chosen.against if chosen.against in others else next(reversed(others), "")
+    models = [model, other] if other and chosen.against in (model, other) else [model]
+    offered = [state.active_model(name).criteria for name in models]
+    available = [name for name in offered[0] if name in offered[-1]]
+    shown = _known(chosen.criteria, available) or available
+    reference = next(iter(_known([chosen.reference], shown)), "")
+
+    bar = st.container(horizontal=True, vertical_alignment="center", key="grid_bar")
+    dictionaries: Sequence[Dictionary] = ()
+    with st.container(key="grid_errors"), state.show_errors():
+        dictionaries = active_dictionaries()
+    by_model = {name: cut(chosen.text, name, shown, dictionaries) for name in models}
+    comparison = Comparison(by_model, reference, chosen.fold)
+    with bar:
+        st.markdown(headline(comparison), width="stretch")
+        controls.fold_switch(chosen)
+        if other:
+            controls.against_switch(chosen, other)
+        controls.model_picker()
+        with st.popover(t("Rows"), type="tertiary"):
+            controls.criteria_picker(available, shown, reference)
+        with st.popover(t("Dictionaries"), type="tertiary"), state.show_errors():
+            dictionary_picker()
+        _show_export(comparison, dictionaries)
+    show_grid(
+        grid_content(comparison, state.active_model().lexicon),
+        key="grid",
+        on_reference=lambda name: settings.change(reference="" if name == reference else name),
+        on_entry=entries.add_from_grid,
+    )
+    st.caption(
+        t(
+            "Each row is the output of the {model} model imitating a corpus, not that standard's "
+            "own ruling. Point at a word for its evidence; select characters to suggest, force "
+            "or split them. The weights are for non-commercial research only.",
+            model=" / ".join(f"**{escape(name)}**" for name in models),
+        )
+    )
+    with st.container():
+        entries.show_effects(dictionaries, by_model[model])
+    if dictionaries:
+        with st.expander(t("Why did an entry not fire?")):
+            entries.show_look_up(dictionaries, by_model[model])
+
+
+def _known(names: Sequence[str], available: Sequence[str]) -> list[str]:
+    """A link may name a criterion that this server or this visitor does not have."""
+    found: set[str] = set()
+    for name in names:
+        with suppress(CijieError):
+            found.update(resolve(name, available))
+    return [name for name in available if name in found]
+
+
+def _show_export(comparison: Comparison, dictionaries: Sequence[Dictionary]) -> None:
+    export = st.popover(t("Export"), type="tertiary", key="compare_export", on_change="rerun")
+    if not export.open:
+        return
+    from webapp.components.downloads import grid_downloads  # it loads Word's and Excel's writers
+
+    with export:
+        for model, cuts in comparison.by_model.items():
+            if comparison.pairs_models:
+                st.caption(escape(model))
+            provenance = Provenance.of(Engine(state.active_model(model), dictionaries))
+            grid_downloads([cuts.rows], provenance, key=f"compare_export_{model}")

@@ -27,7 +27,7 @@ def render() -> None:
         st.write(
             t(
                 "Stored dictionaries, corpora and annotations need this server's passphrase. "
-                "Without it you can use Compare, Results and a scratch dictionary that only you see."
+                "Without it you have Compare, Results and a scratch dictionary that only you see."
             )
         )
         if not server.gate.has_passphrase:

@@ -1,0 +1,113 @@
+"""The widgets that change the settings."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from core.criteria import label
+from webapp import state
+from webapp.i18n import t
+from webapp.markdown import escape
+from webapp.views.compare.gallery import EXAMPLES, Example
+from webapp.views.compare.settings import Settings, change
+
+_SCRIPTS = {"simplified": "简体", "traditional": "繁體"}
+
+
+def sentence_box(settings: Settings) -> None:
+    st.text_input(
+        t("Chinese text"),
+        key=_holding("compare_text", settings.text),
+        on_change=lambda: change(text=st.session_state["compare_text"]),
+        placeholder=t("Type or paste Chinese text, then press Enter"),
+        label_visibility="collapsed",
+        autocomplete="off",
+    )
+
+
+def gallery(settings: Settings) -> None:
+    def show(example: Example) -> None:
+        change(text=getattr(example, st.session_state["compare_script"]))
+
+    shown = next((example for example in EXAMPLES if settings.text in example[1:]), None)
+    with st.container(horizontal=True, vertical_alignment="center", key="gallery"):
+        st.caption(t("Examples"), width="content")
+        for example in EXAMPLES:
+            title = f"**{t(example.topic)}**" if example == shown else t(example.topic)
+            key = f"example_{example.topic}"
+            st.button(title, key=key, type="tertiary", on_click=show, args=[example])
+        script = st.session_state.get("compare_script", "simplified")
+        if shown:
+            script = "traditional" if settings.text == shown.traditional else "simplified"
+        st.segmented_control(
+            t("Script of the examples"),
+            _SCRIPTS,
+            required=True,
+            format_func=_SCRIPTS.__getitem__,
+            key=_holding("compare_script", script),
+            on_change=(lambda: show(shown)) if shown else None,
+            label_visibility="collapsed",
+            size="small",
+        )
+
+
+def model_picker() -> None:
+    def choose() -> None:
+        state.choose_model(st.session_state["compare_model"])
+        change()
+
+    st.segmented_control(
+        t("Model"),
+        state.model_choices(),
+        required=True,
+        format_func=escape,
+        key=_holding("compare_model", state.active_model_name()),
+        on_change=choose,
+        label_visibility="collapsed",
+        size="small",
+    )
+
+
+def fold_switch(settings: Settings) -> None:
+    st.toggle(
+        t("Fold identical rows"),
+        key=_holding("compare_fold", settings.fold),
+        on_change=lambda: change(fold=st.session_state["compare_fold"]),
+    )
+
+
+def against_switch(settings: Settings, other: str) -> None:
+    st.toggle(
+        t("Against {model}", model=escape(other)),
+        key=_holding("compare_against", settings.against in state.model_choices()),
+        on_change=lambda: change(against=other if st.session_state["compare_against"] else ""),
+    )
+
+
+def criteria_picker(available: Sequence[str], shown: Sequence[str], reference: str) -> None:
+    def choose() -> None:
+        chosen = [name for name in available if name in st.session_state["compare_criteria"]]
+        change(criteria=tuple(chosen) if len(chosen) < len(available) else ())
+
+    st.pills(
+        t("Criteria to show (all, if none is chosen)"),
+        available,
+        selection_mode="multi",
+        format_func=lambda name: escape(label(name)),
+        key=_holding("compare_criteria", list(shown) if len(shown) < len(available) else []),
+        on_change=choose,
+    )
+    st.pills(
+        t("Reference row"),
+        shown,
+        format_func=lambda name: escape(label(name)),
+        key=_holding("compare_reference", reference or None),
+        on_change=lambda: change(reference=st.session_state["compare_reference"] or ""),
+    )
+
+
+def _holding(key: str, value: object) -> str:
+    """Give a widget its value, but only if it differs: setting it would undo unsent typing."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return key

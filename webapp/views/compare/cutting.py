@@ -1,0 +1,32 @@
+"""Asks the models for a text's rows, once for each visitor however often she redraws them."""
+
+from collections.abc import Hashable, Sequence
+
+import streamlit as st
+
+from core.dictionary.index import Dictionary
+from core.dictionary.matching import occurrences
+from core.engine import Engine, Rows
+from core.text.folding import fold
+from webapp.state import active_model
+from webapp.views.compare.rows import Cuts
+
+_REMEMBERED = 12
+
+
+def cut(text: str, model: str, criteria: Sequence[str], dictionaries: Sequence[Dictionary]) -> Cuts:
+    loaded = active_model(model)
+    plain = _rows(Engine(loaded), text, criteria)
+    if not len(occurrences(dictionaries, fold(text))):
+        return Cuts(plain, plain)
+    return Cuts(_rows(Engine(loaded, dictionaries), text, criteria), plain)
+
+
+def _rows(engine: Engine, text: str, criteria: Sequence[str]) -> Rows:
+    recent: dict[Hashable, Rows] = st.session_state.setdefault("compare_recent", {})
+    versions = tuple(dictionary.version for dictionary in engine.dictionaries)
+    key = (text, engine.model.manifest.checksum, tuple(criteria), versions)
+    rows = recent[key] = recent.pop(key, None) or engine.compare(text, criteria)
+    for oldest in list(recent)[:-_REMEMBERED]:
+        recent.pop(oldest, None)
+    return rows

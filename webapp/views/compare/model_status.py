@@ -1,0 +1,64 @@
+"""Says what is keeping a model from being ready."""
+
+import streamlit as st
+
+from webapp import hosting, state
+from webapp.access import has_access
+from webapp.i18n import error_text, mark, t
+from webapp.markdown import escape
+from webapp.shelf import Failed, Pending
+
+_STAGES = {
+    "load": mark("Loading {model}. Until then the rows come from {stand_in}."),
+    "download": mark(
+        "Downloading {model}, once: {done:.0%}. Until then the rows come from {stand_in}."
+    ),
+    "prepare": mark(
+        "Preparing {model}, once: about a minute. Until then the rows come from {stand_in}."
+    ),
+}
+
+
+def show_model_status() -> None:
+    shelf = hosting.current().shelf
+    stand_in = escape(state.active_model_name())
+    for name, status in shelf.unready.items():
+        if isinstance(status, Pending):
+            _progress(name, stand_in)
+            continue
+        message = t(
+            "{model} is not available, so the rows come from {stand_in}. {reason}",
+            model=escape(name),
+            stand_in=stand_in,
+            reason=escape(error_text(status.error)),
+        )
+        _failure(name, status, message)
+    chosen = state.chosen_model()
+    if chosen and chosen not in shelf.ready and chosen not in shelf.unready:
+        st.warning(
+            t(
+                "This server has no model called {model}, so the rows come from {stand_in}.",
+                model=escape(chosen),
+                stand_in=stand_in,
+            )
+        )
+
+
+@st.fragment(run_every=1)
+def _progress(name: str, stand_in: str) -> None:
+    status = hosting.current().shelf.unready.get(name)
+    if not isinstance(status, Pending):
+        st.rerun()
+    text = t(_STAGES[status.stage], model=escape(name), stand_in=stand_in, done=status.done)
+    st.progress(status.done if status.stage == "download" else 1.0, text)
+
+
+def _failure(name: str, status: Failed, message: str) -> None:
+    if not status.can_retry:
+        st.caption(message)
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(message)
+        if has_access():
+            retry = hosting.current().shelf.retry
+            st.button(t("Try again"), key=f"retry_{name}", on_click=retry, args=[name])
