@@ -1,13 +1,18 @@
 """The one scorer: a word is right when its start and its end match the gold's."""
 
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import astuple, dataclass
-from itertools import accumulate, pairwise
+from dataclasses import dataclass
+from itertools import accumulate, pairwise, zip_longest
+from typing import NamedTuple
 
 from core.errors import CijieError
 from core.segmentation import Segmentation, Span
 
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+
+def half_width(text: str) -> str:
+    return text.translate(_HALF_WIDTH)
 
 
 def share(part: int, whole: int) -> float | None:
@@ -25,7 +30,11 @@ class Counts:
     oov_correct: int = 0
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+        return total([self, other])
+
+    @property
+    def fields(self) -> tuple[int, int, int, int, int]:
+        return self.gold, self.predicted, self.correct, self.oov, self.oov_correct
 
     @property
     def precision(self) -> float | None:
@@ -61,10 +70,10 @@ class KnownWords:
     """The words that are not out of vocabulary, whatever the width of their characters."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._words = frozenset(word.translate(_HALF_WIDTH) for word in set(words))
+        self._words = frozenset(map(half_width, set(words)))
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and word.translate(_HALF_WIDTH) in self._words
+        return isinstance(word, str) and half_width(word) in self._words
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._words)
@@ -88,8 +97,7 @@ def count(
 
 
 def total(sentences: Iterable[Counts]) -> Counts:
-    rows = ((c.gold, c.predicted, c.correct, c.oov, c.oov_correct) for c in sentences)
-    return Counts(*map(sum, zip(*rows, strict=True)))
+    return Counts(*map(sum, zip(*(counts.fields for counts in sentences), strict=True)))
 
 
 def count_each(
@@ -100,8 +108,8 @@ def count_each(
     """The counts of each sentence. The two sides must have the same text, whitespace aside."""
     counts = []
     for wanted, given in paired_words(gold, predicted):
-        found = set(packed_spans(given))
-        right = [span in found for span in packed_spans(wanted)]
+        found = set(_packed_spans(given))
+        right = [span in found for span in _packed_spans(wanted)]
         oov = []
         if known_words is not None:
             oov = [hit for word, hit in zip(wanted, right, strict=True) if word not in known_words]
@@ -109,7 +117,7 @@ def count_each(
     return counts
 
 
-def packed_spans(words: Iterable[str]) -> Iterator[Span]:
+def _packed_spans(words: Iterable[str]) -> Iterator[Span]:
     """Where the words lie when they are joined with nothing."""
     return pairwise(accumulate(map(len, words), initial=0))
 
@@ -118,31 +126,34 @@ def paired_words(
     gold: Iterable[Segmentation], predicted: Iterable[Segmentation]
 ) -> Iterator[tuple[list[str], list[str]]]:
     """The words of both sides, sentence by sentence, or an error at the first difference."""
-    golds, outputs = list(gold), list(predicted)
-    for number, pair in enumerate(zip(golds, outputs, strict=False), start=1):
-        wanted, given = (["".join(word.split()) for word in side.words] for side in pair)
-        _require_same_text(number, "".join(wanted), "".join(given))
+    for number, pair in enumerate(zip_longest(gold, predicted), start=1):
+        wanted, given = ([] if side is None else _packed_words(side) for side in pair)
+        if difference := first_difference("".join(wanted), "".join(given)):
+            raise CijieError(
+                "The texts differ in sentence {number}, at character {position}: the gold has "
+                "{gold!r} and the output has {output!r}.",
+                number=number,
+                **difference._asdict(),
+            )
         yield wanted, given
-    if len(golds) != len(outputs):
-        raise CijieError(
-            "The texts differ at sentence {number}: the gold has {gold} sentences and the output "
-            "has {output}.",
-            number=min(len(golds), len(outputs)) + 1,
-            gold=len(golds),
-            output=len(outputs),
-        )
 
 
-def _require_same_text(number: int, gold: str, output: str) -> None:
-    if gold != output:
-        pairs = enumerate(zip(gold, output, strict=False))
-        at = next((n for n, (a, b) in pairs if a != b), min(len(gold), len(output)))
-        context = slice(max(at - 5, 0), at + 6)
-        raise CijieError(
-            "The texts differ in sentence {number}, at character {position}: the gold has "
-            "{gold!r} and the output has {output!r}.",
-            number=number,
-            position=at + 1,
-            gold=gold[context],
-            output=output[context],
-        )
+def _packed_words(sentence: Segmentation) -> list[str]:
+    """A forced entry may hold a space, which the other side need not have."""
+    words = sentence.words
+    return words if len(sentence.text.split()) < 2 else ["".join(word.split()) for word in words]
+
+
+class Difference(NamedTuple):
+    position: int  # from 1
+    gold: str
+    output: str
+
+
+def first_difference(gold: str, output: str) -> Difference | None:
+    """Where two texts first differ, with a few characters of each around that place."""
+    if gold == output:
+        return None
+    at = next(n for n, (a, b) in enumerate(zip_longest(gold, output)) if a != b)
+    context = slice(max(at - 5, 0), at + 6)
+    return Difference(at + 1, gold[context], output[context])

@@ -1,4 +1,4 @@
-"""The trainer's layout: a folder for each corpus, with a sentence a line and spaces between words."""
+"""The trainer's layout: a folder a corpus, a sentence a line, and spaces between words."""
 
 import random
 from collections.abc import Sequence
@@ -28,14 +28,18 @@ class Corpus:
     def has(self, split: str) -> bool:
         return self.path(split).is_file()
 
-    def text(self, split: str) -> str:
+    def require(self, split: str) -> Path:
         path = self.path(split)
-        try:
-            return path.read_text(encoding="utf-8-sig")
-        except FileNotFoundError:
+        if not path.is_file():
             raise CijieError(
                 "The corpus in {folder} has no {file}.", folder=self.folder, file=path.name
-            ) from None
+            )
+        return path
+
+    def text(self, split: str) -> str:
+        path = self.require(split)
+        try:
+            return path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:
             raise CijieError(
                 "{file}, line {line}: this is not UTF-8. Convert it with `cijie corpora import`.",

@@ -1,0 +1,77 @@
+"""`cijie evaluate`: measure a model on a folder of corpora."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cijie.commands.options import open_model
+from cijie.commands.progress import progress_bar
+from core.errors import CijieError
+
+
+class Split(StrEnum):
+    TEST = "test"
+    DEV = "dev"
+
+
+def command(
+    corpora: Annotated[Path, typer.Argument(help="A folder of corpora, or one corpus.")],
+    out: Annotated[Path, typer.Option(help="The result file to write, or to resume.")],
+    model: Annotated[
+        str,
+        typer.Option(help="lstm, bert, a model folder, or baselines for jieba and max. matching."),
+    ] = "lstm",
+    domain: Annotated[
+        list[Path] | None, typer.Option(help="A corpus that the model never trained on.")
+    ] = None,
+    part: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Run only this part: scores, domains, hints, dictionaries, transfer, lengths, "
+            "scripts or uptake. Repeat it for several."
+        ),
+    ] = None,
+    split: Annotated[Split, typer.Option(help="Tune on dev; keep test for the end.")] = Split.TEST,
+    sample: Annotated[
+        int | None,
+        typer.Option(min=1, help="Characters of each corpus, in place of each part's own size."),
+    ] = None,
+    whole: Annotated[bool, typer.Option("--whole", help="Take no samples in any part.")] = False,
+    source: Annotated[
+        str | None, typer.Option(help="The corpus that transfer starts from. [default: MSRA]")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="For the samples and the bootstrap.")] = 0,
+    merge: Annotated[
+        list[Path] | None, typer.Option(help="Take finished steps from this result file.")
+    ] = None,
+) -> None:
+    """Score a model on corpora and write a result file. Run it again to resume.
+
+    Example: cijie evaluate corpora --model lstm --part scores --out lstm.json
+    """
+    from trainer.evaluation.baselines import BASELINES
+    from trainer.evaluation.plan import Evaluation, Request
+    from trainer.evaluation.summary import summarise
+
+    if whole and sample:
+        raise CijieError("Give --sample or --whole, not both.")
+    request = Request(
+        folder=corpora,
+        model=None if model == BASELINES else open_model(model),
+        domain_folders=domain or (),
+        parts=part or (),
+        split=split.value,
+        sample=sample,
+        whole=whole,
+        source=source,
+        seed=seed,
+    )
+    evaluation = Evaluation(request, out, merge or ())
+    if evaluation.starts_afresh:
+        print(f"{out} measured another model or other text. Starting afresh.", file=sys.stderr)
+    with progress_bar("Evaluating", len(evaluation.pending)) as advance:
+        evaluation.run(advance)
+    print("\n".join(summarise(evaluation.record)), end="")

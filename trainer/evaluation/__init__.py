@@ -1,0 +1,1 @@
+"""Measures a model on corpora, and reads the result files that this writes."""
