@@ -10,7 +10,7 @@ import numpy as np
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from core.errors import CijieError
-from core.formats.reading import Record
+from core.formats.records import Record
 from core.segmentation import Segmentation
 from db.bulk import insert_rows
 from db.database import Database
@@ -23,14 +23,17 @@ MOST_CHARACTERS = 20_000_000
 
 @dataclass(frozen=True)
 class StoredText:
-    """Its lines never change, so `id` and `created_at` together identify them for good."""
-
     id: int
     name: str
     lines: int
     characters: int
     is_segmented: bool  # whether every line came with its words
     created_at: datetime
+
+    @property
+    def identity(self) -> tuple[int, datetime]:
+        """Stands for its lines, which never change. The id alone may be given out again."""
+        return self.id, self.created_at
 
 
 class TextStore:

@@ -1,0 +1,129 @@
+"""`cijie compare`: where the criteria disagree on a whole text."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from cijie.commands import options
+from cijie.commands.progress import progress_bar
+from core.criteria import ALL
+from core.errors import CijieError
+from core.formats.records import Format, ReadOptions, Record
+
+_SHOWN_AT_FIRST = 15
+
+
+class Table(StrEnum):
+    DISAGREEMENTS = "disagreements"
+    AGREEMENT = "agreement"
+    STATISTICS = "statistics"
+    WORDS = "words"
+    CANDIDATES = "candidates"
+    CONCORDANCE = "concordance"
+
+
+def command(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE", help="Standard input if there is none, or for -."),
+    ] = None,
+    criterion: options.CriterionOption = None,
+    model: options.ModelOption = "lstm",
+    dict_files: options.DictOption = None,
+    force_files: options.ForceOption = None,
+    stored: options.UseOption = None,
+    table: Annotated[
+        list[Table] | None,
+        typer.Option("--table", "-t", case_sensitive=False, help="Only this table. Repeatable."),
+    ] = None,
+    search: Annotated[
+        str, typer.Option(metavar="TEXT", help="Only strings, words and terms that hold this.")
+    ] = "",
+    kind: Annotated[
+        Literal["nested", "crossing"] | None, typer.Option(help="Only these disagreements.")
+    ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="The length of each list: 15 on screen, else all."),
+    ] = None,
+    group_numbers: Annotated[
+        bool, typer.Option(help="Count 3月 and 12月 as one disagreement, #月.")
+    ] = True,
+    punctuation: Annotated[
+        bool, typer.Option("--punctuation", help="Count punctuation and symbols as words.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the tables as JSON.")] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="FILE", help=".xlsx or .json, or .csv for one table."),
+    ] = None,
+    encoding: options.EncodingOption = None,
+    input_format: Annotated[
+        Format | None, typer.Option(case_sensitive=False, help="Detected if left out.")
+    ] = None,
+    column: options.ColumnOption = None,
+    sheet: options.SheetOption = None,
+    header_row: options.HeaderRowOption = None,
+    sentences: options.SentencesOption = False,
+) -> None:
+    """Find where the criteria disagree on a text, with word counts and candidate terms.
+
+    All criteria are compared unless some are named. The words of a file that is already
+    segmented are one more row, which is named as '[imported]'.
+
+    \b
+    Examples:
+      cijie compare news.txt
+      cijie compare news.txt -c pku,ctb6 --kind crossing -t disagreements -t concordance
+      cijie compare survey.xlsx --column 回答 --dict terms.txt --out report.xlsx
+    """
+    from cijie.commands.compare_summary import print_summary
+    from core.comparison.analysis import analyse
+    from core.comparison.disputes import Kind
+    from core.comparison.report import Selection, check_destination, make_report
+    from core.formats import sources
+
+    on_screen = not (out or as_json)
+    left_out = [Table.CONCORDANCE, Table.WORDS] if on_screen else []
+    names = list(dict.fromkeys(table or [name for name in Table if name not in left_out]))
+    if out and as_json:
+        raise CijieError("Give --json or --out, not both. A file named .json holds the same.")
+    if out:
+        check_destination(out, names)
+    paths = files or [sources.DASH]
+    sources.check_inputs(paths, ReadOptions(), out)
+    reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
+    records = [record for path in paths for record in _read(path, reading)]
+
+    engine, provenance = options.open_engine(model, dict_files, force_files, stored, encoding)
+    criteria = options.criteria_of(criterion, ALL)
+    with progress_bar("Analysing", 1) as advance:
+        analysis = analyse(engine, records, criteria, lambda done, total: advance(done / total))
+    length = top or (_SHOWN_AT_FIRST if on_screen else None)
+    selection = Selection(search, Kind(kind) if kind else None, length, group_numbers, punctuation)
+    report = make_report(analysis, provenance, names, selection)
+    if out:
+        report.save(out)
+    elif as_json:
+        print(report.to_json())
+    else:
+        print_summary(report)
+
+
+def _read(path: Path, reading: ReadOptions) -> list[Record]:
+    from core.formats import sources
+    from core.formats.limits import MAX_BYTES
+    from core.formats.reading import attempt_document
+
+    name = sources.file_name(path)
+    with sources.open_file(path) as file:
+        reader, document, error = attempt_document(name, file.read(MAX_BYTES + 1), reading)
+    if document is None:
+        raise error or AssertionError
+    if len(reader.sheets) > 1 and not reading.sheet:
+        note = f"reading only the sheet {reader.sheet!r}. Name another with --sheet."
+        print(f"cijie: {name}: {note}", file=sys.stderr)
+    return document.records

@@ -1,0 +1,101 @@
+"""The report of `cijie compare`, set for a terminal."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import pandas as pd
+from rich.cells import cell_len
+
+from core.comparison.report import Report
+from core.criteria import label
+
+Cells = Sequence[object]
+
+_CAVEAT = "Each row is a model's imitation of a corpus, not the standard's own ruling."
+
+
+def print_summary(report: Report) -> None:
+    print(f"{report.lines:,} lines, {report.characters:,} characters. {report.provenance}")
+    print(_CAVEAT)
+    for name, table in report.tables.items():
+        title, lay_out = _SECTIONS[name]
+        print(f"\n{title}")
+        print("  None." if table.empty else "\n".join(_aligned(lay_out(table))))
+
+
+def _disagreements(table: pd.DataFrame) -> Iterator[Cells]:
+    yield "string", "kind", "disputed", "agreed", "variant", "usually chosen by"
+    previous = None
+    for string, kind, frequency, undisputed, variant, names, *_ in table.to_numpy().tolist():
+        head = (string, kind, frequency, undisputed)
+        if head != previous:
+            yield *head, variant, names
+        else:
+            yield "", "", "", "", variant, names or "(none: it is only chosen now and then)"
+        previous = head
+
+
+def _agreement(table: pd.DataFrame) -> Iterator[Cells]:
+    names = list(table["criterion"].unique())
+    scores = {(first, second): f1 for first, second, f1 in table.to_numpy().tolist()}
+    yield "", *map(label, names)
+    for first in names:
+        yield label(first), *(_Right.percent(scores.get((first, second))) for second in names)
+
+
+def _statistics(table: pd.DataFrame) -> Iterator[Cells]:
+    yield "criterion", "tokens", "types", "mean length", "hapax %", "OOV own %", "OOV all %"
+    for name, tokens, types, length, *shares in table.to_numpy().tolist():
+        mean = _Right("-" if pd.isna(length) else f"{length:.3f}")
+        yield label(name), tokens, types, mean, *map(_Right.percent, shares)
+
+
+def _words(table: pd.DataFrame) -> Iterator[Cells]:
+    yield "word", *(label(column.removeprefix("count_")) for column in table.columns[1:])
+    yield from table.to_numpy().tolist()
+
+
+def _candidates(table: pd.DataFrame) -> Iterator[Cells]:
+    yield "term", "frequency", "reason", "kept whole %", "otherwise cut as"
+    for term, frequency, reason, kept_whole, usual_cut, _ in table.to_numpy().tolist():
+        yield term, frequency, reason, _Right.percent(kept_whole), usual_cut
+
+
+def _concordance(table: pd.DataFrame) -> Iterator[Cells]:
+    yield "place", _Right("left"), "match", "right"
+    for file, line, left, match, right, _ in table.to_numpy().tolist():
+        yield f"{file}:{line}", _Right(left), match, right
+
+
+_SECTIONS: dict[str, tuple[str, Callable[[pd.DataFrame], Iterable[Cells]]]] = {
+    "disagreements": ("Disagreements", _disagreements),
+    "agreement": ("Agreement (word F1, %)", _agreement),
+    "statistics": ("Statistics", _statistics),
+    "words": ("Word frequencies", _words),
+    "candidates": ("Candidate terms", _candidates),
+    "concordance": ("Concordance", _concordance),
+}
+
+
+class _Right(str):
+    """Text that is set to the right, as numbers are."""
+
+    @classmethod
+    def percent(cls, share: float | None) -> "_Right":
+        return cls("-" if share is None or pd.isna(share) else f"{share * 100:.1f}")
+
+
+def _aligned(rows: Iterable[Cells]) -> Iterator[str]:
+    """Never wrapped or cut short, so that the output can be searched and piped."""
+    columns = []
+    for cells in zip(*rows, strict=True):
+        texts = [f"{cell:,}" if isinstance(cell, int) else _printable(str(cell)) for cell in cells]
+        width = max(map(cell_len, texts))
+        pads = [" " * (width - cell_len(text)) for text in texts]
+        is_right = any(isinstance(cell, int | _Right) for cell in cells)
+        columns.append([p + t if is_right else t + p for p, t in zip(pads, texts, strict=True)])
+    return (f"  {'  '.join(line)}".rstrip() for line in zip(*columns, strict=True))
+
+
+def _printable(text: str) -> str:
+    """A user's text may hold tabs or escape codes, which a terminal would obey."""
+    return "".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in text)

@@ -1,0 +1,1 @@
+"""Where the criteria agree and differ, in a sentence and over a whole text."""

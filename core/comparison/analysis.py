@@ -1,0 +1,119 @@
+"""From the lines of a text to all that is reported about it."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from threading import Lock
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.comparison.candidates import Candidate, find_candidates
+from core.comparison.corpus import IMPORTED, SegmentedCorpus
+from core.comparison.disputes import Disputes
+from core.comparison.statistics import WordCounts, agreement
+from core.criteria import ALL, resolve
+from core.engine import Engine, Rows
+from core.errors import CijieError
+from core.formats.records import Record
+
+Progress = Callable[[float, float], None]  # done and total
+
+# What the counting adds to the time of segmentation, in seconds for each second under `lstm`.
+_COUNTING_SHARE = 0.2
+_DISPUTE_TABLES_KEPT = 3
+_PROBE_SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Analysis:
+    corpus: SegmentedCorpus
+    places: Sequence[tuple[str, int]]  # the file and the line number of each line
+    agreement: NDArray[np.float64]
+    words: WordCounts
+    candidates: list[Candidate]
+    _disputes: dict[tuple[tuple[str, ...], bool], Disputes] = field(default_factory=dict)
+    _lock: Lock = field(default_factory=Lock)
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        return self.corpus.criteria
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it holds, with all the dispute tables that it may keep."""
+        by_character = 2 * len(self.criteria) + 4 + 8 * _DISPUTE_TABLES_KEPT
+        by_word = 8 * len(self.criteria) + 100
+        return len(self.corpus.text) * by_character + len(self.words.words) * by_word
+
+    def disputes(self, criteria: Sequence[str] = (), *, group_numbers: bool = True) -> Disputes:
+        """Among some of the rows, or all. Fewer rows agree on more cuts, so places are shorter."""
+        key = (tuple(criteria) or self.criteria, group_numbers)
+        with self._lock:
+            found = self._disputes.pop(key, None)
+            if found is None:
+                found = Disputes(self.corpus, key[0], group_numbers=group_numbers)
+            self._disputes[key] = found
+            if len(self._disputes) > _DISPUTE_TABLES_KEPT:
+                del self._disputes[next(iter(self._disputes))]
+        return found
+
+
+def analyse(
+    engine: Engine,
+    records: Sequence[Record],
+    criteria: str | Iterable[str] = ALL,
+    report: Progress = lambda done, total: None,
+) -> Analysis:
+    """If every record came segmented, that segmentation is on offer as a row, the last."""
+    lines = [record.text for record in records]
+    if not any(map(str.strip, lines)):
+        raise CijieError("There is no text to analyse.")
+    is_segmented = all(record.segmentation is not None for record in records)
+    asked = resolve(criteria, [*engine.model.criteria, *[IMPORTED] * is_segmented])
+    names = [name for name in asked if name != IMPORTED]
+    rows = (*names, IMPORTED) if IMPORTED in asked else tuple(names)
+    if len(rows) < 2:
+        raise CijieError("A comparison needs at least two different criteria.")
+    characters = sum(map(len, lines))
+    counting = characters * _COUNTING_SHARE if engine.model.manifest.kind == "lstm" else 0
+    total = characters + counting
+
+    def results() -> Iterator[Rows]:
+        done = 0
+        for record, result in zip(records, engine.stream(lines, names), strict=True):
+            done += len(record.text)
+            report(done, total)
+            if record.segmentation is not None:
+                result[IMPORTED] = record.segmentation
+            yield result
+
+    corpus = SegmentedCorpus.collect(lines, rows, results())
+    words = WordCounts(corpus, engine.model.lexicon)
+    report(characters + counting * 0.3, total)
+    candidates = find_candidates(corpus, engine.model.lexicon)
+    report(characters + counting * 0.7, total)
+    places = [(record.source, record.line) for record in records]
+    analysis = Analysis(corpus, places, agreement(corpus), words, candidates)
+    analysis.disputes()
+    report(total, total)
+    return analysis
+
+
+def estimate_seconds(engine: Engine, lines: Sequence[str]) -> float:
+    """How long all rows would take here, from a second or two of work on lines from all over."""
+    window = engine.model.manifest.window
+    # Shuffled, since a text often starts with titles; cut, since one line may be a whole book.
+    sample = (lines[n][:window] for n in np.random.default_rng(0).permutation(len(lines)))
+    engine.compare(lines[0][:10])  # the first call also reads the corpus counts
+    started, done = time.perf_counter(), 0
+    batch: list[str] = []
+    for number, line in enumerate(sample, start=1):
+        batch.append(line)
+        # Batches double, so a quick model is not judged by the cost of a call.
+        if (size := sum(map(len, batch))) > done or number == len(lines):
+            engine.batch(batch)
+            batch, done = [], done + size
+            if time.perf_counter() - started > _PROBE_SECONDS:
+                break
+    return (time.perf_counter() - started) * sum(map(len, lines)) / max(done, 1)

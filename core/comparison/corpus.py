@@ -1,0 +1,99 @@
+"""A whole text under several criteria, held as arrays over its characters."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Self
+
+import numpy as np
+
+from core.arrays import Bools, Ints
+from core.segmentation import Segmentation
+
+IMPORTED = "[imported]"  # the row of a segmentation that came with the text
+CUT_MARK = "|"
+
+_LINES_AT_ONCE = 500
+
+
+def with_cuts(string: str, closes: bytes) -> str:
+    """The string with a bar at each inner cut. `closes` has a byte for each of its characters."""
+    edges = [0, *(gap for gap, cut in enumerate(closes[:-1], start=1) if cut), len(string)]
+    return CUT_MARK.join(string[start:end].strip() for start, end in pairwise(edges))
+
+
+@dataclass(frozen=True)
+class SegmentedCorpus:
+    """Offsets count into `text`, which is the lines, each followed by a line feed."""
+
+    text: str
+    offsets: Ints  # where each line starts, and the length of the text
+    criteria: tuple[str, ...]
+    opens: Bools  # by row and character: whether a word starts with it
+    closes: Bools  # likewise, whether a word ends with it
+
+    @classmethod
+    def collect(
+        cls,
+        lines: Sequence[str],
+        criteria: Sequence[str],
+        results: Iterable[Mapping[str, Segmentation]],
+    ) -> Self:
+        """`results` holds the rows of each line in turn, and is not kept."""
+        offsets = np.cumsum([0, *(len(line) + 1 for line in lines)])
+        opens, closes = np.zeros((2, len(criteria), offsets[-1]), dtype=np.bool_)
+        remaining, done = iter(results), 0
+        while batch := list(islice(remaining, _LINES_AT_ONCE)):
+            for row, name in enumerate(criteria):
+                parts = [rows[name].bounds for rows in batch]
+                shifts = np.repeat(offsets[done : done + len(batch)], list(map(len, parts)))
+                starts, ends = np.concatenate(parts).T + shifts
+                opens[row, starts] = closes[row, ends - 1] = True
+            done += len(batch)
+        return cls("\n".join([*lines, ""]), offsets, tuple(criteria), opens, closes)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def words(self, row: int) -> tuple[Ints, Ints]:
+        """The starts and the ends of all the words of a row."""
+        return np.flatnonzero(self.opens[row]), np.flatnonzero(self.closes[row]) + 1
+
+    def line_at(self, offset: int) -> int:
+        return int(self.offsets.searchsorted(offset, side="right")) - 1
+
+    def line(self, number: int) -> str:
+        return self.text[self.offsets[number] : self.offsets[number + 1] - 1]
+
+    def readings(self, start: int, end: int, criteria: Sequence[str]) -> dict[str, tuple[str, ...]]:
+        """Each way in which these rows cut a span, and by whom; the most chosen first."""
+        found: dict[str, tuple[str, ...]] = {}
+        for name in criteria:
+            cuts = self.closes[self.criteria.index(name), start:end].tobytes()
+            reading = with_cuts(self.text[start:end], cuts)
+            found[reading] = (*found.get(reading, ()), name)
+        return dict(sorted(found.items(), key=lambda item: -len(item[1])))
+
+    def results(self, criteria: Sequence[str]) -> Iterator[dict[str, Segmentation]]:
+        """The rows of each line again, as they were collected but for the probabilities."""
+        rows = {name: self.criteria.index(name) for name in criteria}
+        for first in range(0, len(self), _LINES_AT_ONCE):
+            numbers = range(first, min(first + _LINES_AT_ONCE, len(self)))
+            columns = {name: self._segmentations(row, numbers) for name, row in rows.items()}
+            for position in range(len(numbers)):
+                yield {name: column[position] for name, column in columns.items()}
+
+    def _segmentations(self, row: int, numbers: range) -> list[Segmentation]:
+        offsets = self.offsets[numbers.start : numbers.stop + 1]
+        span = slice(offsets[0], offsets[-1])
+        starts = np.flatnonzero(self.opens[row, span]) + offsets[0]
+        ends = np.flatnonzero(self.closes[row, span]) + offsets[0] + 1
+        firsts = starts.searchsorted(offsets)
+        shifts = np.repeat(offsets[:-1], np.diff(firsts))
+        bounds = np.stack([starts - shifts, ends - shifts], axis=1).astype(np.int32)
+        bounds.flags.writeable = False
+        parts = np.split(bounds, firsts[1:-1])
+        return [
+            Segmentation.from_arrays(self.line(number), part)
+            for number, part in zip(numbers, parts, strict=True)
+        ]

@@ -1,0 +1,120 @@
+"""The tables of an analysis together, as JSON, a workbook or CSV."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.comparison import tables
+from core.comparison.analysis import Analysis
+from core.comparison.candidates import select_candidates
+from core.comparison.concordance import concordance
+from core.comparison.disputes import Kind
+from core.errors import CijieError
+from core.formats.provenance import Provenance
+from core.formats.tables import write_csv, write_sheets
+from core.storage import replacing
+
+REPORT_VERSION = 1
+EXAMPLES = 3  # concordance lines for each disagreement, unless a search narrows them
+
+
+@dataclass(frozen=True)
+class Selection:
+    search: str = ""
+    kind: Kind | None = None
+    top: int | None = None
+    group_numbers: bool = True
+    punctuation: bool = False
+
+
+@dataclass(frozen=True)
+class Report:
+    provenance: Provenance
+    criteria: tuple[str, ...]
+    lines: int
+    characters: int
+    tables: dict[str, pd.DataFrame]
+
+    def to_json(self) -> str:
+        listed = {
+            name: [dict(zip(table.columns, row, strict=True)) for row in _rows(table)]
+            for name, table in self.tables.items()
+        }
+        return json.dumps(self._about() | listed, ensure_ascii=False)
+
+    def save(self, path: Path) -> None:
+        """The suffix chooses the format; see `check_destination`."""
+        sheets = {name: (list(table.columns), _rows(table)) for name, table in self.tables.items()}
+        if path.suffix.lower() == ".json":
+            data = f"{self.to_json()}\n".encode()
+        elif path.suffix.lower() == ".csv":
+            (sheet,) = sheets.values()
+            data = write_csv(*sheet)
+        else:
+            about = [
+                [key, ", ".join(value) if isinstance(value, tuple) else value]
+                for key, value in self._about().items()
+            ]
+            data = write_sheets(sheets | {"about": (["key", "value"], about)})
+        with replacing(path) as draft:
+            draft.write_bytes(data)
+
+    def _about(self) -> dict[str, Any]:
+        return {
+            "version": REPORT_VERSION,
+            "model": self.provenance.model,
+            "model_checksum": self.provenance.checksum,
+            "dictionaries": self.provenance.dictionaries,
+            "criteria": self.criteria,
+            "lines": self.lines,
+            "characters": self.characters,
+        }
+
+
+def check_destination(path: Path, names: Sequence[str]) -> None:
+    """Called before the work, so that a mistake in the name costs none of it."""
+    if path.suffix.lower() not in (".xlsx", ".json", ".csv") or path.is_dir():
+        raise CijieError(
+            "Cannot write a report to {file}. Name an .xlsx, .json or .csv file.", file=path
+        )
+    if path.suffix.lower() == ".csv" and len(names) != 1:
+        raise CijieError("A CSV file holds one table. Name it with --table, or write .xlsx.")
+
+
+def make_report(
+    analysis: Analysis, provenance: Provenance, names: Sequence[str], selection: Selection
+) -> Report:
+    search, top, punctuation = selection.search, selection.top, selection.punctuation
+    words, disputes = analysis.words, analysis.disputes(group_numbers=selection.group_numbers)
+    disputed = disputes.select(search, selection.kind)[:top]
+
+    def examples() -> pd.DataFrame:
+        spans = [disputes.spans(number)[: None if search else EXAMPLES] for number in disputed]
+        joined = np.concatenate([np.empty((0, 2), dtype=np.int64), *spans])
+        return tables.concordance_table(concordance(analysis, joined, analysis.criteria))
+
+    makers = {
+        "disagreements": lambda: tables.disputes_table(disputes, disputed),
+        "agreement": lambda: tables.agreement_table(analysis),
+        "statistics": lambda: tables.statistics_table(words, punctuation=punctuation),
+        "words": lambda: tables.words_table(
+            words, words.ranked(punctuation=punctuation, search=search)[:top]
+        ),
+        "candidates": lambda: tables.candidates_table(
+            select_candidates(analysis.candidates, search)[:top]
+        ),
+        "concordance": examples,
+    }
+    lines = len(analysis.corpus)
+    made = {str(name): makers[name]() for name in names}
+    return Report(provenance, analysis.criteria, lines, len(analysis.corpus.text) - lines, made)
+
+
+def _rows(table: pd.DataFrame) -> list[list[object]]:
+    rows: list[list[object]] = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+    return rows

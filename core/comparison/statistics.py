@@ -1,0 +1,106 @@
+"""What the choice of a criterion does to a text: its words, their counts, and who agrees."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from core.arrays import Bools, Ints
+from core.comparison.corpus import SegmentedCorpus
+from core.comparison.strings import SpanKeys, containing, slices
+from core.criteria import UNC
+from core.models.lexicon import Lexicon
+from core.scoring import Counts, share
+
+_WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
+
+
+def agreement(corpus: SegmentedCorpus) -> NDArray[np.float64]:
+    """Word F1 between each two rows, punctuation included, as `cijie score` counts it."""
+    matrix = np.ones((len(corpus.criteria),) * 2)
+    sizes = corpus.closes.sum(axis=1).tolist()
+    for a, b in combinations(range(len(matrix)), 2):
+        # Among the cuts of either row, a shared word is a shared cut that follows another.
+        shared = (corpus.closes[a] & corpus.closes[b])[corpus.closes[a] | corpus.closes[b]]
+        correct = int(shared[:1].sum() + (shared[1:] & shared[:-1]).sum())
+        f1 = Counts(sizes[a], sizes[b], correct).f1
+        matrix[a, b] = matrix[b, a] = np.nan if f1 is None else f1
+    return matrix
+
+
+def training_counts(lexicon: Lexicon, entries: Ints, row: str) -> Ints:
+    """How often a row's training text has each entry of the lexicon as one word; 0 for -1."""
+    counts = lexicon.counts(row)
+    by_entry = np.zeros(len(lexicon.index) + 1, dtype=np.int64)
+    by_entry[counts.entries] = counts.whole
+    return by_entry[entries]
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """A measure is None where there is nothing to divide by, or no training text to ask."""
+
+    tokens: int
+    types: int
+    mean_length: float | None  # in characters, over tokens
+    hapax_share: float | None  # of types
+    oov_rate: float | None  # of tokens, against the criterion's own training text
+    oov_rate_all: float | None  # against all the training text
+
+
+class WordCounts:
+    """Every word that any row makes, most frequent first, and how often each row makes it."""
+
+    def __init__(self, corpus: SegmentedCorpus, lexicon: Lexicon) -> None:
+        self.criteria = corpus.criteria
+        self.words, self.counts = _count_words(corpus)
+        self.lengths = np.array(list(map(len, self.words)), dtype=np.int64)
+        self.is_punctuation = np.array([not _WORDLIKE.search(w) for w in self.words], np.bool_)
+        entries = lexicon.lookup(self.words)
+        self._unknown = {
+            row: training_counts(lexicon, entries, row) == 0
+            for row in lexicon.rows
+            if row == UNC or row in self.criteria
+        }
+
+    def statistics(self, criterion: str, *, punctuation: bool = False) -> Statistics:
+        counts = self.counts[self.criteria.index(criterion)] * self._counted(punctuation)
+        tokens, types = int(counts.sum()), int(np.count_nonzero(counts))
+        oov = {row: share(int(counts @ flags), tokens) for row, flags in self._unknown.items()}
+        return Statistics(
+            tokens,
+            types,
+            share(int(counts @ self.lengths), tokens),
+            share(int((counts == 1).sum()), types),
+            oov.get(criterion),
+            oov[UNC],
+        )
+
+    def ranked(
+        self, criterion: str | None = None, *, punctuation: bool = False, search: str = ""
+    ) -> Ints:
+        """The numbers of a row's words, or of all rows', in falling order of frequency."""
+        counts = self.counts[self.criteria.index(criterion)] if criterion else self.counts.sum(0)
+        wanted = (counts > 0) & self._counted(punctuation) & containing(self.words, search)
+        numbers = np.flatnonzero(wanted)
+        return numbers[np.argsort(-counts[numbers], kind="stable")]
+
+    def _counted(self, punctuation: bool) -> Bools:
+        return ~self.is_punctuation | punctuation
+
+
+def _count_words(corpus: SegmentedCorpus) -> tuple[list[str], Ints]:
+    key_of = SpanKeys(corpus.text)
+    by_row = []
+    for row in range(len(corpus.criteria)):
+        starts, ends = corpus.words(row)
+        keys, firsts, times = np.unique(key_of(starts, ends), return_index=True, return_counts=True)
+        by_row.append((keys, starts[firsts], ends[firsts], times, np.full(len(keys), row)))
+    keys, starts, ends, times, rows = map(np.concatenate, zip(*by_row, strict=True))
+    _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
+    counts = np.zeros((len(corpus.criteria), len(firsts)), dtype=np.int64)
+    counts[rows, numbers] = times
+    order = np.lexsort([starts[firsts], -counts.sum(axis=0)])
+    return slices(corpus.text, starts[firsts[order]], ends[firsts[order]]), counts[:, order]

@@ -1,0 +1,82 @@
+"""An analysis as tables, under the column names that exports keep for good."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+import pandas as pd
+
+from core.arrays import Ints
+from core.comparison.analysis import Analysis
+from core.comparison.candidates import Candidate
+from core.comparison.concordance import Line
+from core.comparison.disputes import Disputes
+from core.comparison.statistics import WordCounts
+
+
+def describe(readings: Iterable[tuple[str, Sequence[str]]]) -> str:
+    """`一|个 (AS CTB6); 一个 (PKU)`."""
+    return "; ".join(f"{reading} ({' '.join(names)})" for reading, names in readings)
+
+
+def disputes_table(disputes: Disputes, numbers: Ints) -> pd.DataFrame:
+    """A line for each variant, with how often each criterion chose it."""
+    names = disputes.criteria
+    lines = []
+    for number in numbers.tolist():
+        dispute = disputes[number]
+        shared = (dispute.string, str(dispute.kind), dispute.frequency, dispute.undisputed)
+        for variant in dispute.variants:
+            counts = (variant.counts.get(name, 0) for name in names)
+            lines.append((*shared, variant.reading, " ".join(variant.usual), *counts))
+    header = ["string", "kind", "frequency", "undisputed", "variant", "chosen_by"]
+    return pd.DataFrame(lines, columns=[*header, *map(_count_column, names)])
+
+
+def agreement_table(analysis: Analysis) -> pd.DataFrame:
+    """A line for each ordered pair of different rows."""
+    lines = [
+        (first, second, analysis.agreement[a, b])
+        for a, first in enumerate(analysis.criteria)
+        for b, second in enumerate(analysis.criteria)
+        if a != b
+    ]
+    return pd.DataFrame(lines, columns=["criterion", "other", "word_f1"])
+
+
+def statistics_table(words: WordCounts, *, punctuation: bool = False) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"criterion": name, **asdict(words.statistics(name, punctuation=punctuation))}
+        for name in words.criteria
+    )
+
+
+def words_table(words: WordCounts, numbers: Ints) -> pd.DataFrame:
+    """A line for each word, with its frequency under every row."""
+    columns = list(map(_count_column, words.criteria))
+    table = pd.DataFrame(words.counts[:, numbers].T, columns=columns)
+    table.insert(0, "word", [words.words[number] for number in numbers.tolist()])
+    return table
+
+
+def candidates_table(candidates: Sequence[Candidate]) -> pd.DataFrame:
+    lines = [
+        (c.term, c.frequency, str(c.reason), c.kept_whole, c.usual_cut, c.training_count)
+        for c in candidates
+    ]
+    header = ["term", "frequency", "reason", "kept_whole", "usual_cut", "training_count"]
+    return pd.DataFrame(lines, columns=header)
+
+
+def concordance_table(lines: Sequence[Line]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [
+            (x.source, x.number, x.left, x.match, x.right, describe(x.readings.items()))
+            for x in lines
+        ],
+        columns=["file", "line", "left", "match", "right", "variants"],
+    )
+
+
+def _count_column(criterion: str) -> str:
+    """Prefixed, since a user may call her own criterion `word` or `kind`."""
+    return f"count_{criterion}"

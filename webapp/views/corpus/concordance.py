@@ -1,0 +1,69 @@
+"""Concordance lines, each with a link to the grid."""
+
+from collections.abc import Hashable, Sequence
+from html import escape
+from math import ceil
+from pathlib import Path
+
+import streamlit as st
+
+from core.arrays import Ints
+from core.comparison.concordance import Line, concordance
+from core.comparison.corpus import IMPORTED
+from core.comparison.tables import concordance_table
+from core.criteria import label
+from webapp.components.downloads import table_downloads
+from webapp.i18n import t
+from webapp.state import compare_link
+from webapp.views.corpus.running import Run
+
+_LINES_A_PAGE = 8
+_MOST_NAMED = 4
+_STYLE = Path(__file__).with_suffix(".css")
+
+
+def render(run: Run, spans: Ints, criteria: Sequence[str], *, content: Hashable) -> None:
+    st.html(_STYLE)
+    table = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        page, pages = 1, ceil(len(spans) / _LINES_A_PAGE)
+        if pages > 1:
+            page = st.pagination(pages, key=f"corpus_page_{hash(content)}")
+        st.space("stretch")
+        table_downloads(
+            lambda: concordance_table(concordance(run.analysis, spans, criteria)),
+            stem="concordance",
+            key="corpus_concordance",
+        )
+    shown = spans[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE]
+    # The grid has only the model's rows, and shows them all unless a few were asked for.
+    rows = [] if len(criteria) > _MOST_NAMED else [c for c in criteria if c != IMPORTED]
+    body = "".join(
+        _row(line, compare_link(line.passage, rows, model=run.model))
+        for line in concordance(run.analysis, shown, criteria)
+    )
+    table.html(
+        f'<div class="cijie-concordance"><table><thead><tr><th>{t("File and line")}</th>'
+        f'<th colspan="3" style="text-align: center">{t("In context")}</th>'
+        f"<th>{t('Cut here as')}</th><td></td></tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def _row(line: Line, link: str) -> str:
+    place = escape(f"{line.source}:{line.number}")
+    context = {"left": line.left, "match": line.match, "right": line.right}
+    cells = "".join(f'<td class="{k}" lang="zh">{escape(v)}</td>' for k, v in context.items())
+    readings = " ".join(
+        f'<span class="reading">{escape(reading)} <small>{escape(_names(names))}</small></span>'
+        for reading, names in line.readings.items()
+    )
+    return (
+        f'<tr><td class="place" title="{place}">{place}</td>{cells}<td>{readings}</td>'
+        f'<td><a href="{escape(link)}" target="_blank">{t("Open in the grid")}</a></td></tr>'
+    )
+
+
+def _names(criteria: Sequence[str]) -> str:
+    if len(criteria) > _MOST_NAMED:
+        return t("{count} rows", count=len(criteria))
+    return " ".join(map(label, criteria))

@@ -1,0 +1,156 @@
+"""The table of disagreements, and the evidence for the chosen one."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.comparison.disputes import Dispute, Disputes, Kind, Variant
+from core.comparison.tables import disputes_table
+from core.criteria import label
+from webapp.components.downloads import table_downloads
+from webapp.i18n import mark, t
+from webapp.markdown import escape
+from webapp.state import active_model
+from webapp.views.corpus import concordance
+from webapp.views.corpus.listing import MOST_SHOWN, choose_line
+from webapp.views.corpus.running import Run
+
+_KINDS = {None: mark("all"), Kind.NESTED: mark("nested"), Kind.CROSSING: mark("crossing")}
+
+
+def render(run: Run) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        search = st.text_input(
+            t("Search"), type="search", key="corpus_search", persist_state="session", width=170
+        )
+        criteria = st.multiselect(
+            t("Between"),
+            run.analysis.criteria,
+            format_func=label,
+            placeholder=t("All criteria, or choose a pair"),
+            select_all=False,
+            key="corpus_between",
+            persist_state="session",
+            width=300,
+        )
+        kind = st.selectbox(
+            t("Kind"),
+            _KINDS,
+            format_func=lambda kind: t(_KINDS[kind]),
+            help=t(
+                "Nested: the rows differ only in how finely they cut. Crossing: their words "
+                "overlap, which points to an ambiguity or an error."
+            ),
+            key="corpus_kind",
+            persist_state="session",
+            width=130,
+        )
+        group_numbers = st.toggle(
+            t("Count all numbers as \\#"), True, key="corpus_numbers", persist_state="session"
+        )
+    if len(criteria) == 1:
+        st.info(t("Choose a second criterion to compare it with."))
+        return
+    disputes = run.analysis.disputes(criteria, group_numbers=group_numbers)
+    numbers = disputes.select(search, kind)
+    if not len(numbers):
+        st.info(
+            t("No disagreement fits the search and the kind.")
+            if len(disputes)
+            else t("These criteria cut the whole text alike.")
+        )
+        return
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        nested, crossing = disputes.count_places(numbers)
+        st.write(
+            t(
+                "Strings: **{strings:,}** · nested places: **{nested:,}** · crossing places: "
+                "**{crossing:,}**",
+                strings=len(numbers),
+                nested=nested,
+                crossing=crossing,
+            )
+        )
+        st.space("stretch")
+        table_downloads(
+            lambda: disputes_table(disputes, numbers), stem="disagreements", key="corpus_disputes"
+        )
+    shown = [disputes[number] for number in numbers[:MOST_SHOWN].tolist()]
+    content = (run.id, search, tuple(criteria), kind, group_numbers)
+    line = choose_line(
+        _overview(shown),
+        _columns(),
+        total=len(numbers),
+        content=content,
+        description=t("Disagreements, the most frequent first"),
+    )
+    st.subheader(escape(shown[line].string), anchor=False)
+    _show_choices(run, disputes, shown[line], int(numbers[line]))
+    spans = disputes.spans(numbers[line])
+    concordance.render(run, spans, disputes.criteria, content=(content, line))
+
+
+def _overview(disputes: Sequence[Dispute]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "string": dispute.string,
+            "frequency": dispute.frequency,
+            "undisputed": dispute.undisputed,
+            "kind": t(_KINDS[dispute.kind]),
+            "first": dispute.variants[0].reading,
+            "first_by": _choosers(dispute.variants[0]),
+            "second": dispute.variants[1].reading,
+            "second_by": _choosers(dispute.variants[1]),
+            "others": "; ".join(f"{v.reading} {_choosers(v)}" for v in dispute.variants[2:6]),
+        }
+        for dispute in disputes
+    )
+
+
+def _choosers(variant: Variant) -> str:
+    """Criteria that choose it only now and then are named, in brackets, if no other does."""
+    if variant.usual:
+        return " ".join(map(label, variant.usual))
+    return f"({' '.join(map(label, variant.counts))})"
+
+
+def _columns() -> dict[str, object]:
+    text, number = st.column_config.TextColumn, st.column_config.NumberColumn
+    chosen_by = t("The criteria that usually choose it. In brackets: those that sometimes do.")
+    return {
+        "string": text(t("String"), pinned=True),
+        "frequency": number(t("Disputed"), format="localized", help=t("Places where rows differ.")),
+        "undisputed": number(
+            t("Agreed"), format="localized", help=t("Places where all the rows cut it alike.")
+        ),
+        "kind": text(t("Kind")),
+        "first": text(t("Variant")),
+        "first_by": text(t("Chosen by"), help=chosen_by),
+        "second": text(t("Against")),
+        "second_by": text(t("Chosen by"), help=chosen_by),
+        "others": text(t("Further variants")),
+    }
+
+
+def _show_choices(run: Run, disputes: Disputes, dispute: Dispute, number: int) -> None:
+    """How often each row chose each variant, above what its training text did."""
+    names = disputes.criteria
+    lines = [[v.reading, *(v.counts.get(name) for name in names)] for v in dispute.variants[:8]]
+    lexicon = active_model(run.model).lexicon
+    example = run.analysis.corpus.text[slice(*disputes.spans(number)[0])]
+    evidence = [
+        lexicon.evidence([example], name).get(example) if name in lexicon.rows[:-1] else None
+        for name in names
+    ]
+    if any(evidence):
+        lines.append([t("Training text: one word"), *(e and e.whole for e in evidence)])
+        lines.append([t("Training text: cut"), *(e and e.cut for e in evidence)])
+    st.dataframe(
+        pd.DataFrame(lines, columns=[t("Times chosen"), *map(label, names)]),
+        hide_index=True,
+        placeholder="",
+        width="content" if len(names) < 6 else "stretch",
+        alt=t("How often each criterion chose each variant"),
+    )

@@ -1,0 +1,106 @@
+"""Starting an analysis in the background, and finding it again."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from uuid import uuid4
+
+import streamlit as st
+
+from core.comparison.analysis import Analysis, analyse, estimate_seconds
+from core.engine import Engine
+from core.formats.provenance import Provenance
+from db.texts import StoredText, TextStore
+from webapp import jobs
+from webapp.i18n import t
+from webapp.markdown import escape
+from webapp.state import database, engine, model_choices, show_errors
+from webapp.views.corpus import address
+
+_MODEL, _DICTIONARIES = "corpus_model", "corpus_dictionaries"
+_SWITCH = {"on": True, "off": False}
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished analysis and what it was made from."""
+
+    id: str
+    text: StoredText
+    model: str
+    provenance: Provenance
+    versions: Hashable
+    has_imported_words: bool
+    analysis: Analysis
+
+
+def render(text: StoredText) -> Run | None:
+    models = model_choices()
+    address.restore(_MODEL, "model", {name: name for name in models})
+    address.restore(_DICTIONARIES, "dictionaries", _SWITCH)
+    if st.session_state.get(_MODEL) not in models:
+        st.session_state[_MODEL] = models[0]
+    st.session_state.setdefault(_DICTIONARIES, True)
+    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    model = controls.selectbox(t("Model"), models, key=_MODEL, persist_state="session", width=160)
+    with_dictionaries = controls.toggle(
+        t("Use my dictionaries"), key=_DICTIONARIES, persist_state="session"
+    )
+    address.remember("model", model)
+    address.remember("dictionaries", "on" if with_dictionaries else "off")
+
+    current = engine(with_dictionaries, model)
+    # Versions stay out of the key: adding a candidate term must not take the table away.
+    key = ("analysis", text.identity, model, with_dictionaries)
+    job: jobs.Job[Run] | None = jobs.find(key)
+    run = job.result if job else None
+    is_stale = run is not None and run.versions != _versions(current)
+    if not (job and job.is_active) and (run is None or is_stale):
+        if current.model.manifest.kind == "bert":
+            _show_estimate(text, current)
+        if controls.button(t("Analyse again") if is_stale else t("Analyse"), type="primary"):
+            with show_errors():
+                _start(key, text, model, current)
+                st.rerun()
+    if is_stale:
+        controls.caption(t("The dictionaries or the criteria have changed since this analysis."))
+    if job is None:
+        st.info(t("Analyse runs every criterion over the text. You can leave the page meanwhile."))
+        return None
+    run = jobs.watch(job, t("Analysing {name}", name=text.name))
+    return run and replace(run, text=text)  # it may have been renamed since
+
+
+def _versions(current: Engine) -> Hashable:
+    return current.model.manifest.checksum, tuple(d.version for d in current.dictionaries)
+
+
+def _start(key: Hashable, text: StoredText, model: str, current: Engine) -> None:
+    store = TextStore(database())
+    frozen = Engine(current.model, [dictionary.snapshot() for dictionary in current.dictionaries])
+    provenance = Provenance.of(current)
+    versions = _versions(current)
+
+    def work(report: jobs.Report) -> Run:
+        records = store.records(text.id)
+        has_words = any(record.segmentation is not None for record in records)
+        analysis = analyse(frozen, records, report=report)
+        return Run(uuid4().hex, text, model, provenance, versions, has_words, analysis)
+
+    jobs.start(key, work, size=lambda run: run.analysis.size)
+
+
+def _show_estimate(text: StoredText, current: Engine) -> None:
+    with st.spinner(t("Timing the model on a sample of the text…")):
+        seconds = _estimate(text, current.model.manifest.checksum, current)
+    st.warning(
+        t(
+            "With {model} this text will take about {time}, as timed on a sample of it just now.",
+            model=escape(current.model.name),
+            time=jobs.duration(seconds),
+        )
+    )
+
+
+@st.cache_data(max_entries=64, ttl="10m", show_spinner=False)
+def _estimate(text: StoredText, checksum: str, _engine: Engine) -> float:
+    return estimate_seconds(_engine, TextStore(database()).lines(text.id))

@@ -1,0 +1,94 @@
+"""The counts of the text under each criterion, and its word-frequency lists."""
+
+import streamlit as st
+
+from core.comparison.concordance import word_occurrences
+from core.comparison.tables import statistics_table, words_table
+from core.criteria import UNC, label
+from webapp.components.downloads import table_downloads
+from webapp.i18n import t
+from webapp.markdown import escape
+from webapp.views.corpus import concordance
+from webapp.views.corpus.listing import MOST_SHOWN, choose_line
+from webapp.views.corpus.running import Run
+
+
+def render(run: Run) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        punctuation = st.toggle(
+            t("Count punctuation and symbols"), key="corpus_punctuation", persist_state="session"
+        )
+        table = statistics_table(run.analysis.words, punctuation=punctuation)
+        st.space("stretch")
+        table_downloads(table, stem="statistics", key="corpus_statistics")
+    number = st.column_config.NumberColumn
+    percentages = ["hapax_share", "oov_rate", "oov_rate_all"]
+    st.dataframe(
+        table.assign(
+            criterion=table["criterion"].map(label),
+            **{name: table[name].astype(float) * 100 for name in percentages},
+        ),
+        column_config={
+            "criterion": t("Criterion"),
+            "tokens": number(t("Tokens"), format="localized"),
+            "types": number(t("Types"), format="localized"),
+            "mean_length": number(t("Mean word length"), format="%.3f"),
+            "hapax_share": number(t("Hapax share"), format="%.1f%%"),
+            "oov_rate": number(t("OOV, own corpus"), format="%.1f%%"),
+            "oov_rate_all": number(t("OOV, all corpora"), format="%.1f%%"),
+        },
+        hide_index=True,
+        height="content",
+        placeholder="–",
+        alt=t("Tokens, types and other counts under each criterion"),
+    )
+    st.caption(
+        t(
+            "Hapax share: types that occur once. OOV: tokens that are no word of the training "
+            "text. A small training corpus raises its own OOV rate, so compare rows on the last "
+            "column."
+        )
+    )
+    _frequency_list(run, punctuation)
+
+
+def _frequency_list(run: Run, punctuation: bool) -> None:
+    words = run.analysis.words
+    st.subheader(t("Word frequencies"), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        criterion = st.selectbox(
+            t("The words of"),
+            words.criteria,
+            index=words.criteria.index(UNC),
+            format_func=label,
+            key="corpus_list",
+            persist_state="session",
+            width=160,
+        )
+        search = st.text_input(t("Search"), type="search", key="corpus_word_search", width=170)
+        numbers = words.ranked(criterion, punctuation=punctuation, search=search)
+        st.space("stretch")
+        table_downloads(
+            lambda: words_table(words, numbers), stem=f"words-{criterion}", key="corpus_words"
+        )
+    if not len(numbers):
+        st.info(t("No word fits the search."))
+        return
+    table = words_table(words, numbers[:MOST_SHOWN])
+    columns = {"word": st.column_config.TextColumn(t("Word"), pinned=True)}
+    for column, name in zip(table.columns[1:], words.criteria, strict=True):
+        columns[column] = st.column_config.NumberColumn(
+            label(name), format="localized", pinned=name == criterion
+        )
+    content = (run.id, criterion, search, punctuation)
+    line = choose_line(
+        table,
+        columns,
+        total=len(numbers),
+        content=content,
+        description=t("Words and their frequency under each criterion"),
+    )
+    word = words.words[numbers[line]]
+    st.subheader(escape(word), anchor=False)
+    spans = word_occurrences(run.analysis.corpus, word, criterion)
+    concordance.render(run, spans, words.criteria, content=(content, line))
