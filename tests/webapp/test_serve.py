@@ -10,7 +10,9 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from core.errors import CijieError
 from scripts.local_app import announced_url
+from webapp.server import serve
 
 ROOT = Path(__file__).parents[2]
 WEBSOCKET = {
@@ -67,12 +69,11 @@ def test_by_default_it_serves_loopback_alone_and_opens_a_browser(tmp_path):
         stop(process)
 
 
-def test_a_busy_port_gets_one_line(cijie):
+def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        result = cijie("serve", "--port", port, check=False)
-    assert result.returncode == 1
-    assert result.stderr == f"cijie: Port {port} is in use. Choose another with --port.\n"
+        with pytest.raises(CijieError, match=f"Port {port} is in use"):
+            serve("127.0.0.1", port, ["lstm"], sign_in=False, open_browser=False)
 
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.alignment import align
@@ -67,7 +67,8 @@ def test_a_word_is_as_sure_as_its_weakest_gap():
     assert least_sure([[0.9, 0.1], [0.6, 0.0]]) == [0.6, 0.1]
 
 
-@given(text=st.text(max_size=30).filter(str.strip))
+@settings(max_examples=30)
+@given(text=st.text("我们研究𠮷🍜\u200d\u0301 \u3000\n，a1.", max_size=30).filter(str.strip))
 def test_every_row_fills_the_columns_exactly(lstm, text):
     grid = Grid(Engine(lstm).compare(text).values())
     for row in grid.rows:

@@ -1,16 +1,31 @@
 // The rows of the grid, wrapped as blocks.
 
+const TYPE_SIZES = ["1.4rem", "1.3rem", "1.2rem", "1.1rem"];
 const TOOLS_WIDTH = 34;
 const GLOSS_WIDTH = 240;
 
 function drawBlocks(view) {
   const { data, blocks } = view;
-  const widths = measureColumns(blocks, data.columns);
   const room = blocks.clientWidth - measureHeads(view) - TOOLS_WIDTH;
+  const widths = fitColumns(view, room);
   const ranges = wrapColumns(widths, data.wrapPoints, room);
-  const spare = room - widths.reduce((sum, width) => sum + width);
-  blocks.classList.toggle("roomy", spare > GLOSS_WIDTH);
+  blocks.classList.toggle("roomy", room - sum(widths) > GLOSS_WIDTH);
   blocks.replaceChildren(...ranges.map((range) => drawBlock(view, widths, range)));
+}
+
+/** Smaller type is better than a second block of rows, but only if it saves that block. */
+function fitColumns({ data, blocks }, room) {
+  for (const size of TYPE_SIZES) {
+    blocks.style.setProperty("--type-size", size);
+    const widths = measureColumns(blocks, data.columns);
+    if (sum(widths) <= room) return widths;
+  }
+  blocks.style.removeProperty("--type-size");
+  return measureColumns(blocks, data.columns);
+}
+
+function sum(numbers) {
+  return numbers.reduce((total, number) => total + number, 0);
 }
 
 function measureHeads(view) {
@@ -39,7 +54,7 @@ function drawBlock(view, widths, block) {
     line.append(element("span", "gloss note", row.gloss));
     line.role = "row";
     line.dataset.row = number;
-    line.classList.toggle("reference", row.isReference);
+    line.classList.toggle("reference", row.criteria.some(({ isReference }) => isReference));
     line.classList.toggle("apart", row.apart);
     table.append(line);
   });
@@ -51,10 +66,11 @@ function drawHead(view, row) {
   const { labels, takesReference } = view.data;
   const head = element("div", "head");
   head.role = "rowheader";
-  for (const { criterion, label, about } of row.criteria) {
+  for (const { criterion, label, about, isReference } of row.criteria) {
     const name = element(takesReference ? "button" : "span", "name", label);
     name.title = takesReference ? `${about}\n${labels.useAsReference}` : about;
     name.tabIndex = -1;
+    name.classList.toggle("reference", isReference);
     name.onclick = () => view.toggleReference(criterion);
     head.append(name, " ");
   }

@@ -84,7 +84,7 @@ def against_switch(settings: Settings, other: str) -> None:
     )
 
 
-def criteria_picker(available: Sequence[str], shown: Sequence[str], reference: str) -> None:
+def criteria_picker(available: Sequence[str], shown: Sequence[str]) -> None:
     def choose() -> None:
         chosen = [name for name in available if name in st.session_state["compare_criteria"]]
         change(criteria=tuple(chosen) if len(chosen) < len(available) else ())
@@ -97,6 +97,9 @@ def criteria_picker(available: Sequence[str], shown: Sequence[str], reference: s
         key=_holding("compare_criteria", list(shown) if len(shown) < len(available) else []),
         on_change=choose,
     )
+
+
+def reference_picker(shown: Sequence[str], reference: str) -> None:
     st.pills(
         t("Reference row"),
         shown,

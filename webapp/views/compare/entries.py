@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.dictionary.entry import Entry, Kind, make_entry
 from core.dictionary.index import Dictionary
@@ -25,13 +26,16 @@ def add_from_grid(text: str, kind: str, criteria: Sequence[str]) -> None:
         _add(make_entry(text, Kind(kind), criteria))
 
 
-def show_effects(dictionaries: Sequence[Dictionary], cuts: Cuts) -> None:
-    if failure := st.session_state.pop(_FAILURE, None):
-        st.error(escape(failure))
+def show_effects(dictionaries: Sequence[Dictionary], cuts: Cuts, notice: DeltaGenerator) -> None:
+    """The entry that was just added goes in `notice`, which stays in sight beside a tall grid."""
     outcomes = _merged(explain(dictionaries, cuts.rows, cuts.plain))
     last, _ = st.session_state.get(_LAST_ADDED, (None, None))
-    # What was just added comes first, and entries that made no difference come last.
-    ranked = sorted(outcomes, key=lambda e: (e != last, _is_idle(outcomes[e])))
+    with notice:
+        if failure := st.session_state.pop(_FAILURE, None):
+            st.error(escape(failure))
+        elif last in outcomes:
+            _show_entry(last, outcomes.pop(last), "effect")
+    ranked = sorted(outcomes, key=lambda entry: _is_idle(outcomes[entry]))
     if not ranked:
         return
     st.subheader(t("What your dictionary did"), anchor=False)

@@ -57,7 +57,7 @@ def _show_comparison(chosen: Settings) -> None:
     offered = [state.active_model(name).criteria for name in models]
     available = [name for name in offered[0] if name in offered[-1]]
     shown = _known(chosen.criteria, available) or available
-    reference = next(iter(_known([chosen.reference], shown)), "")
+    reference = next(iter(_known([chosen.reference], shown)), "") if len(models) == 1 else ""
 
     bar = st.container(horizontal=True, vertical_alignment="center", key="grid_bar")
     dictionaries: Sequence[Dictionary] = ()
@@ -72,7 +72,9 @@ def _show_comparison(chosen: Settings) -> None:
             controls.against_switch(chosen, other)
         controls.model_picker()
         with st.popover(t("Rows"), type="tertiary"):
-            controls.criteria_picker(available, shown, reference)
+            controls.criteria_picker(available, shown)
+            if len(models) == 1:
+                controls.reference_picker(shown, reference)
         with st.popover(t("Dictionaries"), type="tertiary"), state.show_errors():
             dictionary_picker()
         _show_export(comparison, dictionaries)
@@ -82,6 +84,7 @@ def _show_comparison(chosen: Settings) -> None:
         on_reference=lambda name: settings.change(reference="" if name == reference else name),
         on_entry=entries.add_from_grid,
     )
+    notice = st.container(key="entry_notice")
     st.caption(
         t(
             "Each row is the output of the {model} model imitating a corpus, not that standard's "
@@ -91,7 +94,7 @@ def _show_comparison(chosen: Settings) -> None:
         )
     )
     with st.container():
-        entries.show_effects(dictionaries, by_model[model])
+        entries.show_effects(dictionaries, by_model[model], notice)
     if dictionaries:
         with st.expander(t("Why did an entry not fire?")):
             entries.show_look_up(dictionaries, by_model[model])

@@ -125,18 +125,21 @@ def _row(comparison: Comparison, grid: layout.Grid, group: Sequence[Source]) -> 
         }
         for word, span, marked in zip(grid.words(row), row.spans, marks, strict=True)
     ]
-    is_reference = comparison.reference in criteria and not comparison.pairs_models
     notes = [" = ".join(source.model for source in group)] if comparison.pairs_models else []
     notes += [f"≈ {corpus}" for corpus in _resembled(members[-1])[:1]]
-    notes += [t("reference")] if is_reference else []
+    notes += [t("reference")] if criteria == [comparison.reference] else []
     return {
         "criteria": [
-            {"criterion": name, "label": label(name), "about": _about(name, members[-1])}
+            {
+                "criterion": name,
+                "label": label(name),
+                "about": _about(name, members[-1]),
+                "isReference": name == comparison.reference,
+            }
             for name in criteria
         ],
         "note": " · ".join(notes),
         "gloss": cards.gloss(criteria[0]) if len(criteria) == 1 else "",
-        "isReference": is_reference,
         "apart": False,
         "probabilities": [round(chance, 3) for chance in probabilities],
         "words": words,
