@@ -18,7 +18,7 @@ Rows = dict[str, Segmentation]
 
 # Large enough to hide the cost of each numpy call, small enough to report progress often.
 _BATCH_CHARACTERS = {"bert": 2_000}
-_DEFAULT_BATCH_CHARACTERS = 40_000
+_DEFAULT_BATCH_CHARACTERS = 80_000
 
 
 class Engine:

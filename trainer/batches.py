@@ -77,13 +77,15 @@ class BatchMaker(Dataset[Batch]):
             corpus_features(hits, self.held_out, fold_row + row) * has_counts
             for row in (self._unc, *unit_rows)
         )
+        shown = random.random(len(at)) >= recipe.masking
+        pair_shown = np.stack([np.roll(shown, 1), np.roll(shown, -1)], axis=1) & shown[:, None]
         offsets = np.cumsum(lengths) - lengths
         real = np.arange(lengths.max()) < lengths[:, None]
         padded = (offsets[:, None] + np.arange(lengths.max())) * real
         by_row = padded[:, None] + len(at) * np.arange(len(own))[:, None]
         inputs = (
-            self.vocabulary.encode(symbols)[padded],
-            bigram_ids(hits, self._bigram_table, len(at))[padded],
+            np.where(shown, self.vocabulary.encode(symbols), self.vocabulary.unknown)[padded],
+            (bigram_ids(hits, self._bigram_table, len(at)) * pair_shown)[padded],
             np.hstack([pooled, user_features(words, cuts)]).take(padded, axis=0),
             np.concatenate(own).take(by_row, axis=0),
             rows,

@@ -28,6 +28,7 @@ class Recipe:
     joining: float = 0.15  # chance that a line runs on into the next, to learn long lines
     denoising: float = 0.1  # share of sequences that `bert` reads under [UNC]
     bigram_minimum: int = 4
+    masking: float = 0.0  # share of units that are shown as the unknown symbol
 
     folds: int = 8  # a line's counts leave out its own fold; 1 leaves nothing out
     counts_dropout: float = 0.1
@@ -76,7 +77,9 @@ _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("steps", "batch_units", "folds", "evaluations", "dev_characters"), (1, 1e12)),
     **dict.fromkeys(("unigram_size", "bigram_size", "hidden"), (1, 4096)),
     **dict.fromkeys(("seed", "bigram_minimum", "teacher_units", "teacher_rows"), (0, 1e12)),
-    **dict.fromkeys(("rank", "head_size", "classifier_weight", "teacher_weight"), (0, 768)),
+    **dict.fromkeys(
+        ("rank", "bottleneck", "head_size", "classifier_weight", "teacher_weight"), (0, 768)
+    ),
     "window": (8, 509),
     "layers": (1, 12),
     "bigram_sides": (1, 2),
@@ -128,7 +131,14 @@ PRESETS = {
     ),
     # Sun's Table 2. The paper gives no batch size or coining rate; the steps are 30 epochs of UD.
     "sun": Recipe(
-        LstmShape(bigram_sides=1, head_size=0, counts=False, input_dropout=0.5, output_dropout=0.2),
+        LstmShape(
+            bigram_sides=1,
+            bottleneck=0,
+            head_size=0,
+            counts=False,
+            input_dropout=0.5,
+            output_dropout=0.2,
+        ),
         steps=3_700,
         batch_units=1_200,
         learning_rate=1e-3,

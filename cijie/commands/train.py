@@ -11,11 +11,17 @@ import typer
 if TYPE_CHECKING:
     from trainer.loop import Status
 
+CorporaArgument = Annotated[
+    Path, typer.Argument(help="A folder of corpora, each with train.txt and dev.txt.")
+]
+SettingsOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change a setting, such as seed=2."),
+]
+
 
 def command(
-    corpora: Annotated[
-        Path, typer.Argument(help="A folder of corpora, each with train.txt and dev.txt.")
-    ],
+    corpora: CorporaArgument,
     out: Annotated[Path, typer.Option(help="The run's folder. The model goes in OUT/model.")],
     preset: Annotated[
         str, typer.Option(help="lstm, bert, lstm-cpu, bert-cpu, sun or chou.")
@@ -26,10 +32,7 @@ def command(
     teacher: Annotated[
         str | None, typer.Option(help="A bert model for an lstm to learn from: bert or a folder.")
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Change a setting, such as seed=2."),
-    ] = None,
+    settings: SettingsOption = None,
 ) -> None:
     """Train a model. Repeat the command to resume a run that was stopped.
 

@@ -56,5 +56,5 @@ def _open(folder: Path, progress: Progress | None) -> Model:
         manifest,
         Lexicon.load(folder / COUNTS, rows),
         Vocabulary.load(folder / VOCABULARY),
-        OnnxRunner(network, rows, one_row_a_call=is_bert),
+        OnnxRunner(network, rows),
     )

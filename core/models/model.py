@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from core.arrays import Bools, Bytes, Floats, Ints
+from core.arrays import Bools, Bytes, Floats, Ints, ranges
 from core.criteria import UNC
 from core.models.features import corpus_features, script_features, user_features
 from core.models.lexicon import Lexicon
@@ -56,8 +56,9 @@ class NetworkInputs(NamedTuple):
     script: Bytes
 
 
-# For each window: the gap probabilities by row and unit, and the resemblance by corpus.
-Runner = Callable[[NetworkInputs, Sequence[Window]], Iterable[tuple[Floats, Floats]]]
+# Gives batches of: the windows' numbers, their gap probabilities by window, row and unit, and
+# their resemblance by window and corpus.
+Runner = Callable[[NetworkInputs, Sequence[Window]], Iterable[tuple[Ints, Floats, Floats]]]
 
 
 class NeuralModel:
@@ -82,10 +83,13 @@ class NeuralModel:
         resemblance = np.zeros((len(units), len(self.criteria) - 1), dtype=np.float32)
         if windows:
             inputs = self._encode(units, suggested, cuts, criteria, windows)
-            for window, outputs in zip(windows, self._run(inputs, windows), strict=True):
-                start, _, first, last = window
-                gaps[:, first:last] = outputs[0][:, first - start : last - start]
-                resemblance[first:last] = outputs[1]
+            starts, _, keep_starts, keep_ends = np.array(windows).T
+            for numbers, batch_gaps, guesses in self._run(inputs, windows):
+                sizes = keep_ends[numbers] - keep_starts[numbers]
+                kept = ranges(keep_starts[numbers], sizes)
+                within = np.repeat(np.arange(len(numbers)), sizes)
+                gaps[:, kept] = batch_gaps[within, :, kept - starts[numbers][within]].T
+                resemblance[kept] = guesses[within]
         calibrated = map(self._calibrate, criteria, gaps)
         return Prediction(dict(zip(criteria, calibrated, strict=True)), resemblance)
 

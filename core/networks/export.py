@@ -39,8 +39,9 @@ def export(network: Network, target: Path) -> None:
         exact = Path(folder) / "exact.onnx"
         trace(network, exact)
         graph = onnx.load(exact)
-        # The heads are small and decide the cuts, so they keep their full precision.
-        large = ("/unigrams/", "/bigrams/", "ward/", "/word_embeddings", "/layer.")
+        # The heads decide the cuts and keep their precision. So does the LSTM, which is quickest
+        # in batches, where 8-bit products would make one line's result depend on another.
+        large = ("/unigrams/", "/bigrams/", "/word_embeddings", "/layer.")
         names = [node.name for node in graph.graph.node if any(x in node.name for x in large)]
         logging.disable(logging.WARNING)  # it advises a step for static quantisation
         try:
@@ -53,7 +54,7 @@ def export(network: Network, target: Path) -> None:
 
 
 def trace(network: Network, target: Path) -> None:
-    """The network in ONNX at full precision, for one window a call."""
+    """The network in ONNX at full precision. A `bert` reads one window under one row a call."""
     units = 5
     example = {
         "symbols": torch.ones(1, units, dtype=torch.int64),
@@ -68,6 +69,8 @@ def trace(network: Network, target: Path) -> None:
     if isinstance(network, LstmNetwork):
         for name in ("own", "rows", "gaps"):
             axes.setdefault(name, {})[1] = "rows"
+        for name in ("symbols", "bigrams", "shared", "own", "script", "gaps", "resemblance"):
+            axes.setdefault(name, {})[0] = "windows"
     with torch.no_grad(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(

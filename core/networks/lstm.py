@@ -16,6 +16,7 @@ class LstmShape:
     unigram_size: int = 64
     bigram_size: int = 32
     bigram_sides: int = 2  # the paper reads only the pair that ends at a unit
+    bottleneck: int = 64  # narrows the input, which serving mostly pays for; 0 for none
     hidden: int = 128
     head_size: int = 64  # 0 gives the paper's linear head
     counts: bool = True  # whether the interface takes corpus counts beside a user's words
@@ -60,6 +61,8 @@ class LstmNetwork(Network):
         nn.init.normal_(self.bigrams.weight, std=0.03)
         inputs = shape.unigram_size + shape.bigram_sides * shape.bigram_size
         inputs += USER_FEATURES + shape.counts * CORPUS_FEATURES
+        self.narrow = nn.Linear(inputs, shape.bottleneck) if shape.bottleneck else nn.Identity()
+        inputs = shape.bottleneck or inputs
         self.rightward = nn.LSTM(inputs, shape.hidden, batch_first=True)
         self.leftward = nn.LSTM(inputs, shape.hidden, batch_first=True)
         self.input_dropout = nn.Dropout(shape.input_dropout)
@@ -102,6 +105,7 @@ class LstmNetwork(Network):
     def _read(self, inputs: Tensor, lengths: Tensor | None) -> Tensor:
         # cuDNN's mixed precision is float16, whose small gradients would vanish unscaled.
         with torch.autocast(inputs.device.type, enabled=False):
+            inputs = self.narrow(inputs)
             backwards = _reverse(self.leftward(_reverse(inputs, lengths))[0], lengths)
             return torch.cat([self.rightward(inputs)[0], backwards], dim=-1)
 

@@ -30,7 +30,7 @@ class TorchRunner:
     @torch.no_grad()
     def __call__(
         self, inputs: NetworkInputs, windows: Sequence[Window]
-    ) -> Iterable[tuple[Floats, Floats]]:
+    ) -> Iterable[tuple[Ints, Floats, Floats]]:
         device = next(self._network.parameters()).device
         on_gpu = device.type == "cuda"
         symbols, bigrams, shared, own, rows, script = (
@@ -40,7 +40,6 @@ class TorchRunner:
         step = len(asked) if isinstance(self._network, LstmNetwork) else 1
         guessing = (asked.index(self._unc_row) if self._unc_row in asked else 0) // step
         starts, ends, _, _ = np.array(windows).T
-        outputs = {}
         for batch in batches_by_length(ends - starts, 32_000 if on_gpu else 2_000):
             lengths = (ends - starts)[batch]
             offsets = starts[batch, None] + np.arange(lengths.max())
@@ -55,5 +54,4 @@ class TorchRunner:
                     passes.append(self._network(*text, *row_inputs, *rest))
             gaps = torch.cat([gap_probabilities(tags) for tags, _ in passes], 1).cpu().numpy()
             guesses = passes[guessing][1].float().softmax(-1).cpu().numpy()
-            outputs.update(zip(batch.tolist(), zip(gaps, guesses, strict=True), strict=True))
-        return [outputs[number] for number in range(len(windows))]
+            yield batch, gaps, guesses

@@ -1,0 +1,34 @@
+"""`cijie experiment`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cijie.commands.train import CorporaArgument, SettingsOption, training_progress
+
+
+def command(
+    name: Annotated[
+        str, typer.Argument(help="sun-steps, chou-denoising, chou-classifier or chou-length.")
+    ],
+    corpora: CorporaArgument,
+    out: Annotated[Path, typer.Option(help="The JSON file to add the scores to.")],
+    runs: Annotated[Path, typer.Option(help="Where the runs are kept and resumed.")] = Path("runs"),
+    settings: SettingsOption = None,
+) -> None:
+    """Rerun one of the papers' ablations at a small scale.
+
+    Example: cijie experiment sun-steps corpora/UD --out ablations.json
+    """
+    from trainer.ablations import record, recorded, run_experiment
+    from trainer.corpora import find_corpora
+
+    recorded(out)  # a wrong file is refused before the training, not after it
+    with training_progress() as report:
+        outcome = run_experiment(name, find_corpora(corpora), runs, settings or (), report)
+    for run in outcome["runs"]:
+        for condition, scores in run["scores"].items():
+            print(f"{run['label']}\t{condition}\tF1 {100 * scores['f1']:.2f}")
+    if outcome["runs"]:
+        record(out, name, outcome)

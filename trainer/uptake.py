@@ -1,0 +1,89 @@
+"""How a suggested word works out on dev: taken when it is right, passed over when it is not."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from core.dictionary.entry import Entry
+from core.dictionary.index import Dictionary
+from core.engine import Engine
+from core.models.model import Model
+from core.segmentation import Segmentation, Span
+from core.text.folding import fold
+from trainer.corpora import Corpus, sample
+
+_LONGEST_STRADDLER = 8
+
+
+class _Case(NamedTuple):
+    gold: Segmentation
+    span: Span
+
+    @property
+    def word(self) -> str:
+        return self.gold.text[slice(*self.span)]
+
+
+def measure(
+    model: Model, corpora: Sequence[Corpus], characters: int | None, seed: int
+) -> dict[str, Any]:
+    """Under each corpus's own criterion, with one word suggested at a time.
+
+    Uptake: of the gold words that are not in the training text and that the model gets wrong,
+    those that come out right. Restraint: of the sentences that it gets right and in which a
+    training word straddles two gold words, those that stay right.
+    """
+    by_corpus = {corpus.name: _measure_one(model, corpus, characters, seed) for corpus in corpora}
+    total = {
+        name: {key: sum(c[name][key] for c in by_corpus.values()) for key in ("right", "of")}
+        for name in ("uptake", "restraint")
+    }
+    return {"corpora": by_corpus, "total": total}
+
+
+def _measure_one(
+    model: Model, corpus: Corpus, characters: int | None, seed: int
+) -> dict[str, dict[str, int]]:
+    sentences = sample(corpus.read("dev"), characters, seed)
+    seen = set(fold(corpus.text("train")).split())
+    missed, straddled = [], []
+    choose = random.Random(seed).choice
+    results = Engine(model).batch([gold.text for gold in sentences], corpus.name)
+    for gold, rows in zip(sentences, results, strict=True):
+        wrong = [_Case(gold, s) for s in sorted(set(gold.spans) - set(rows[corpus.name].spans))]
+        missed += [case for case in wrong if fold(case.word) not in seen]
+        if not wrong and (spans := list(_straddlers(gold, seen))):
+            straddled.append(_Case(gold, choose(spans)))
+    taken = [case.span in cut.spans for case, cut in _suggested(model, corpus.name, missed)]
+    kept = [case.gold == cut for case, cut in _suggested(model, corpus.name, straddled)]
+    return {
+        name: {"right": sum(outcomes), "of": len(outcomes)}
+        for name, outcomes in (("uptake", taken), ("restraint", kept))
+    }
+
+
+def _straddlers(gold: Segmentation, words: set[str]) -> Iterator[Span]:
+    folded, spans = fold(gold.text), gold.spans
+    for (first, boundary), (_, last) in pairwise(spans):
+        for start in range(max(first, boundary - _LONGEST_STRADDLER), boundary):
+            for end in range(boundary + 1, min(last, start + _LONGEST_STRADDLER) + 1):
+                if folded[start:end] in words:
+                    yield start, end
+
+
+def _suggested(
+    model: Model, criterion: str, cases: Sequence[_Case]
+) -> Iterator[tuple[_Case, Segmentation]]:
+    """Each case cut with its word suggested. Cases share a dictionary if no word reaches another."""
+    groups: list[list[tuple[_Case, str, str]]] = []
+    for case in cases:
+        word, text = fold(case.word), fold(case.gold.text)
+        apart = (g for g in groups if not any(word in t or w in text for _, w, t in g))
+        if (group := next(apart, None)) is None:
+            groups.append(group := [])
+        group.append((case, word, text))
+    for members in ([case for case, _, _ in group] for group in groups):
+        engine = Engine(model, [Dictionary(Entry(case.word) for case in members)])
+        results = engine.batch([case.gold.text for case in members], criterion)
+        yield from zip(members, (rows[criterion] for rows in results), strict=True)
