@@ -42,6 +42,12 @@ class Change:
     undone: bool
     undoes: int | None
 
+    @property
+    def amounts(self) -> str:
+        """The entries added and removed, as in `+3 −1`."""
+        counts = (("+", self.added), ("−", self.removed))
+        return " ".join(f"{sign}{count:,}" for sign, count in counts if count)
+
 
 def find_changes(
     connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None

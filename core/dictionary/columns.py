@@ -11,6 +11,7 @@ from core.criteria import ALL, resolve
 from core.dictionary.entry import Entry, Kind, kind_of, make_entry
 from core.dictionary.lines import from_fields
 from core.errors import CijieError
+from core.formats.headers import column_names, find_text_column
 from core.formats.tables import Row
 from core.text.folding import fold
 
@@ -76,13 +77,13 @@ def find_layout(name: str, rows: Sequence[Row], column: str | None) -> Layout:
     first_row = _count_title_rows(sample) if header is None else header + 1
     titles = [] if header is None else [cell.strip() for cell in sample[header]]
     width = max(map(len, sample), default=1)
-    names = [titles[i] if i < len(titles) and titles[i] else str(i + 1) for i in range(width)]
+    names = column_names(titles, width)
     roles: dict[str, int] = {}
     for index, title in enumerate(titles):
         if role := _ROLES.get(_plain(title)):
             roles.setdefault(role, index)
     if column is not None:
-        roles["word"] = _column_named(name, column, names)
+        roles["word"] = find_text_column(name, names, rows, column)
     elif "word" not in roles:
         roles["word"] = _most_chinese(sample[first_row:], width)
     return Layout(first_row, names, roles, header is not None)
@@ -121,20 +122,6 @@ def _most_chinese(sample: Sequence[list[str]], width: int) -> int:
     chinese = Counter(i for cells in sample for i, cell in enumerate(cells) if _HAN.search(cell))
     filled = {i for cells in sample for i, cell in enumerate(cells) if cell.strip()}
     return next((i for i in range(width) if chinese[i] * 2 > len(sample)), min(filled, default=0))
-
-
-def _column_named(file: str, column: str, names: Sequence[str]) -> int:
-    plain = [_plain(name) for name in names]
-    if _plain(column) in plain:
-        return plain.index(_plain(column))
-    if column.isdecimal() and 1 <= int(column) <= len(names):
-        return int(column) - 1
-    raise CijieError(
-        "{file} has no column {name!r}. Choose from {choices}.",
-        file=file,
-        name=column,
-        choices=", ".join(names),
-    )
 
 
 def _kind(cell: str) -> Kind:

@@ -54,6 +54,18 @@ class Effect:
     def hits(self) -> int:
         return sum(effect.hits for effect in self.entries.values())
 
+    def ranked(self) -> list[tuple[Entry, EntryEffect]]:
+        """The entries that break most come first, then those that change most."""
+        return sorted(
+            self.entries.items(),
+            key=lambda pair: (
+                -pair[1].broken.total(),
+                -pair[1].changed,
+                -pair[1].hits,
+                pair[0].text,
+            ),
+        )
+
 
 def measure_effect(
     engine: Engine,

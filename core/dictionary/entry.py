@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from itertools import accumulate
+from typing import Any
 
 import regex
 
@@ -107,6 +108,18 @@ def make_entry(
         text = _tidy_split(text)
     scope = frozenset(criteria) if criteria else _ALL_CRITERIA
     return Entry(text, kind, scope, note.strip(), frequency, tag)
+
+
+def revise(entry: Entry, **changed: Any) -> Entry:
+    """The entry with some fields edited. Its bars and its kind follow each other."""
+    values = asdict(entry) | changed
+    kind = Kind(values["kind"])
+    if "kind" not in changed and "text" in changed:
+        kind = kind_of(values["text"], Kind.SUGGEST if kind is Kind.SPLIT else kind)
+    elif "text" not in changed and kind is not Kind.SPLIT:
+        values["text"] = entry.surface
+    values["kind"] = kind
+    return make_entry(**values)
 
 
 def kind_of(text: str, default: Kind) -> Kind:

@@ -1,17 +1,17 @@
-"""Dictionary files in, with an account of every line."""
+"""Dictionary files in: word lists and tables."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from pathlib import Path, PurePath
-from typing import NamedTuple
 
 from core.criteria import BUILT_IN, UNC
 from core.dictionary.columns import find_layout, is_header
-from core.dictionary.entry import Entry, Identity, Kind, first_invisible, kind_of, make_entry
+from core.dictionary.entry import Entry, Kind, kind_of, make_entry
 from core.dictionary.index import Dictionary
 from core.dictionary.lines import has_count_or_tag, parse_line
+from core.dictionary.report import Remark, Status
 from core.errors import CijieError
 from core.formats.decoding import decode, split_lines
 from core.formats.limits import check_lines, check_size
@@ -45,20 +45,6 @@ class ImportOptions:
     column: str | None = None
 
 
-class Status(StrEnum):
-    ACCEPTED = "accepted"
-    DUPLICATE = "duplicate"
-    REJECTED = "rejected"
-    SKIPPED = "skipped"
-
-
-class Remark(NamedTuple):
-    line: int
-    text: str
-    status: Status
-    reason: CijieError  # never raised: it is a message that can be translated
-
-
 class DictionaryFile:
     """A file whose format is settled. Iterating gives an entry or a remark for each line."""
 
@@ -86,16 +72,20 @@ class DictionaryFile:
     def __iter__(self) -> Iterator[tuple[int, Entry | Remark]]:
         return self._read_rows() if self.format.is_table else self._read_lines()
 
+    def choose_column(self, column: str | None) -> None:
+        """Take a table's words from the column with this header or number."""
+        self._layout = find_layout(self.name, self._rows, column)
+        self.columns = self._layout.names
+        self.column = self.columns[self._layout.roles["word"]]
+
     def _open_table(self, data: bytes) -> None:
         options = self._options
         table = read_table(
             self.name, data, encoding=options.encoding, sheet=options.sheet, delimiters="\t,;"
         )
         self._rows = table.rows
-        self._layout = find_layout(self.name, table.rows, options.column)
+        self.choose_column(options.column)
         self.encoding, self.sheets, self.sheet = table.encoding or "", table.sheets, table.sheet
-        self.columns = self._layout.names
-        self.column = self.columns[self._layout.roles["word"]]
         by_name = Format.CSV if PurePath(self.name).suffix.lower() == ".csv" else Format.TSV
         self.format = Format.XLSX if table.sheets else options.format or by_name
 
@@ -125,61 +115,16 @@ class DictionaryFile:
                     yield line, _rejection(line, text, error)
 
 
-@dataclass
-class Reading:
-    """The distinct entries of a file, and a remark on each line that calls for one."""
-
-    entries: list[Entry] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    remarks: list[Remark] = field(default_factory=list)
-
-    def report(self, already_present: Collection[int] = ()) -> "Report":
-        """`already_present` holds the indices of the entries that the dictionary had before."""
-        reason = CijieError("The dictionary has it already.")
-        known = {
-            self.lines[i]: Remark(self.lines[i], self.entries[i].text, Status.DUPLICATE, reason)
-            for i in already_present
-        }
-        by_line = {remark.line: remark for remark in self.remarks} | known
-        remarks = [by_line[line] for line in sorted(by_line)]
-        statuses = [remark.status for remark in remarks]
-        accepted = len(self.entries) - len(already_present)
-        return Report(
-            accepted, statuses.count(Status.DUPLICATE), statuses.count(Status.REJECTED), remarks
-        )
-
-
-class Report(NamedTuple):
-    accepted: int
-    duplicates: int
-    rejected: int
-    remarks: list[Remark]
-
-
-def read_entries(file: DictionaryFile) -> Reading:
-    reading = Reading()
-    first_lines: dict[Identity, int] = {}
-    for line, found in file:
-        if isinstance(found, Remark):
-            reading.remarks.append(found)
-        elif (first := first_lines.setdefault(found.identity, line)) != line:
-            reason = CijieError("It repeats line {line}.", line=first)
-            reading.remarks.append(Remark(line, found.text, Status.DUPLICATE, reason))
-        else:
-            reading.entries.append(found)
-            reading.lines.append(line)
-            if doubt := _doubt(found):
-                reading.remarks.append(Remark(line, found.text, Status.ACCEPTED, doubt))
-    return reading
+def open_file(path: Path, options: ImportOptions) -> DictionaryFile:
+    check_size(str(path), path.stat().st_size)
+    return DictionaryFile(str(path), path.read_bytes(), options)
 
 
 def load_dictionary(
     path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None = None
 ) -> Dictionary:
     """A file as a dictionary in memory. A bad line is an error, so that none goes unnoticed."""
-    check_size(str(path), path.stat().st_size)
-    options = ImportOptions(kind, tuple(criteria), encoding=encoding)
-    file = DictionaryFile(str(path), path.read_bytes(), options)
+    file = open_file(path, ImportOptions(kind, tuple(criteria), encoding=encoding))
     rejected: list[Remark] = []
 
     def entries() -> Iterator[Entry]:
@@ -211,15 +156,3 @@ def _detect(lines: Sequence[str]) -> Format:
 def _rejection(line: int, text: str, error: CijieError) -> Remark:
     shown = text if len(text) <= 80 else f"{text[:80]}…"
     return Remark(line, shown, Status.REJECTED, error.with_traceback(None))
-
-
-def _doubt(entry: Entry) -> CijieError | None:
-    """Why an entry that is valid may still never fire."""
-    if character := first_invisible(entry.text):
-        return CijieError(
-            "It holds the invisible character {character}, and matches only text that does too.",
-            character=character,
-        )
-    if " " in entry.text:
-        return CijieError("It holds a space, and matches only text with a space there.")
-    return None

@@ -19,6 +19,12 @@ class Export(NamedTuple):
     losses: list[CijieError]  # never raised: messages that can be translated
 
 
+def format_for(file: str) -> Format:
+    """A table's format by its suffix; any other file is a plain list."""
+    tables = (form for form in Format if form.is_table)
+    return next((form for form in tables if file.lower().endswith(SUFFIXES[form])), Format.LIST)
+
+
 def export_entries(entries: Sequence[Entry], form: Format) -> Export:
     if form is Format.XLSX:
         return Export(write_xlsx(HEADER, map(_row, entries), "Dictionary"), len(entries), [])

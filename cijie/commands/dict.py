@@ -1,0 +1,331 @@
+"""`cijie dict`: the stored dictionaries, which are the same as in the app."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cijie.commands.options import (
+    ColumnOption,
+    CriterionOption,
+    DictOption,
+    EncodingOption,
+    ForceOption,
+    ModelOption,
+    SheetOption,
+    UseOption,
+    open_engine,
+)
+from core.dictionary.entry import Kind
+from core.dictionary.reading import Format
+from core.errors import CijieError
+
+if TYPE_CHECKING:
+    from core.dictionary.report import Reading, Report
+    from db.dictionaries import DictionaryStore
+    from db.dictionary_history import Change
+
+command = typer.Typer(
+    no_args_is_help=True,
+    help="""Keep dictionaries. They are the same as in the app.
+
+    \b
+    Example:
+      cijie dict import terms terms.xlsx
+      cijie dict add terms 青霜釉 --kind force
+      cijie segment --use terms text.txt
+    """,
+)
+
+Name = Annotated[str, typer.Argument(help="A dictionary's name.")]
+NewName = Annotated[str, typer.Argument(help="A name that no dictionary has.")]
+Words = Annotated[list[str], typer.Argument(help="Entries. A bar makes a split: '好|吃'.")]
+File = Annotated[Path, typer.Argument(help="A word list, jieba, pkuseg, CSV, TSV or xlsx file.")]
+KindOption = Annotated[Kind, typer.Option("--kind", help="The kind of entries that state none.")]
+FormatOption = Annotated[Format | None, typer.Option("--format", help="Detected if left out.")]
+Limit = Annotated[int, typer.Option(min=0, max=10**9, help="The most lines to print; 0 for all.")]
+
+
+@command.command("list")
+def list_all() -> None:
+    """Print each dictionary's name, size, and whether the app uses it."""
+    with _store() as store:
+        for stored in store.all():
+            _print_row(stored.name, stored.size, "on" if stored.active else "off")
+
+
+@command.command()
+def create(name: NewName) -> None:
+    """Make an empty dictionary."""
+    with _store() as store:
+        _announce(store.create(name))
+
+
+@command.command()
+def rename(name: Name, new_name: NewName) -> None:
+    """Rename a dictionary."""
+    with _store() as store:
+        _announce(store.rename(store.named(name).id, new_name))
+
+
+@command.command()
+def copy(name: Name, new_name: NewName) -> None:
+    """Copy a dictionary. The copy starts switched off."""
+    with _store() as store:
+        _announce(store.copy(store.named(name).id, new_name))
+
+
+@command.command()
+def delete(name: Name) -> None:
+    """Delete a dictionary. It can be undone."""
+    with _store() as store:
+        _announce(store.delete(store.named(name).id))
+
+
+@command.command()
+def on(name: Name) -> None:
+    """Have the app use a dictionary."""
+    with _store() as store:
+        _announce(store.switch(store.named(name).id, on=True))
+
+
+@command.command()
+def off(name: Name) -> None:
+    """Have the app leave a dictionary out."""
+    with _store() as store:
+        _announce(store.switch(store.named(name).id, on=False))
+
+
+@command.command()
+def add(
+    name: Name,
+    words: Words,
+    kind: KindOption = Kind.SUGGEST,
+    criterion: CriterionOption = None,
+    note: Annotated[str, typer.Option(help="A note on each entry.")] = "",
+) -> None:
+    """Add entries, in place of any for the same string. The dictionary is made if need be."""
+    from core.dictionary.columns import parse_criteria
+    from core.dictionary.entry import kind_of, make_entry
+
+    scope = parse_criteria(",".join(criterion or ()), _known_criteria())
+    entries = [make_entry(word, kind_of(word, kind), scope, note) for word in words]
+    with _store() as store:
+        target = store.ensure(name)
+        for entry in entries:
+            _announce(store.add(target.id, entry))
+
+
+@command.command()
+def remove(name: Name, words: Words) -> None:
+    """Remove every entry for these strings."""
+    with _store() as store:
+        target = store.named(name)
+        found = {word: store.entries_for(target.id, word) for word in words}
+        if missing := [word for word, entries in found.items() if not entries]:
+            raise CijieError(
+                "{name} has no entry {word!r}, so nothing was removed. See cijie dict show.",
+                name=target.name,
+                word=missing[0],
+            )
+        _announce(store.remove(target.id, [e for entries in found.values() for e in entries]))
+
+
+@command.command()
+def show(
+    name: Name,
+    search: Annotated[str, typer.Argument(help="A part of a word or a note.")] = "",
+    limit: Limit = 0,
+) -> None:
+    """Print entries, newest first: word, kind, criteria and note."""
+    with _store() as store:
+        for _, entry in store.search(store.named(name).id, search, limit=limit or None).entries:
+            _print_row(
+                entry.text, entry.kind, ",".join(sorted(entry.criteria)) or "all", entry.note
+            )
+
+
+@command.command("import")
+def import_file(
+    name: Name,
+    file: File,
+    kind: KindOption = Kind.SUGGEST,
+    form: FormatOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    column: ColumnOption = None,
+    limit: Limit = 20,
+) -> None:
+    """Add a file's entries as one change, and report on its lines. Bad lines are left out."""
+    reading = _read(file, kind, form, encoding, sheet, column)
+    with _store() as store:
+        change, already_present = store.import_entries(name, reading.entries, file.name)
+    _print_report(file, reading.report(already_present), limit)
+    _announce(change)
+
+
+@command.command()
+def check(
+    file: File,
+    kind: KindOption = Kind.SUGGEST,
+    form: FormatOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    column: ColumnOption = None,
+    limit: Limit = 0,
+) -> None:
+    """Preview an import: print the entries and the report, and store nothing."""
+    reading = _read(file, kind, form, encoding, sheet, column)
+    for entry in reading.entries[: limit or None]:
+        scope = ",".join(sorted(entry.criteria)) or "all"
+        _print_row(entry.text, entry.kind, scope, entry.note, entry.frequency, entry.tag)
+    report = reading.report()
+    _print_report(file, report, limit)
+    raise typer.Exit(bool(report.rejected))
+
+
+@command.command()
+def export(
+    name: Name,
+    file: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")],
+    form: Annotated[
+        Format | None, typer.Option("--format", help="By default, from the file's suffix.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
+) -> None:
+    """Write a dictionary to a file, and say what the format cannot hold."""
+    from core.dictionary.writing import export_entries, format_for
+    from core.storage import replacing
+
+    if file.is_dir() or (file.exists() and not overwrite):
+        raise CijieError(
+            "{file} exists already. Choose another name, or add --overwrite.", file=str(file)
+        )
+    with _store() as store:
+        entries = store.entries(store.named(name).id)
+    exported = export_entries(entries, form or format_for(file.name))
+    if str(file) == "-":
+        sys.stdout.buffer.write(exported.data)
+    else:
+        with replacing(file) as draft:
+            draft.write_bytes(exported.data)
+    print(f"Entries written: {exported.written:,}.", *exported.losses, sep="\n", file=sys.stderr)
+
+
+@command.command()
+def history(
+    name: Annotated[str | None, typer.Argument(help="By default, every dictionary.")] = None,
+    limit: Limit = 20,
+) -> None:
+    """Print changes, newest first, with the numbers that undo takes."""
+    with _store() as store:
+        for change in store.history(store.named(name).id if name else None, limit or None):
+            made_at = f"{change.made_at.astimezone():%Y-%m-%d %H:%M}"
+            state = "undone" if change.undone else ""
+            _print_row(change.id, made_at, change.dictionary, _describe(change), state)
+
+
+@command.command()
+def undo(
+    number: Annotated[
+        int | None, typer.Argument(min=1, max=2**31 - 1, help="By default, the latest in force.")
+    ] = None,
+) -> None:
+    """Undo a change. Undoing an undo redoes."""
+    with _store() as store:
+        _announce(store.undo(number))
+
+
+@command.command()
+def effect(
+    file: Annotated[Path, typer.Argument(help="A text, in any format that segment reads.")],
+    use: UseOption = None,
+    dict_files: DictOption = None,
+    force_files: ForceOption = None,
+    criterion: Annotated[str, typer.Option("--criterion", "-c", help="One criterion.")] = "UNC",
+    model: ModelOption = "lstm",
+    encoding: EncodingOption = None,
+) -> None:
+    """Print each entry's hits, how many took, how many changed a cut, and the words it broke."""
+    from core.criteria import resolve
+    from core.dictionary.effects import measure_effect
+    from core.formats.reading import ReadOptions, read_file
+
+    engine, _ = open_engine(model, dict_files, force_files, use)
+    names = resolve(criterion, engine.model.criteria)
+    if not engine.dictionaries or len(names) > 1:
+        raise CijieError("Name one criterion, and a dictionary with --use, --dict or --force.")
+    lines = [record.text for record in read_file(file, ReadOptions(encoding=encoding)).records]
+    found = measure_effect(engine, lines, names[0])
+    _print_row("entry", "kind", "hits", "took", "changed", "broken")
+    for entry, tally in found.ranked():
+        broken = " ".join(word for word, _ in tally.broken.most_common())
+        _print_row(entry.text, entry.kind, tally.hits, tally.held, tally.changed, broken)
+    print(
+        f"Hits: {found.hits:,}. Sentences changed: {found.sentences_changed:,} of "
+        f"{found.sentences:,}. Words broken: {found.broken.total():,}.",
+        file=sys.stderr,
+    )
+
+
+@contextmanager
+def _store() -> Iterator["DictionaryStore"]:
+    from db.database import open_database
+    from db.dictionaries import DictionaryStore
+
+    with closing(open_database()) as database:
+        yield DictionaryStore(database)
+
+
+def _known_criteria() -> tuple[str, ...]:
+    from core.criteria import BUILT_IN, UNC
+
+    return (*BUILT_IN, UNC)
+
+
+def _read(
+    file: Path,
+    kind: Kind,
+    form: Format | None,
+    encoding: str | None,
+    sheet: str | None,
+    column: str | None,
+) -> "Reading":
+    from core.dictionary.reading import ImportOptions, open_file
+    from core.dictionary.report import read_entries
+
+    return read_entries(
+        open_file(file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column))
+    )
+
+
+def _print_report(file: Path, report: "Report", limit: int) -> None:
+    remarks = report.gravest(limit or None)
+    lines = [f"{file}, line {r.line}: {r.status} {r.text!r}. {r.reason}" for r in remarks]
+    if left_out := len(report.remarks) - len(remarks):
+        lines.append(f"… and {left_out:,} more; --limit 0 prints all.")
+    counts = f"{report.accepted:,} accepted, {report.duplicates:,} duplicate"
+    print(*lines, f"{file}: {counts}, {report.rejected:,} rejected.", sep="\n", file=sys.stderr)
+
+
+def _announce(change: "Change | None") -> None:
+    if change:
+        print(f"Change {change.id} to {change.dictionary}: {_describe(change)}")
+    else:
+        print("Nothing to change.")
+
+
+def _describe(change: "Change") -> str:
+    subject = f"change {change.undoes}" if change.undoes else change.subject
+    return " ".join(filter(None, (change.action, subject, change.amounts)))
+
+
+def _print_row(*cells: object) -> None:
+    texts = ("" if cell is None else str(cell) for cell in cells)
+    print("\t".join(text.translate(_ONE_CELL) for text in texts).rstrip("\t"))
+
+
+_ONE_CELL = str.maketrans("\t\r\n", "   ")

@@ -1,0 +1,161 @@
+"""One file that holds all that users stored: every table, and their own criteria.
+
+It is a ZIP archive of a manifest, a SQLite database and the criteria's files. An older backup
+is brought up to date by the same migrations as an older database.
+"""
+
+import json
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from core.errors import CijieError
+from core.storage import data_folder, replacing
+from db.database import Database, file_url
+from db.revisions import LATEST, REVISIONS
+from db.schema.base import now
+from db.transfer import count_rows, replace_tables
+
+FORMAT, VERSION = "cijie-backup", 1
+
+_MANIFEST, _DATABASE, _CRITERIA = "manifest.json", "cijie.db", "criteria"
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
+
+
+class Contents(NamedTuple):
+    rows: dict[str, int]
+    criteria: list[str]
+
+    @property
+    def is_empty(self) -> bool:
+        return not (any(self.rows.values()) or self.criteria)
+
+    def __str__(self) -> str:
+        return f"rows: {sum(self.rows.values()):,}; own criteria: {len(self.criteria)}"
+
+
+class Restored(NamedTuple):
+    contents: Contents
+    replaced: Path | None  # a backup of what was there before
+
+
+def back_up(database: Database, path: Path, overwrite: bool = False) -> Contents:
+    """One consistent moment of a database that may be in use."""
+    if path.is_dir():
+        raise CijieError("{file} is a folder. Name a file, such as backup.zip.", file=str(path))
+    if path.exists() and not overwrite:
+        raise CijieError(
+            "{file} exists already. Choose another name, or add --overwrite.", file=str(path)
+        )
+    if database.path and path.resolve() == database.path.resolve():
+        raise CijieError("{file} is the database itself. Choose another name.", file=str(path))
+    with database.reading() as source:
+        return _write(source, path)
+
+
+def restore(database: Database, path: Path, replace: bool = False) -> Restored:
+    """All or nothing. What it replaces is backed up first, into the data folder."""
+    criteria = data_folder() / _CRITERIA
+    replaced = None
+    with (
+        _unpacked(path) as (saved, saved_criteria),
+        saved.reading() as source,
+        database.writing() as target,
+    ):
+        if not Contents(count_rows(target), _criteria_in(criteria)).is_empty:
+            if not replace:
+                raise CijieError(
+                    "There is stored data at {place} already, and nothing was changed. "
+                    "Add --replace to replace it; it is backed up first.",
+                    place=database.place,
+                )
+            replaced = data_folder() / "backups" / f"before-restore-{now():%Y%m%d-%H%M%S-%f}.zip"
+            _write(target, replaced)
+        contents = Contents(count_rows(source), _criteria_in(saved_criteria))
+        # The files are in place beside their folder before the commit, and swapped in after it.
+        with replacing(criteria) as staged:
+            shutil.move(saved_criteria, staged)
+            replace_tables(source, target)
+            target.commit()
+    return Restored(contents, replaced)
+
+
+def _write(source: Connection, path: Path) -> Contents:
+    criteria = data_folder() / _CRITERIA
+    with replacing(path) as draft:
+        copy_path = draft.with_name(f"{draft.name}.db")
+        with closing(Database(file_url(copy_path))) as copy:
+            copy.migrate()
+            with copy.writing() as target:
+                replace_tables(source, target)
+                contents = Contents(count_rows(target), _criteria_in(criteria))
+        manifest = {"format": FORMAT, "version": VERSION, "schema": LATEST}
+        manifest |= {"made_at": now().isoformat(timespec="seconds"), **contents._asdict()}
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            archive.writestr(_MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=2))
+            archive.write(copy_path, _DATABASE)
+            for name in contents.criteria:
+                for file in (criteria / name, *sorted((criteria / name).rglob("*"))):
+                    archive.write(file, file.relative_to(data_folder()))
+    return contents
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[tuple[Database, Path]]:
+    """The backup's database, checked and migrated, and its folder of criteria."""
+    data_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=data_folder()) as scratch:
+        folder = Path(scratch)
+        try:
+            with zipfile.ZipFile(path) as archive:
+                _check_manifest(path, json.loads(archive.read(_MANIFEST)))
+                _check_room(path, sum(member.file_size for member in archive.infolist()))
+                archive.getinfo(_DATABASE)
+                archive.extractall(folder)
+        except _UNREADABLE:
+            raise _not_a_backup(path) from None
+        (folder / _CRITERIA).mkdir(exist_ok=True)
+        with closing(Database(file_url(folder / _DATABASE))) as saved:
+            if saved.migrate() is None:
+                raise _not_a_backup(path)
+            yield saved, folder / _CRITERIA
+
+
+def _check_manifest(path: Path, manifest: Any) -> None:
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise _not_a_backup(path)
+    if manifest["version"] != VERSION or manifest["schema"] not in REVISIONS:
+        raise CijieError(
+            "{file} was made by a newer version of Cijie, and nothing was changed. "
+            "Upgrade Cijie to restore it.",
+            file=str(path),
+        )
+
+
+def _check_room(path: Path, size: int) -> None:
+    if size > shutil.disk_usage(data_folder()).free:
+        raise CijieError(
+            "Unpacking {file} needs {size} MB in {folder}. Free some space and try again.",
+            file=str(path),
+            size=size // 2**20 + 1,
+            folder=str(data_folder()),
+        )
+
+
+def _not_a_backup(path: Path) -> CijieError:
+    return CijieError(
+        "{file} is damaged, or is no Cijie backup, and nothing was changed. Use another copy.",
+        file=str(path),
+    )
+
+
+def _criteria_in(folder: Path) -> list[str]:
+    """Hidden names are locks and half-written files."""
+    return sorted(item.name for item in folder.glob("[!.]*"))

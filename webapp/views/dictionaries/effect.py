@@ -1,0 +1,142 @@
+"""What a dictionary does to a pasted or stored text."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from core.criteria import UNC, label
+from core.dictionary.effects import MOST_EXAMPLES, Effect, measure_effect
+from core.engine import Engine
+from core.errors import CijieError
+from core.formats.decoding import split_lines
+from db.dictionary_catalogue import StoredDictionary
+from db.texts import TextStore
+from webapp import jobs
+from webapp.access import has_access
+from webapp.components.downloads import table_downloads
+from webapp.components.text_picker import text_picker
+from webapp.dictionaries import KIND_LABELS, in_memory
+from webapp.i18n import t
+from webapp.state import active_model, database, model_choices
+
+DEMO_CHARACTERS = 2_000
+
+_AT_ONCE_SECONDS = 2
+_MOST_ROWS = 2_000
+_RESULT = "dictionary_effect"
+
+Source = tuple[Hashable, Callable[[], list[str]]]
+
+
+def render(chosen: StoredDictionary | None) -> None:
+    if not (chosen and chosen.size):
+        st.info(t("Add or import some entries, then see here what they do to a text."))
+        return
+    source = _source()
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    model = active_model(row.selectbox(t("Model"), model_choices(), key="effect_model", width=140))
+    criterion = row.selectbox(
+        t("Criterion"),
+        model.criteria,
+        index=model.criteria.index(UNC),
+        format_func=label,
+        key="effect_criterion",
+        width=140,
+    )
+    asked = row.button(t("Preview"), type="primary")
+    if source is None:
+        st.caption(t("Choose a text, to compare its cuts with this dictionary and with none."))
+        return
+    text, lines = source
+    engine = Engine(model, in_memory(chosen.id))
+    versions = tuple(dictionary.version for dictionary in engine.dictionaries)
+    key = ("dictionary effect", text, model.manifest.checksum, criterion, versions)
+    if not has_access():
+        if asked:
+            st.session_state[_RESULT] = {key: measure_effect(engine, lines(), criterion)}
+        effect = st.session_state.get(_RESULT, {}).get(key)
+    else:
+        if asked:
+            work = partial(measure_effect, engine, lines(), criterion)
+            jobs.start(key, work, lambda effect: 500 * len(effect.entries)).wait(_AT_ONCE_SECONDS)
+        job = jobs.find(key)
+        effect = job and jobs.watch(job, t("Comparing the cuts"))
+    if effect:
+        _show(effect)
+
+
+def _source() -> Source | None:
+    names = {"pasted": t("Pasted text"), "stored": t("Stored text")}
+    is_stored = (
+        has_access()
+        and st.radio(
+            t("Text to try"),
+            names,
+            format_func=names.__getitem__,
+            horizontal=True,
+            key="effect_source",
+        )
+        == "stored"
+    )
+    if is_stored:
+        stored = text_picker("effect_stored_text")
+        if stored is None:
+            return None
+        return (stored.id, stored.created_at), partial(TextStore(database()).lines, stored.id)
+    pasted = st.text_area(
+        t("Sentences, one a line"),
+        key="effect_text",
+        placeholder="这个方案的确实用。",
+        persist_state="session",
+    )
+    if len(pasted) > DEMO_CHARACTERS and not has_access():
+        raise CijieError("The demo previews up to {limit:,} characters.", limit=DEMO_CHARACTERS)
+    return (hash(pasted), partial(split_lines, pasted)) if pasted.strip() else None
+
+
+def _show(effect: Effect) -> None:
+    with st.container(horizontal=True, gap="large"):
+        changed = f"{effect.sentences_changed:,} / {effect.sentences:,}"
+        st.metric(t("Hits"), f"{effect.hits:,}", width="content")
+        st.metric(t("Sentences changed"), changed, width="content")
+        broken = t("Words that the model alone makes, and that now have a cut inside.")
+        st.metric(t("Words broken"), f"{effect.broken.total():,}", help=broken, width="content")
+    if not effect.hits:
+        st.info(t("No entry of this dictionary fires in this text, under this criterion."))
+        return
+    st.subheader(t("By entry"), anchor=False)
+    by_entry = _by_entry(effect)
+    st.dataframe(by_entry.head(_MOST_ROWS), hide_index=True)
+    if len(by_entry) > _MOST_ROWS:
+        st.caption(t("The first {count:,} are shown. The file has all.", count=_MOST_ROWS))
+    table_downloads(by_entry, stem="dictionary-effect", key="effect_by_entry")
+    if effect.examples:
+        st.subheader(t("Changes"), anchor=False)
+        header = [t("Line"), t("Left"), t("Without"), t("With"), t("Right")]
+        rows = [
+            (line, left, " / ".join(before), " / ".join(after), right)
+            for line, left, before, after, right in effect.examples
+        ]
+        to_the_right = {t("Left"): st.column_config.TextColumn(alignment="right")}
+        st.dataframe(
+            pd.DataFrame(rows, columns=header), hide_index=True, column_config=to_the_right
+        )
+        if len(rows) == MOST_EXAMPLES:
+            st.caption(t("The first {count:,} changes are shown.", count=MOST_EXAMPLES))
+
+
+def _by_entry(effect: Effect) -> pd.DataFrame:
+    kinds = {kind: t(name) for kind, name in KIND_LABELS.items()}
+    header = [t("Entry"), t("Kind"), t("Hits"), t("Took"), t("Changed"), t("Words broken")]
+    rows = [
+        (entry.text, kinds[entry.kind], tally.hits, tally.held, tally.changed, _list(tally.broken))
+        for entry, tally in effect.ranked()
+    ]
+    return pd.DataFrame(rows, columns=header)
+
+
+def _list(words: Counter[str]) -> str:
+    return "、".join(word if n == 1 else f"{word} ×{n}" for word, n in words.most_common(20))

@@ -1,0 +1,113 @@
+"""Adding entries, and finding them again."""
+
+from math import ceil
+
+import streamlit as st
+
+from core.criteria import label
+from core.dictionary.entry import Kind, kind_of, make_entry
+from core.errors import CijieError
+from db.dictionaries import Page
+from db.dictionary_catalogue import StoredDictionary
+from db.dictionary_history import Change
+from webapp.dictionaries import KIND_LABELS, store, target_dictionary
+from webapp.i18n import t, tn
+from webapp.state import active_model
+from webapp.views.dictionaries import sheet
+from webapp.views.dictionaries.notice import attempt
+
+PAGE_SIZE = 25
+
+_WORD, _KIND, _CRITERIA, _NOTE = (f"new_entry_{n}" for n in ("word", "kind", "criteria", "note"))
+_PAGE, _LISTED = "dictionary_page", "dictionary_listed"
+
+
+def render(chosen: StoredDictionary | None) -> None:
+    _form(chosen)
+    if chosen and chosen.size:
+        _listing(chosen)
+        return
+    st.info(t("No entries yet. Add a word above, import a file, or select characters on Compare."))
+    st.markdown(
+        t(
+            "- **Suggest** 青霜釉: the model is told of the word, and still judges by context.\n"
+            "- **Force** 青霜釉: always one word. Of two that overlap, the longer wins.\n"
+            "- **Split** 好|吃: always a cut at the bar."
+        )
+    )
+
+
+def _form(chosen: StoredDictionary | None) -> None:
+    state = st.session_state
+    kinds = {kind.value: t(KIND_LABELS[kind]) for kind in Kind}
+
+    def add() -> Change:
+        kind = kind_of(state[_WORD], Kind(state[_KIND]))
+        entry = make_entry(state[_WORD], kind, state[_CRITERIA], state[_NOTE])
+        change = store().add((chosen or target_dictionary()).id, entry)
+        if change is None:
+            raise CijieError("The dictionary has {entry} already.", entry=entry.text)
+        # Cleared here rather than by the form, so that a refused entry can be mended.
+        state[_WORD] = state[_NOTE] = ""
+        state[_PAGE] = 1
+        return change
+
+    with (
+        st.form("new_entry", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        st.text_input(t("New entry"), key=_WORD, placeholder=t("A word, or a split: 好|吃"))
+        st.selectbox(t("Kind"), kinds, format_func=kinds.__getitem__, key=_KIND, width=120)
+        criteria = active_model().criteria
+        st.multiselect(
+            t("Criteria"), criteria, format_func=label, key=_CRITERIA, placeholder=t("All")
+        )
+        st.text_input(t("Note"), key=_NOTE)
+        st.form_submit_button(t("Add"), type="primary", on_click=attempt, args=[add])
+
+
+def _listing(chosen: StoredDictionary) -> None:
+    kinds = {"": t("All kinds")} | {kind.value: t(KIND_LABELS[kind]) for kind in Kind}
+    filters = st.container(horizontal=True, vertical_alignment="center")
+    query = filters.text_input(
+        t("Search"),
+        key="dictionary_search",
+        type="search",
+        placeholder=t("Search words and notes"),
+        label_visibility="collapsed",
+        width=300,
+    )
+    kind = filters.selectbox(
+        t("Kind to show"),
+        kinds,
+        format_func=kinds.__getitem__,
+        key="dictionary_kind",
+        label_visibility="collapsed",
+        width=140,
+    )
+    if st.session_state.get(_LISTED) != (chosen.id, query, kind):
+        st.session_state[_LISTED], st.session_state[_PAGE] = (chosen.id, query, kind), 1
+
+    def search(page: int) -> Page:
+        offset = (page - 1) * PAGE_SIZE
+        return store().search(chosen.id, query, Kind(kind) if kind else None, offset, PAGE_SIZE)
+
+    found = search(st.session_state.get(_PAGE, 1))
+    pages = max(ceil(found.total / PAGE_SIZE), 1)
+    if st.session_state.get(_PAGE, 1) > pages:
+        st.session_state[_PAGE], found = pages, search(pages)
+    filters.caption(tn("{count:,} entry", "{count:,} entries", found.total), width="content")
+    if not found.entries:
+        st.info(t("No entry matches. The search ignores width, case and script."))
+        return
+    ticked = sheet.render(chosen.id, found.entries)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        st.button(
+            t("Remove ticked entries"),
+            disabled=not ticked,
+            on_click=attempt,
+            args=[lambda: store().remove(chosen.id, sheet.ticked())],
+        )
+        if pages > 1:
+            st.pagination(pages, key=_PAGE)
+    st.caption(t("To edit a cell, double-click it or press Enter. No criteria means all."))

@@ -1,0 +1,44 @@
+"""A dictionary as a file, with what the format cannot hold."""
+
+import streamlit as st
+
+from core.dictionary.reading import Format
+from core.dictionary.writing import SUFFIXES, Export, export_entries
+from db.dictionary_catalogue import StoredDictionary
+from webapp.components.downloads import download_button
+from webapp.dictionaries import store
+from webapp.i18n import error_text, mark, t
+from webapp.markdown import escape
+
+FORMAT_LABELS = {
+    Format.XLSX: mark("Excel"),
+    Format.CSV: mark("CSV"),
+    Format.TSV: mark("TSV"),
+    Format.LIST: mark("Plain list"),
+    Format.JIEBA: mark("jieba"),
+    Format.PKUSEG: mark("pkuseg"),
+}
+
+
+def render(chosen: StoredDictionary | None) -> None:
+    if not (chosen and chosen.size):
+        st.info(t("There is nothing to export yet. Add or import some entries first."))
+        return
+    names = {form.value: t(name) for form, name in FORMAT_LABELS.items()}
+    form = Format(st.radio(t("Format"), names, format_func=names.__getitem__, horizontal=True))
+    source = store()
+
+    def export() -> Export:
+        return export_entries(source.entries(chosen.id), form)
+
+    # A table loses nothing, so it need not be made before it is asked for.
+    with st.spinner(t("Checking what the format can hold…")):
+        ready = None if form.is_table else export()
+    if ready and ready.losses:
+        lines = [f"- {escape(error_text(loss))}" for loss in ready.losses]
+        lead = t("This format cannot hold everything. Excel, CSV and TSV can.")
+        st.warning("\n".join([lead, *lines]))
+    else:
+        st.caption(t("This format holds everything in the dictionary."))
+    data = ready.data if ready else lambda: export().data
+    download_button(t("Download"), data, stem=chosen.name, suffix=SUFFIXES[form], key="export")

@@ -1,0 +1,167 @@
+"""A file's way in: how it is read, a preview, and a report on its lines."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from core.criteria import label
+from core.dictionary.entry import Entry, Kind
+from core.dictionary.reading import DictionaryFile, Format, ImportOptions
+from core.dictionary.report import Remark, Report, Status, read_entries
+from core.formats.decoding import ENCODINGS
+from core.formats.tables import write_csv
+from db.dictionary_catalogue import LONGEST_NAME, StoredDictionary
+from db.dictionary_history import Change
+from webapp.access import has_access
+from webapp.components.downloads import download_button
+from webapp.dictionaries import KIND_LABELS, store
+from webapp.i18n import error_text, mark, t
+from webapp.markdown import escape
+from webapp.state import active_model
+from webapp.views.dictionaries.exporting import FORMAT_LABELS
+from webapp.views.dictionaries.notice import attempt
+from webapp.views.dictionaries.toolbar import choose
+
+_PREVIEW_LINES = 50
+_MOST_REMARKS = 1_000
+_REPORT, _UPLOADS = "dictionary_report", "dictionary_uploads"
+_STATUSES = {
+    Status.REJECTED: mark("Rejected"),
+    Status.ACCEPTED: mark("Accepted"),
+    Status.SKIPPED: mark("Skipped"),
+    Status.DUPLICATE: mark("Duplicate"),
+}
+
+
+def render(chosen: StoredDictionary | None) -> None:
+    if not has_access():
+        st.info(t("The demo cannot import files. Sign in first."))
+        return
+    upload = st.file_uploader(
+        t("A word list, a jieba or pkuseg dictionary, or a CSV, TSV or Excel table"),
+        key=f"dictionary_upload_{st.session_state.get(_UPLOADS, 0)}",
+    )
+    if upload:
+        st.session_state.pop(_REPORT, None)
+        file = _open(upload)
+        _preview(file)
+        _confirm(file, chosen)
+    elif report := st.session_state.get(_REPORT):
+        _show_report(*report)
+
+
+def _open(upload: UploadedFile) -> DictionaryFile:
+    """The overrides are drawn first, so that they are there to mend a file that fails."""
+    row = st.container(horizontal=True)
+
+    def pick(title: str, names: Mapping[str, str], purpose: str) -> str:
+        key = f"import_{purpose}_{upload.file_id}"
+        return row.selectbox(title, names, format_func=names.__getitem__, key=key, width=170)
+
+    def pick_among(title: str, names: Sequence[str], first: str | None, purpose: str) -> str:
+        return pick(title, {name: name for name in (first or names[0], *names)}, purpose)
+
+    detect = {"": t("Detect")}
+    kinds = {kind.value: t(KIND_LABELS[kind]) for kind in (Kind.SUGGEST, Kind.FORCE)}
+    kind = pick(t("Kind, unless stated"), kinds, "kind")
+    form = pick(t("Format"), detect | {f.value: t(n) for f, n in FORMAT_LABELS.items()}, "format")
+    encoding = pick(t("Encoding"), detect | {name: name for name in ENCODINGS}, "encoding")
+    options = ImportOptions(
+        Kind(kind), active_model().criteria, Format(form) if form else None, encoding or None
+    )
+    file = DictionaryFile(upload.name, upload.getvalue(), options)
+    if len(file.sheets) > 1:
+        sheet = pick_among(t("Sheet"), file.sheets, file.sheet, "sheet")
+        if sheet != file.sheet:
+            options = replace(options, sheet=sheet)
+            file = DictionaryFile(upload.name, upload.getvalue(), options)
+    if len(file.columns) > 1:
+        column = pick_among(t("Column of words"), file.columns, file.column, f"column_{file.sheet}")
+        if column != file.column:
+            file.choose_column(column)
+    return file
+
+
+def _preview(file: DictionaryFile) -> None:
+    read_as = " · ".join(filter(None, (t(FORMAT_LABELS[file.format]), file.encoding)))
+    rows = [_preview_row(line, found) for line, found in islice(file, _PREVIEW_LINES)]
+    if not rows:
+        st.info(t("{file} has no entries.", file=escape(file.name)))
+        return
+    st.caption(t("Read as {format}. Its first lines:", format=escape(read_as)))
+    frame = pd.DataFrame(rows).replace("", None).dropna(axis="columns", how="all")
+    st.dataframe(frame, hide_index=True, placeholder="", height=min(38 + 35 * len(rows), 320))
+
+
+def _preview_row(line: int, found: Entry | Remark) -> dict[str, object]:
+    row: dict[str, object] = {t("Line"): line, t("Entry"): found.text}
+    if isinstance(found, Remark):
+        return row | {t("Kind"): t(_STATUSES[found.status]), t("Note"): error_text(found.reason)}
+    return row | {
+        t("Kind"): t(KIND_LABELS[found.kind]),
+        t("Criteria"): ", ".join(map(label, sorted(found.criteria))),
+        t("Note"): found.note,
+        t("Frequency"): found.frequency,
+        t("Tag"): found.tag,
+    }
+
+
+def _confirm(file: DictionaryFile, chosen: StoredDictionary | None) -> None:
+    names = [stored.name for stored in store().all()]
+    first = chosen.name if chosen else PurePath(file.name).stem[:LONGEST_NAME]
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    name = row.selectbox(
+        t("Into the dictionary"),
+        list(dict.fromkeys([first, *names, PurePath(file.name).stem[:LONGEST_NAME]])),
+        accept_new_options=True,
+        help=t("Type a new name to make a new dictionary."),
+        width=300,
+    )
+
+    def take_in() -> Change | None:
+        reading = read_entries(file)
+        change, already_present = store().import_entries(name, reading.entries, file.name)
+        st.session_state[_REPORT] = (file.name, reading.report(already_present))
+        st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
+        if change:
+            choose(change.dictionary_id)
+        return change
+
+    if row.button(t("Import"), key="dictionary_import", type="primary"):
+        with st.spinner(t("Importing…")):
+            attempt(take_in)
+        st.rerun()
+
+
+def _show_report(file: str, report: Report) -> None:
+    summary = t(
+        "{file}: {accepted:,} accepted, {duplicates:,} duplicate, {rejected:,} rejected.",
+        file=escape(file),
+        accepted=report.accepted,
+        duplicates=report.duplicates,
+        rejected=report.rejected,
+    )
+    (st.warning if report.rejected else st.success)(summary)
+    if not report.remarks:
+        return
+    header = [t("Line"), t("Entry"), t("Result"), t("Reason")]
+    statuses = {status: t(name) for status, name in _STATUSES.items()}
+    rows = [
+        (remark.line, remark.text, statuses[remark.status], error_text(remark.reason))
+        for remark in report.gravest(_MOST_REMARKS)
+    ]
+    st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True)
+    if len(report.remarks) > _MOST_REMARKS:
+        st.caption(t("The first {count:,} are shown. The file has all.", count=_MOST_REMARKS))
+    download_button(
+        t("Download the report"),
+        lambda: write_csv(Remark._fields, (r.as_cells() for r in report.remarks)),
+        stem="import-report",
+        suffix="csv",
+        key="import_report",
+    )
