@@ -24,7 +24,8 @@ _OTHER_PAGES = ("Dictionaries", "Corpus", "Annotate", "Results")
 _START_STOPWATCH = """(blocks, text) => {
     window.stopwatch = new Promise((resolve) => {
         let pressed;
-        addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true, capture: true });
+        const once = { once: true, capture: true };
+        addEventListener("keydown", (event) => (pressed = event.timeStamp), once);
         const observer = new MutationObserver(() => {
             const drawn = [...blocks.querySelectorAll('[data-row="10"] .character')];
             if (drawn.map((character) => character.textContent).join("") !== text) return;
