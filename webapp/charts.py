@@ -68,7 +68,7 @@ def heat_map(
         .axis(orient="top", labelAngle=0, labelOverlap=False, ticks=False, domain=False),
         alt.Y("row:N", title=row if axis_titles else None)
         .scale(domain=rows)
-        .axis(labelOverlap=False, ticks=False, domain=False),
+        .axis(labelOverlap=False, labelFlush=False, ticks=False, domain=False),
         tooltip=[
             alt.Tooltip("row:N", title=row),
             alt.Tooltip("column:N", title=column),

@@ -1,9 +1,9 @@
 """From the lines of a text to all that is reported about it."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from threading import Lock
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -106,7 +106,7 @@ def estimate_seconds(engine: Engine, lines: Sequence[str]) -> float:
     # Shuffled, since a text often starts with titles; cut, since one line may be a whole book.
     sample = (lines[n][:window] for n in np.random.default_rng(0).permutation(len(lines)))
     engine.compare(lines[0][:10])  # the first call also reads the corpus counts
-    started, done = time.perf_counter(), 0
+    started, done = perf_counter(), 0
     batch: list[str] = []
     for number, line in enumerate(sample, start=1):
         batch.append(line)
@@ -114,6 +114,6 @@ def estimate_seconds(engine: Engine, lines: Sequence[str]) -> float:
         if (size := sum(map(len, batch))) > done or number == len(lines):
             engine.batch(batch)
             batch, done = [], done + size
-            if time.perf_counter() - started > _PROBE_SECONDS:
+            if perf_counter() - started > _PROBE_SECONDS:
                 break
-    return (time.perf_counter() - started) * sum(map(len, lines)) / max(done, 1)
+    return (perf_counter() - started) * sum(map(len, lines)) / max(done, 1)

@@ -22,7 +22,7 @@ def render(run: Run) -> None:
             furthest=escape(pair.format(*map(label, furthest[:2]), furthest.word_f1)),
         )
     )
-    row, column, value = t("Criterion"), t("Against"), t("Word F1")
+    row, column, value = t("Criterion"), t("Other criterion"), t("Word F1")
     cells = table.assign(
         **{
             row: table["criterion"].map(label),

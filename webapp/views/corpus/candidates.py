@@ -9,12 +9,11 @@ from core.comparison.concordance import occurrences
 from core.comparison.tables import candidates_table
 from core.dictionary.entry import Entry, Kind
 from webapp import dictionaries
-from webapp.components.downloads import table_downloads
 from webapp.i18n import mark, t
 from webapp.markdown import escape
 from webapp.state import show_errors
 from webapp.views.corpus import concordance
-from webapp.views.corpus.listing import MOST_SHOWN, choose_line
+from webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, spaced
 from webapp.views.corpus.running import Run
 
 _REASONS = {
@@ -54,8 +53,7 @@ def render(run: Run) -> None:
             persist_state="session",
         )
         found = select_candidates(run.analysis.candidates, search, reason)
-        st.space("stretch")
-        table_downloads(lambda: candidates_table(found), stem="candidates", key="corpus_terms")
+        downloads(lambda: candidates_table(found), "candidates")
     if not found:
         st.info(t("No candidate fits the search and the reason."))
         return
@@ -66,6 +64,7 @@ def render(run: Run) -> None:
     table = candidates_table(shown)
     table["reason"] = [t(_REASONS[item.reason]) for item in shown]
     table["kept_whole"] *= 100
+    table["usual_cut"] = table["usual_cut"].map(spaced)
     table.insert(1, "action", [t("✓ Added") if held else t("Add") for held in is_held])
     content = (run.id, search, reason)
     line = choose_line(
@@ -93,7 +92,7 @@ def render(run: Run) -> None:
 def _columns(shown: Sequence[Candidate]) -> dict[str, object]:
     number = st.column_config.NumberColumn
     return {
-        "term": st.column_config.TextColumn(t("Term"), pinned=True),
+        "term": st.column_config.TextColumn(t("Term")),
         "action": st.column_config.ButtonColumn(
             t("Dictionary"),
             key=_CLICK,

@@ -12,9 +12,9 @@ from core.comparison.concordance import Line, concordance
 from core.comparison.corpus import IMPORTED
 from core.comparison.tables import concordance_table
 from core.criteria import label
-from webapp.components.downloads import table_downloads
 from webapp.i18n import t
 from webapp.state import compare_link
+from webapp.views.corpus.listing import downloads, spaced
 from webapp.views.corpus.running import Run
 
 _LINES_A_PAGE = 8
@@ -29,11 +29,8 @@ def render(run: Run, spans: Ints, criteria: Sequence[str], *, content: Hashable)
         page, pages = 1, ceil(len(spans) / _LINES_A_PAGE)
         if pages > 1:
             page = st.pagination(pages, key=f"corpus_page_{hash(content)}")
-        st.space("stretch")
-        table_downloads(
-            lambda: concordance_table(concordance(run.analysis, spans, criteria)),
-            stem="concordance",
-            key="corpus_concordance",
+        downloads(
+            lambda: concordance_table(concordance(run.analysis, spans, criteria)), "concordance"
         )
     shown = spans[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE]
     # The grid has only the model's rows, and shows them all unless a few were asked for.
@@ -52,9 +49,12 @@ def render(run: Run, spans: Ints, criteria: Sequence[str], *, content: Hashable)
 def _row(line: Line, link: str) -> str:
     place = escape(f"{line.source}:{line.number}")
     context = {"left": line.left, "match": line.match, "right": line.right}
-    cells = "".join(f'<td class="{k}" lang="zh">{escape(v)}</td>' for k, v in context.items())
+    cells = "".join(
+        f'<td class="{k}" lang="zh"><bdi>{escape(v)}</bdi></td>' for k, v in context.items()
+    )
     readings = " ".join(
-        f'<span class="reading">{escape(reading)} <small>{escape(_names(names))}</small></span>'
+        f'<span class="reading">{escape(spaced(reading))} '
+        f"<small>{escape(_names(names))}</small></span>"
         for reading, names in line.readings.items()
     )
     return (

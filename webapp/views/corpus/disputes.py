@@ -8,12 +8,11 @@ import streamlit as st
 from core.comparison.disputes import Dispute, Disputes, Kind, Variant
 from core.comparison.tables import disputes_table
 from core.criteria import label
-from webapp.components.downloads import table_downloads
 from webapp.i18n import mark, t
 from webapp.markdown import escape
 from webapp.state import active_model
 from webapp.views.corpus import concordance
-from webapp.views.corpus.listing import MOST_SHOWN, choose_line
+from webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, spaced
 from webapp.views.corpus.running import Run
 
 _KINDS = {None: mark("all"), Kind.NESTED: mark("nested"), Kind.CROSSING: mark("crossing")}
@@ -73,10 +72,7 @@ def render(run: Run) -> None:
                 crossing=crossing,
             )
         )
-        st.space("stretch")
-        table_downloads(
-            lambda: disputes_table(disputes, numbers), stem="disagreements", key="corpus_disputes"
-        )
+        downloads(lambda: disputes_table(disputes, numbers), "disagreements")
     shown = [disputes[number] for number in numbers[:MOST_SHOWN].tolist()]
     content = (run.id, search, tuple(criteria), kind, group_numbers)
     line = choose_line(
@@ -99,11 +95,13 @@ def _overview(disputes: Sequence[Dispute]) -> pd.DataFrame:
             "frequency": dispute.frequency,
             "undisputed": dispute.undisputed,
             "kind": t(_KINDS[dispute.kind]),
-            "first": dispute.variants[0].reading,
+            "first": spaced(dispute.variants[0].reading),
             "first_by": _choosers(dispute.variants[0]),
-            "second": dispute.variants[1].reading,
+            "second": spaced(dispute.variants[1].reading),
             "second_by": _choosers(dispute.variants[1]),
-            "others": "; ".join(f"{v.reading} {_choosers(v)}" for v in dispute.variants[2:6]),
+            "others": "; ".join(
+                f"{spaced(v.reading)} {_choosers(v)}" for v in dispute.variants[2:6]
+            ),
         }
         for dispute in disputes
     )
@@ -120,15 +118,15 @@ def _columns() -> dict[str, object]:
     text, number = st.column_config.TextColumn, st.column_config.NumberColumn
     chosen_by = t("The criteria that usually choose it. In brackets: those that sometimes do.")
     return {
-        "string": text(t("String"), pinned=True),
+        "string": text(t("String")),
         "frequency": number(t("Disputed"), format="localized", help=t("Places where rows differ.")),
         "undisputed": number(
             t("Agreed"), format="localized", help=t("Places where all the rows cut it alike.")
         ),
         "kind": text(t("Kind")),
-        "first": text(t("Variant")),
+        "first": text(t("First variant")),
         "first_by": text(t("Chosen by"), help=chosen_by),
-        "second": text(t("Against")),
+        "second": text(t("Second variant")),
         "second_by": text(t("Chosen by"), help=chosen_by),
         "others": text(t("Further variants")),
     }
@@ -137,7 +135,9 @@ def _columns() -> dict[str, object]:
 def _show_choices(run: Run, disputes: Disputes, dispute: Dispute, number: int) -> None:
     """How often each row chose each variant, above what its training text did."""
     names = disputes.criteria
-    lines = [[v.reading, *(v.counts.get(name) for name in names)] for v in dispute.variants[:8]]
+    lines = [
+        [spaced(v.reading), *(v.counts.get(name) for name in names)] for v in dispute.variants[:8]
+    ]
     lexicon = active_model(run.model).lexicon
     example = run.analysis.corpus.text[slice(*disputes.spans(number)[0])]
     evidence = [

@@ -40,7 +40,7 @@ def render(run: Run) -> None:
         criteria = st.multiselect(
             t("Criteria"),
             choices,
-            default=[UNC, IMPORTED] if run.text.is_segmented else [UNC],
+            default=[UNC],
             format_func=label,
             placeholder=t("All criteria"),
             key=f"corpus_exported_{run.text.id}",

@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from db.texts import LONGEST_NAME, StoredText, TextStore
 from webapp import jobs
@@ -16,7 +17,7 @@ from webapp.views.corpus import address
 _PICKER, _NEXT, _ADDING, _FORM = (f"corpus_{n}" for n in ("text", "next_text", "adding", "form"))
 
 
-def render() -> StoredText | None:
+def render(controls: DeltaGenerator) -> StoredText | None:
     """The chosen text, or None while one is being added."""
     store = TextStore(database())
     stored = store.all()
@@ -26,24 +27,34 @@ def render() -> StoredText | None:
     if _NEXT in st.session_state:
         st.session_state[_PICKER] = st.session_state.pop(_NEXT)
     address.restore(_PICKER, "text_id", {str(text.id): text.id for text in stored})
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with controls:
         text = text_picker(_PICKER)
-        if text is None:
-            return None
-        st.button(t("Add a text"), on_click=_set_adding, args=[True])
-        if st.button(t("Rename")):
-            st.dialog(t("Rename this text"))(_rename)(store, text)
-        if st.button(t("Delete")):
-            st.dialog(t("Delete this text?"))(_delete)(store, text)
-    address.remember("text_id", str(text.id))
+    if text is not None:
+        address.remember("text_id", str(text.id))
+        _show_facts_and_actions(store, text)
+    return text
+
+
+def _show_facts_and_actions(store: TextStore, text: StoredText) -> None:
     facts = [
         tn("{count:,} line", "{count:,} lines", text.lines),
         tn("{count:,} character", "{count:,} characters", text.characters),
     ]
     if text.is_segmented:
-        facts.append(t("its own words are compared as the row \\[imported\\]"))
-    st.caption(" · ".join(facts))
-    return text
+        facts.append(t("its own words are the row \\[imported\\]"))
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.caption(" · ".join(facts))
+        st.button(
+            t("Add a text"),
+            type="tertiary",
+            icon=":material/add:",
+            on_click=_set_adding,
+            args=[True],
+        )
+        if st.button(t("Rename"), type="tertiary", icon=":material/edit:"):
+            st.dialog(t("Rename this text"))(_rename)(store, text)
+        if st.button(t("Delete"), type="tertiary", icon=":material/delete:"):
+            st.dialog(t("Delete this text?"))(_delete)(store, text)
 
 
 def _set_adding(is_adding: bool) -> None:

@@ -1,14 +1,28 @@
-"""What the page's long tables share: a bounded length, and a chosen line."""
+"""What the page's long tables share: a bounded length, a chosen line and downloads."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from core.comparison.corpus import CUT_MARK
+from webapp.components.downloads import table_downloads
 from webapp.i18n import t
 
 MOST_SHOWN = 500
+
+
+def spaced(reading: str) -> str:
+    """A bare bar is easy to miss between two characters."""
+    return reading.replace(CUT_MARK, f" {CUT_MARK} ")
+
+
+def downloads(table: pd.DataFrame | Callable[[], pd.DataFrame], stem: str) -> None:
+    """At the right end of a horizontal container."""
+    st.space("stretch")
+    with st.container(width="content"):
+        table_downloads(table, stem=stem, key=f"corpus_download_{stem}")
 
 
 def choose_line(

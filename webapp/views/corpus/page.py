@@ -3,6 +3,7 @@
 import streamlit as st
 
 from webapp.i18n import mark, t
+from webapp.markdown import escape
 from webapp.state import show_errors
 from webapp.views.corpus import agreement, candidates, disputes, export, library, running, words
 
@@ -17,8 +18,9 @@ _SECTIONS = {
 
 def render() -> None:
     st.title(t("Corpus"), anchor=False)
-    text = library.render()
-    run = running.render(text) if text else None
+    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    text = library.render(controls)
+    run = running.render(text, controls) if text else None
     if run is None:
         return
     tabs = st.tabs(list(map(t, _SECTIONS)), key="corpus_section", on_change="rerun")
@@ -26,9 +28,13 @@ def render() -> None:
         if tab.open:
             with tab, show_errors():
                 section(run)
-    st.caption(
-        t(
-            "Each row is a model's imitation of a corpus, not the standard's own ruling, and "
-            "some disagreements are the model's errors. \\[UNC\\] is not an eleventh standard."
-        )
+    made_by = t(
+        "Model: {model}. Dictionaries: {dictionaries}.",
+        model=escape(run.provenance.model),
+        dictionaries=escape(", ".join(run.provenance.dictionaries) or t("none")),
     )
+    caveat = t(
+        "Each row is a model's imitation of a corpus, not the standard's own ruling, and "
+        "some disagreements are the model's errors. \\[UNC\\] is not an eleventh standard."
+    )
+    st.caption(f"{made_by} {caveat}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from uuid import uuid4
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.comparison.analysis import Analysis, analyse, estimate_seconds
 from core.engine import Engine
@@ -33,15 +34,14 @@ class Run:
     analysis: Analysis
 
 
-def render(text: StoredText) -> Run | None:
+def render(text: StoredText, controls: DeltaGenerator) -> Run | None:
     models = model_choices()
     address.restore(_MODEL, "model", {name: name for name in models})
     address.restore(_DICTIONARIES, "dictionaries", _SWITCH)
     if st.session_state.get(_MODEL) not in models:
         st.session_state[_MODEL] = models[0]
     st.session_state.setdefault(_DICTIONARIES, True)
-    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
-    model = controls.selectbox(t("Model"), models, key=_MODEL, persist_state="session", width=160)
+    model = controls.selectbox(t("Model"), models, key=_MODEL, persist_state="session", width=130)
     with_dictionaries = controls.toggle(
         t("Use my dictionaries"), key=_DICTIONARIES, persist_state="session"
     )
@@ -54,15 +54,18 @@ def render(text: StoredText) -> Run | None:
     job: jobs.Job[Run] | None = jobs.find(key)
     run = job.result if job else None
     is_stale = run is not None and run.versions != _versions(current)
+    # Always drawn, so that a note that appears does not move the tables and reset their scroll.
+    notice = st.container()
     if not (job and job.is_active) and (run is None or is_stale):
         if current.model.manifest.kind == "bert":
-            _show_estimate(text, current)
+            with notice:
+                _show_estimate(text, current)
         if controls.button(t("Analyse again") if is_stale else t("Analyse"), type="primary"):
             with show_errors():
                 _start(key, text, model, current)
                 st.rerun()
     if is_stale:
-        controls.caption(t("The dictionaries or the criteria have changed since this analysis."))
+        notice.caption(t("The dictionaries or the criteria have changed since this analysis."))
     if job is None:
         st.info(t("Analyse runs every criterion over the text. You can leave the page meanwhile."))
         return None

@@ -5,11 +5,10 @@ import streamlit as st
 from core.comparison.concordance import word_occurrences
 from core.comparison.tables import statistics_table, words_table
 from core.criteria import UNC, label
-from webapp.components.downloads import table_downloads
 from webapp.i18n import t
 from webapp.markdown import escape
 from webapp.views.corpus import concordance
-from webapp.views.corpus.listing import MOST_SHOWN, choose_line
+from webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads
 from webapp.views.corpus.running import Run
 
 
@@ -19,8 +18,7 @@ def render(run: Run) -> None:
             t("Count punctuation and symbols"), key="corpus_punctuation", persist_state="session"
         )
         table = statistics_table(run.analysis.words, punctuation=punctuation)
-        st.space("stretch")
-        table_downloads(table, stem="statistics", key="corpus_statistics")
+        downloads(table, "statistics")
     number = st.column_config.NumberColumn
     percentages = ["hapax_share", "oov_rate", "oov_rate_all"]
     st.dataframe(
@@ -67,19 +65,16 @@ def _frequency_list(run: Run, punctuation: bool) -> None:
         )
         search = st.text_input(t("Search"), type="search", key="corpus_word_search", width=170)
         numbers = words.ranked(criterion, punctuation=punctuation, search=search)
-        st.space("stretch")
-        table_downloads(
-            lambda: words_table(words, numbers), stem=f"words-{criterion}", key="corpus_words"
-        )
+        downloads(lambda: words_table(words, numbers), f"words-{criterion}")
     if not len(numbers):
         st.info(t("No word fits the search."))
         return
     table = words_table(words, numbers[:MOST_SHOWN])
-    columns = {"word": st.column_config.TextColumn(t("Word"), pinned=True)}
+    columns = {"word": st.column_config.TextColumn(t("Word"))}
     for column, name in zip(table.columns[1:], words.criteria, strict=True):
-        columns[column] = st.column_config.NumberColumn(
-            label(name), format="localized", pinned=name == criterion
-        )
+        columns[column] = st.column_config.NumberColumn(label(name), format="localized")
+    own = table.columns[1 + words.criteria.index(criterion)]
+    table.insert(1, own, table.pop(own))
     content = (run.id, criterion, search, punctuation)
     line = choose_line(
         table,
