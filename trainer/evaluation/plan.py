@@ -9,6 +9,7 @@ from pathlib import Path
 
 from core.errors import CijieError
 from core.models.model import Model
+from trainer import uptake
 from trainer.corpora import find_corpora
 from trainer.evaluation import accuracy, dictionaries
 from trainer.evaluation.baselines import BASELINES, describe_baselines, score_baselines
@@ -25,7 +26,7 @@ PARTS: dict[str, int | None] = {
     "transfer": 8_000,
     "lengths": 15_000,
     "scripts": 10_000,
-    "uptake": 4_000,
+    "uptake": 10_000,
 }
 ALL_CORPORA = "all"
 
@@ -52,6 +53,9 @@ class Evaluation:
         self._request, self._out = request, out
         self._corpora = _open([request.folder], request.split)
         self._domains = _open(request.domain_folders, request.split)
+        names = [corpus.name for corpus in self._corpora + self._domains]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise CijieError("Two corpora are called {name}. Rename one folder.", name=twice[0])
         self._source = self._choose_source()
         self._steps = {name: self._plan(name) for name in self._choose_parts()}
         self.record = ResultFile(
@@ -128,13 +132,17 @@ class Evaluation:
             "transfer": not (others and self._source.corpus.has("train"))
             and "a source with train.txt and a second corpus",
             "scripts": not find_spec("opencc") and "OpenCC (pip install opencc)",
-            "uptake": not all(c.corpus.has("dev") for c in self._corpora)
-            and "dev.txt in every corpus",
+            "uptake": not all(map(self._was_trained_on, self._corpora))
+            and "the model's own corpora, with train.txt and dev.txt",
         }
         for part in request.parts:
             if need := obstacles.get(part):
                 raise CijieError("The part {name} needs {need}.", name=part, need=need)
         return [p for p in offered if p in (request.parts or offered) and not obstacles.get(p)]
+
+    def _was_trained_on(self, material: Material) -> bool:
+        criteria = self._request.model.criteria if self._request.model else ()
+        return material.name in criteria and all(map(material.corpus.has, ("train", "dev")))
 
     def _plan(self, part: str) -> Steps:
         request, corpora, domains = self._request, self._corpora, self._domains
@@ -194,6 +202,4 @@ def _open(folders: Sequence[Path], split: str) -> list[Material]:
 
 
 def _uptake(trial: Trial, corpora: list[Material]) -> Json:
-    from trainer.uptake import measure
-
-    return measure(trial.model, [c.corpus for c in corpora], trial.characters, trial.seed)
+    return uptake.measure(trial.model, [c.corpus for c in corpora], trial.characters, trial.seed)

@@ -1,45 +1,43 @@
 """A result file in a few lines of plain text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from core.bootstrap import Estimate, mean_of
 from core.criteria import label
-from trainer.evaluation.plan import ALL_CORPORA
+from trainer.evaluation.analysis import beaten_own_hints, long_line_difference, tallies
 from trainer.evaluation.result_file import ResultFile
 from trainer.evaluation.trial import Json
 
 _MEASURES = {"f1": "F1", "oov_recall": "OOV recall"}
+_TALLIES = {
+    "scripts": {"scripts": "sentences cut alike"},
+    "uptake": {"uptake": "uptake", "restraint": "restraint"},
+}
 
 
 def summarise(record: ResultFile) -> Iterator[str]:
     for part, stored in record.parts.items():
-        results, settings = record.results(part), stored["settings"]
-        if not results:
-            continue
-        size = f"{settings['sample']:,} characters a corpus" if settings["sample"] else "whole"
-        yield f"{part} ({settings['split']}, {size})"
-        if part == "scripts":
-            yield f"  cut alike: {_tally(result['alike'] for result in results.values())}"
-        elif part == "uptake":
-            totals = results[ALL_CORPORA].get("total", results[ALL_CORPORA])
-            yield from (f"  {key}: {_tally([totals[key]])}" for key in ("uptake", "restraint"))
-        else:
-            for measure in _MEASURES if part in ("scores", "domains") else ["f1"]:
-                yield from _table(results, measure)
-        if part == "hints":
-            beaten = [name for name, result in results.items() if own_hint_is_beaten(result)]
-            yield f"  another hint beats the own one on: {', '.join(beaten) or 'none'}"
-        yield ""
+        if stored["results"]:
+            settings = stored["settings"]
+            size = f"{settings['sample']:,} characters a corpus" if settings["sample"] else "whole"
+            yield f"{part} ({settings['split']}, {size})"
+            yield from (f"  {line}" for line in _part(record, part))
+            yield ""
 
 
-def own_hint_is_beaten(result: Json) -> bool:
-    scores = result["scores"].values()
-    return any(score["difference"]["f1"]["low"] > 0 for score in scores if "difference" in score)
-
-
-def _tally(tallies: Iterable[Json]) -> str:
-    right, of = map(sum, zip(*((tally["right"], tally["of"]) for tally in tallies), strict=True))
-    return f"{right:,} of {of:,}" + (f" ({right / of:.2%})" if of else "")
+def _part(record: ResultFile, part: str) -> Iterator[str]:
+    if part in _TALLIES:
+        for key, title in _TALLIES[part].items():
+            tally = tallies(record)[key]
+            share = "n/a" if tally.share is None else f"{tally.share:.2%}"
+            yield f"{title}: {tally.right:,} of {tally.of:,} ({share})"
+        return
+    for measure in _MEASURES if part in ("scores", "domains") else ["f1"]:
+        yield from _table(record.results(part), measure)
+    if part == "hints":
+        yield f"another hint beats the own one on: {', '.join(beaten_own_hints(record)) or 'none'}"
+    if part == "lengths" and (change := long_line_difference(record)):
+        yield "long less short: {:+.2f} ({:+.2f} to {:+.2f})".format(*(100 * n for n in change))
 
 
 def _table(results: dict[str, Json], measure: str) -> Iterator[str]:
@@ -57,4 +55,4 @@ def _table(results: dict[str, Json], measure: str) -> Iterator[str]:
 
 
 def _line(head: str, cells: Sequence[str]) -> str:
-    return f"  {head:<19}" + "".join(f" {cell:>6}" for cell in cells)
+    return f"{head:<19}" + "".join(f" {cell:>6}" for cell in cells)

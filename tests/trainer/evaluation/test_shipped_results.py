@@ -1,0 +1,72 @@
+import pytest
+
+from core.alignment import from_words
+from core.criteria import BUILT_IN
+from core.models.loading import SHIPPED, model_folder
+from core.models.manifest import Manifest
+from core.scoring import Counts, count
+from core.storage import checksum
+from trainer.corpora import Corpus
+from trainer.evaluation.baselines import BASELINES, MAXIMUM_MATCHING, MaximumMatcher
+from trainer.evaluation.findings import MEAN, shipped_findings
+from trainer.evaluation.plan import PARTS
+
+# The official SIGHAN script agrees on PKU: P 0.843, R 0.907, F 0.874.
+MAXIMUM_MATCHING_COUNTS = {
+    "AS": Counts(122_610, 129_366, 111_765, 5_145, 54),
+    "CITYU": Counts(40_936, 44_340, 37_176, 3_028, 491),
+    "MSRA": Counts(106_873, 111_480, 102_268, 2_796, 70),
+    "PKU": Counts(104_372, 112_281, 94_641, 3_611, 62),
+}
+
+
+@pytest.fixture(scope="module")
+def findings():
+    return shipped_findings()
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_shipped_results_belong_to_the_shipped_weights(findings, name):
+    manifest, measured = Manifest.load(model_folder(name)), findings.files[name].model
+    assert measured["checksum"] == manifest.checksum, "Run `cijie evaluate` on the new weights."
+    assert measured["calibration"] == manifest.calibration
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_shipped_results_are_complete_and_on_the_papers_whole_test_sets(findings, name):
+    record = findings.files[name]
+    assert {part for part in PARTS if record.results(part)} == set(PARTS)
+    assert record.data == findings.files[BASELINES].data
+    scored = {
+        n: r["scores"]["hinted"]["counts"]["gold"] for n, r in record.results("scores").items()
+    }
+    assert scored == {f.corpus: f.value for f in findings.published("chou", "Table 7", "words")}
+
+
+@pytest.mark.parametrize("name", MAXIMUM_MATCHING_COUNTS)
+def test_the_scorer_reproduces_the_maximum_matching_counts(findings, shared, name):
+    corpus = Corpus(shared / "corpora" / name)
+    gold, match = corpus.read("test"), MaximumMatcher(corpus.text("words").split())
+    counts = count(gold, [from_words(match(s.text)) for s in gold], corpus.known_words())
+    assert counts == MAXIMUM_MATCHING_COUNTS[name]
+
+    shipped = findings.files[BASELINES]
+    assert counts == Counts(**shipped.results("scores")[name]["scores"][MAXIMUM_MATCHING]["counts"])
+    assert shipped.data[name]["test"]["sha256"] == checksum(corpus.path("test"))
+
+
+@pytest.mark.parametrize("table", ["Table 2", "Table 3"])
+def test_each_published_row_has_the_mean_that_the_paper_prints(findings, table):
+    rows = {}
+    for figure in findings.published("chou", table):
+        assert (figure.citation, figure.low) == (f"Chou et al., {table}", None)
+        rows.setdefault((figure.system, figure.condition), {})[figure.corpus] = figure.value
+    assert len(rows) == 3
+    for row in rows.values():
+        assert sum(row[name] for name in BUILT_IN) / 10 == pytest.approx(row[MEAN], abs=0.0101)
+
+
+def test_a_mean_is_over_the_ten_criteria_and_no_other_domain(findings):
+    jieba = {f.corpus: f.value for f in findings.accuracy("f1") if f.system == "jieba"}
+    assert jieba[MEAN] == pytest.approx(sum(jieba[name] for name in BUILT_IN) / 10)
+    assert list(findings.smaller_training_sets()) == ["AS", "CITYU", "CNC", "MSRA"]
