@@ -1,0 +1,82 @@
+"""`cijie score`: any tool's output against a gold file."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cijie.commands.options import ColumnOption, EncodingOption
+from core.formats.records import Format, ReadOptions
+
+_MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+_OOV_MEASURES = {"oov_rate": "OOV rate", "oov_recall": "OOV recall", "iv_recall": "IV recall"}
+
+
+def command(
+    gold: Annotated[Path, typer.Argument(help="The right segmentation.")],
+    predicted: Annotated[Path, typer.Argument(metavar="PRED", help="The output to score.")],
+    words: Annotated[
+        Path | None, typer.Option(help="The training words, as a list or as segmented text.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print unrounded JSON.")] = False,
+    errors: Annotated[int, typer.Option(min=0, help="List this many of the commonest.")] = 0,
+    criterion: Annotated[
+        str | None, typer.Option(help="Whose words to score, if PRED holds several criteria.")
+    ] = None,
+    kind: Annotated[
+        Format | None, typer.Option("--input-format", help="Of both files. Detected by default.")
+    ] = None,
+    encoding: EncodingOption = None,
+    column: ColumnOption = None,
+) -> None:
+    """Score a segmentation against the gold. The two must have the same text.
+
+    Example: cijie score gold.txt output.txt --words training_words.txt --errors 20
+    """
+    from core.bootstrap import estimates
+    from core.formats.reading import stream_segmented
+    from core.mistakes import MistakeTally
+    from core.score_input import read_known_words, require_same_text, sentences_of
+    from core.scoring import count_each, total
+
+    gold_records = list(stream_segmented(gold, ReadOptions(kind, encoding, column)))
+    options = ReadOptions(kind, encoding, column, criterion=criterion)
+    records = list(stream_segmented(predicted, options))
+    require_same_text(gold_records, records)
+    wanted, given = sentences_of(gold_records), sentences_of(records)
+    known = read_known_words(str(words), words.read_bytes(), encoding) if words else None
+    sentences = count_each(wanted, given, known)
+    counts = total(sentences)
+
+    measures = _MEASURES | (_OOV_MEASURES if words else {})
+    report = {measure: getattr(counts, measure) for measure in measures}
+    report["counts"] = {k: n for k, n in asdict(counts).items() if words or "oov" not in k}
+    report["intervals"] = {
+        measure: [low, high]
+        for measure, (_, low, high) in estimates(sentences).items()
+        if measure in measures
+    }
+    if errors:
+        tally = MistakeTally()
+        tally.add(wanted, given)
+        report["errors"] = [mistake._asdict() for mistake in tally.most_common(errors)]
+    print(json.dumps(report, ensure_ascii=False) if as_json else "\n".join(_lines(report)))
+
+
+def _lines(report: dict[str, Any]) -> Iterator[str]:
+    yield "Words: {gold:,} gold, {predicted:,} predicted, {correct:,} correct".format(
+        **report["counts"]
+    )
+    for measure, title in (_MEASURES | _OOV_MEASURES).items():
+        if measure in report:
+            value = "n/a" if report[measure] is None else f"{report[measure]:.2%}"
+            interval = report["intervals"].get(measure)
+            note = "  (95% interval {:.2%} to {:.2%})".format(*interval) if interval else ""
+            yield f"{title:<11}{value:>8}{note}"
+    if report.get("errors"):
+        yield "\nTimes\tGold\tOutput"
+        for error in report["errors"]:
+            yield f"{error['occurrences']}\t{' '.join(error['gold'])}\t{' '.join(error['output'])}"

@@ -1,0 +1,46 @@
+"""What the scorer takes from files: two segmentations of one text, and a word list."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from core.errors import CijieError
+from core.formats.decoding import decode
+from core.formats.limits import check_size
+from core.formats.records import Record
+from core.scoring import KnownWords, first_difference
+from core.segmentation import Segmentation
+
+
+def sentences_of(records: Sequence[Record]) -> list[Segmentation]:
+    return [record.segmentation for record in records if record.segmentation]
+
+
+def require_same_text(gold: Sequence[Record], output: Sequence[Record]) -> None:
+    """Refuse at the first difference, by its line in each file. Whitespace is no difference."""
+    for wanted, given in zip_longest(gold, output):
+        if wanted is None or given is None:
+            extra = wanted or given
+            raise CijieError(
+                "The texts differ: {file} goes on at line {line} with {text!r}, where the other "
+                "has ended. Score the output for the same text.",
+                file=extra.source,
+                line=extra.line,
+                text=extra.text[:12],
+            )
+        if difference := first_difference(*("".join(r.text.split()) for r in (wanted, given))):
+            raise CijieError(
+                "The texts differ at character {position}: {gold_file}, line {gold_line} has "
+                "{gold!r}, but {file}, line {line} has {output!r}. Score the output for the same "
+                "text, with its characters and lines unchanged.",
+                gold_file=wanted.source,
+                gold_line=wanted.line,
+                file=given.source,
+                line=given.line,
+                **difference._asdict(),
+            )
+
+
+def read_known_words(name: str, data: bytes, encoding: str | None = None) -> KnownWords:
+    """A word list or a segmented training text: whatever stands between whitespace is a word."""
+    check_size(name, len(data))
+    return KnownWords(decode(data, name, encoding).text.split())
