@@ -1,0 +1,98 @@
+"""Saved runs. A run keeps its counts and its commonest mistakes, and not the gold itself."""
+
+import zlib
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+import numpy as np
+from sqlalchemy import delete, insert, select
+
+from core.bootstrap import Estimate
+from core.errors import CijieError
+from core.mistakes import Mistake
+from core.scorecard import Score, Scorecard, Setting
+from db.database import Database
+from db.schema.base import now
+from db.schema.runs import runs, scores
+
+_COUNT_TYPE = "<i4"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What was scored with what, by the names that the user knows."""
+
+    gold: str
+    model: str
+    model_checksum: str
+    dictionaries: tuple[str, ...] = ()
+    word_list: str | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    created_at: datetime
+    gold_checksum: str
+    setup: Setup
+
+
+class RunStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, setup: Setup, card: Scorecard) -> Run:
+        created_at = now()
+        rows = [
+            {
+                "position": position,
+                "name": score.name,
+                "setting": score.setting.value,
+                "by_sentence": zlib.compress(score.by_sentence.astype(_COUNT_TYPE).tobytes()),
+                "estimates": dict(score.estimates),
+                "mistakes": list(score.mistakes),
+            }
+            for position, score in enumerate(card.scores)
+        ]
+        values = asdict(setup) | {"created_at": created_at, "gold_checksum": card.gold_checksum}
+        with self._database.writing() as connection:
+            run_id = connection.execute(insert(runs).returning(runs.c.id), values).scalar_one()
+            connection.execute(insert(scores).values(run_id=run_id), rows)
+        return Run(run_id, created_at, card.gold_checksum, setup)
+
+    def all(self) -> list[Run]:
+        """The newest first."""
+        with self._database.reading() as connection:
+            rows = connection.execute(select(runs).order_by(runs.c.id.desc())).all()
+        return [
+            Run(
+                row.id,
+                row.created_at,
+                row.gold_checksum,
+                Setup(
+                    row.gold, row.model, row.model_checksum, tuple(row.dictionaries), row.word_list
+                ),
+            )
+            for row in rows
+        ]
+
+    def scores(self, run_id: int) -> list[Score]:
+        query = select(scores).where(scores.c.run_id == run_id).order_by(scores.c.position)
+        with self._database.reading() as connection:
+            rows = connection.execute(query).all()
+        if not rows:
+            raise CijieError("This run has been deleted. Choose another.")
+        return [
+            Score(
+                row.name,
+                Setting(row.setting),
+                np.frombuffer(zlib.decompress(row.by_sentence), _COUNT_TYPE).reshape(-1, 5),
+                {measure: Estimate(*numbers) for measure, numbers in row.estimates.items()},
+                [Mistake(tuple(gold), tuple(out), *rest) for gold, out, *rest in row.mistakes],
+            )
+            for row in rows
+        ]
+
+    def delete(self, run_id: int) -> None:
+        with self._database.writing() as connection:
+            connection.execute(delete(runs).where(runs.c.id == run_id))
