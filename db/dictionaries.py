@@ -1,12 +1,13 @@
 """Named dictionaries and their entries."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, insert, or_
+from sqlalchemy import Connection, insert
 
-from core.dictionary.entry import SPLIT_MARK, Entry, Kind, make_entry
+from core.dictionary.entry import SPLIT_MARK, Entry, Identity, Kind, make_entry
 from core.errors import CijieError
 from core.text.folding import fold
 from db import dictionary_rows as rows
@@ -22,14 +23,10 @@ from db.dictionary_catalogue import (
 )
 from db.dictionary_history import Action, Change, Draft, find_changes, revert
 from db.dictionary_rows import StoredEntry
+from db.dictionary_search import Page, search
 from db.schema.dictionaries import changes, dictionaries, entries
 
 MOST_ENTRIES = 2_000_000
-
-
-class Page(NamedTuple):
-    entries: list[StoredEntry]
-    total: int
 
 
 class Imported(NamedTuple):
@@ -123,9 +120,7 @@ class DictionaryStore:
 
     def import_entries(self, name: str, new: Sequence[Entry], source: str = "") -> Imported:
         """Add, all or none, the entries that the dictionary lacks. It is made if need be."""
-        firsts = {entry.identity: index for index, entry in reversed(list(enumerate(new)))}
-        repeated = set(range(len(new))).difference(firsts.values())
-        del firsts
+        repeated = _repeats(new)
         with self.database.writing() as connection:
             target = _ensure(connection, name)
             held = repeated | (rows.present(connection, target.id, new) if target.size else set())
@@ -199,22 +194,10 @@ class DictionaryStore:
         limit: int | None = 50,
     ) -> Page:
         """Entries that hold `query` in their word or note: an exact match, then the newest."""
-        conditions = [entries.c.kind == kind] if kind else []
-        order = [entries.c.number.desc()]
-        if query := query.strip():
-            key = fold(query).replace(SPLIT_MARK, "") or SPLIT_MARK
-            in_note = (entries.c.note != "") & entries.c.note.icontains(query, autoescape=True)
-            conditions.append(or_(entries.c.key.contains(key, autoescape=True), in_note))
-            order.insert(0, (entries.c.key == key).desc())
-        found = rows.select_entries(rows.live_in(dictionary_id), *conditions)
         with self.database.reading() as connection:
-            total = existing(connection, dictionary_id).size
-            page = list(rows.fetch(connection, found.order_by(*order).offset(offset).limit(limit)))
-            if conditions and not offset and len(page) != limit:
-                total = len(page)
-            elif conditions:
-                total = connection.execute(found.with_only_columns(func.count())).scalar_one()
-        return Page(page, total)
+            return search(
+                connection, existing(connection, dictionary_id), query, kind, offset, limit
+            )
 
     def history(self, dictionary_id: int | None = None, limit: int | None = 50) -> list[Change]:
         """Newest first. Without a dictionary, the changes to all, deleted ones included."""
@@ -281,6 +264,14 @@ def _merge(seen: Entry, current: Entry, wanted: Entry) -> Entry:
             )
         merged[field.name] = theirs if mine == base else mine
     return make_entry(**merged)
+
+
+def _repeats(new: Sequence[Entry]) -> set[int]:
+    # Bare strings rule most entries out at a fraction of the cost of their identities.
+    folded = fold("\n".join(entry.text for entry in new)).split("\n")
+    uses, firsts = Counter(folded), dict[Identity, int]()
+    suspects = (index for index, text in enumerate(folded) if uses[text] > 1)
+    return {index for index in suspects if firsts.setdefault(new[index].identity, index) != index}
 
 
 def _summary(changed: Sequence[Entry]) -> str:

@@ -1,19 +1,18 @@
 """Stored dictionaries in memory, kept up to date from their history."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection
+from sqlalchemy import Connection
 
-from core.dictionary.entry import Entry
 from core.dictionary.index import Dictionary
-from db import dictionary_rows as rows
 from db.database import Database, open_database
 from db.dictionaries import DictionaryStore
 from db.dictionary_catalogue import StoredDictionary, list_dictionaries
 from db.dictionary_history import Change, find_changes
+from db.dictionary_rows import fetch_for_matching, live_in
 from db.schema.dictionaries import changes, entries
 
 # Beyond this many rows, as after a large import, packing everything anew is the leaner way.
@@ -46,7 +45,7 @@ class DictionaryCache:
     def _current(self, connection: Connection, stored: StoredDictionary) -> Dictionary:
         dictionary = self._caught_up(connection, stored.id)
         if dictionary is None:
-            dictionary = Dictionary(_entries(connection, rows.live_in(stored.id)))
+            dictionary = Dictionary(fetch_for_matching(connection, live_in(stored.id)))
         dictionary.name = stored.name
         (latest,) = find_changes(connection, changes.c.dictionary_id == stored.id, limit=1)
         self._held[stored.id] = _Held(dictionary, latest)
@@ -68,7 +67,8 @@ class DictionaryCache:
             added = (entries.c.added_by.in_(numbers), entries.c.removed_by.is_(None))
             removed = (entries.c.removed_by.in_(numbers), entries.c.added_by <= seen.id)
             dictionary.update(
-                add=list(_entries(connection, *added)), remove=list(_entries(connection, *removed))
+                add=list(fetch_for_matching(connection, *added)),
+                remove=list(fetch_for_matching(connection, *removed)),
             )
         return dictionary
 
@@ -78,7 +78,3 @@ def open_stored(names: Iterable[str]) -> list[Dictionary]:
     with closing(open_database()) as database:
         wanted = {DictionaryStore(database).named(name).id for name in names}
         return DictionaryCache(database).select(lambda stored: stored.id in wanted)
-
-
-def _entries(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Entry]:
-    return (row.entry for row in rows.fetch(connection, rows.select_entries(*conditions)))

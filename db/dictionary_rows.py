@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, select
@@ -32,9 +33,19 @@ def select_entries(*conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]
 
 def fetch(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[StoredEntry]:
     """Run a query that began with `select_entries`."""
-    rows = connection.execute(query.execution_options(yield_per=_ROWS_A_FETCH))
-    for number, text, kind, criteria, note, frequency, tag in rows:
-        yield StoredEntry(number, Entry(text, _KINDS[kind], _scope(criteria), note, frequency, tag))
+    return map(from_row, _stream(connection, query))
+
+
+def from_row(row: Sequence[Any]) -> StoredEntry:
+    number, text, kind, criteria, note, frequency, tag, *_ = row
+    return StoredEntry(number, Entry(text, _KINDS[kind], _scope(criteria), note, frequency, tag))
+
+
+def fetch_for_matching(connection: Connection, *conditions: ColumnElement[bool]) -> Iterator[Entry]:
+    """Entries without the fields that have no bearing on a cut."""
+    query = select(*entries.c["text", "kind", "criteria"]).where(*conditions)
+    for text, kind, criteria in _stream(connection, query):
+        yield Entry(text, _KINDS[kind], _scope(criteria))
 
 
 def with_keys(connection: Connection, dictionary_id: int, keys: list[str]) -> Iterator[StoredEntry]:
@@ -66,6 +77,11 @@ def batches(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
     """Slices short enough for an IN clause."""
     for start in range(0, len(values), _VALUES_A_QUERY):
         yield values[start : start + _VALUES_A_QUERY]
+
+
+def _stream(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Any]]:
+    result = connection.execute(query.execution_options(yield_per=_ROWS_A_FETCH))
+    return chain.from_iterable(result.partitions())
 
 
 def _content(entry: Entry) -> tuple[str, str, str, str, int | None, str]:

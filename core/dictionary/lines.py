@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from core.dictionary.entry import Entry, Kind, kind_of, make_entry
 
+_LONGEST_LINE = 1_000  # far beyond any valid entry, and it keeps the patterns quick
 _COUNT = r"\d{1,18}"
 _TAG = r"(?:[a-z][a-z\d_]*|[A-Z]+[a-z]?)"
 # Without a count, capitals are more often a part of the word, as in 维生素 C.
 _LONE_TAG = r"(?:[a-z][a-z\d_]*|NN|NR|NT|VV|VA|JJ|AD|PER|LOC|ORG|TIME)"
-_JIEBA = re.compile(rf"(.+?)\s+(?:({_COUNT})(?:\s+({_TAG}))?|({_LONE_TAG}))")
-_TAG_FIRST = re.compile(rf"(.+?)\s+({_LONE_TAG})\s+({_COUNT})(?:\s+{_LONE_TAG}\s+{_COUNT})*")
+_JIEBA = re.compile(rf"(.*?\S)\s+(?:({_COUNT})(?:\s+({_TAG}))?|({_LONE_TAG}))")
+_TAG_FIRST = re.compile(rf"(.*?\S)\s+({_LONE_TAG})\s+({_COUNT})(?:\s+{_LONE_TAG}\s+{_COUNT})*")
 _IS_COUNT, _IS_TAG = re.compile(_COUNT), re.compile(_TAG)
 
 
@@ -23,10 +24,8 @@ def parse_line(line: str, kind: Kind = Kind.SUGGEST, is_jieba: bool = False) -> 
     if "\t" in line.lstrip():
         word, *fields = line.lstrip().split("\t")
         return from_fields(word, fields, kind)
-    word, count, tag = line, None, ""
-    if len(line.split(maxsplit=1)) > 1:
-        word, count, tag = _take_apart(line.strip(), is_jieba)
-    return make_entry(word, kind_of(word, kind), frequency=count, tag=tag)
+    word, count, tag = _take_apart(line.strip(), is_jieba)
+    return make_entry(word, kind_of(word, kind), (), "", count, tag)
 
 
 def from_fields(word: str, fields: Iterable[str], kind: Kind) -> Entry:
@@ -48,7 +47,7 @@ def has_count_or_tag(line: str) -> bool:
 
 
 def _take_apart(line: str, is_jieba: bool) -> tuple[str, int | None, str]:
-    found = _JIEBA.fullmatch(line)
+    found = len(line) <= _LONGEST_LINE and _JIEBA.fullmatch(line)
     if not found:
         return line, None, ""
     word, count, tag, lone_tag = found.groups()

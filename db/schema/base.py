@@ -1,6 +1,8 @@
 """The metadata that every table joins, and column types that behave alike on both databases."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import DateTime, Dialect, MetaData, Text, TypeDecorator
 
@@ -22,15 +24,24 @@ class UserText(TypeDecorator[str]):
     impl = Text
     cache_ok = True
 
-    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        if value and ("\0" in value or _ESCAPE in value):
-            return value.replace(_ESCAPE, f"{_ESCAPE}1").replace("\0", f"{_ESCAPE}0")
-        return value
+    # Bare functions in place of the `process_` hooks, whose wrappers double the cost of a value.
+    def bind_processor(self, dialect: Dialect) -> Callable[[Any], Any]:
+        return _escape
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
-        if value and _ESCAPE in value:
-            return value.replace(f"{_ESCAPE}0", "\0").replace(f"{_ESCAPE}1", _ESCAPE)
-        return value
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], Any]:
+        return _unescape
+
+
+def _escape(value: str | None) -> str | None:
+    if value and ("\0" in value or _ESCAPE in value):
+        return value.replace(_ESCAPE, f"{_ESCAPE}1").replace("\0", f"{_ESCAPE}0")
+    return value
+
+
+def _unescape(value: str | None) -> str | None:
+    if value and _ESCAPE in value:
+        return value.replace(f"{_ESCAPE}0", "\0").replace(f"{_ESCAPE}1", _ESCAPE)
+    return value
 
 
 class Timestamp(TypeDecorator[datetime]):

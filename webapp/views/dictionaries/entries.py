@@ -7,9 +7,9 @@ import streamlit as st
 from core.criteria import label
 from core.dictionary.entry import Kind, kind_of, make_entry
 from core.errors import CijieError
-from db.dictionaries import Page
 from db.dictionary_catalogue import StoredDictionary
 from db.dictionary_history import Change
+from db.dictionary_search import Page
 from webapp.dictionaries import KIND_LABELS, store, target_dictionary
 from webapp.i18n import t, tn
 from webapp.state import active_model

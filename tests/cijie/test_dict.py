@@ -1,0 +1,71 @@
+"""The storage commands. They run in this process, since each start would import SQLAlchemy."""
+
+import pytest
+from typer.testing import CliRunner
+
+from cijie.cli import build_app
+from core.errors import CijieError
+
+APP = build_app(["dict", "migrate", "backup", "restore"])
+
+
+def run(*arguments, exit_code=0):
+    result = CliRunner().invoke(APP, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == exit_code, result.output
+    return result
+
+
+def test_a_dictionary_from_import_to_segment_and_export(tmp_path, cijie):
+    terms = tmp_path / "terms.txt"
+    terms.write_bytes("青霜釉茶盏 5 n\n青霜釉茶盞\n好|\n好|吃\n".encode("gb18030"))
+    assert "青霜釉茶盏\tsuggest\tall\t\t5\tn\n" in run("dict", "check", terms, exit_code=1).stdout
+
+    imported = run("dict", "import", "陶瓷", terms, "--kind", "force")
+    assert "line 3: rejected '好|'. A split needs" in imported.stderr
+    assert "2 accepted, 1 duplicate, 1 rejected" in imported.stderr
+    run("dict", "add", "陶瓷", "周入", "--kind", "force", "-c", "pku", "--note", "a test")
+    assert run("dict", "show", "陶瓷", "TEST").stdout == "周入\tforce\tPKU\ta test\n"
+
+    text = tmp_path / "text.txt"
+    text.write_text("这批青霜釉茶盏下周入窑。", encoding="utf-8")
+    assert " 青霜釉茶盏 下 周入 窑" in cijie("segment", "--use", "陶瓷", "-c", "PKU", text).stdout
+    assert (
+        "周入\tforce\t1\t1\t1" in run("dict", "effect", text, "--use", "陶瓷", "-c", "pku").stdout
+    )
+
+    exported = run("dict", "export", "陶瓷", "-", "--format", "jieba")
+    assert exported.stdout == "青霜釉茶盏 5 n\n周入\n"
+    assert "cannot express them: 1, such as 好|吃" in exported.stderr
+    with pytest.raises(CijieError, match="exists already"):
+        run("dict", "export", "陶瓷", terms)
+
+
+def test_dictionaries_are_managed_and_changes_undone():
+    run("dict", "create", "a")
+    run("dict", "add", "a", "茶盏", "好|吃")
+    run("dict", "copy", "a", "b")
+    run("dict", "rename", "b", "c")
+    run("dict", "on", "c")
+    run("dict", "off", "a")
+    with pytest.raises(CijieError, match="no entry '茶杯', so nothing was removed"):
+        run("dict", "remove", "c", "茶盏", "茶杯")
+    run("dict", "remove", "c", "好|吃")
+    run("dict", "delete", "a")
+    assert run("dict", "list").stdout == "c\t1\ton\n"
+
+    run("dict", "undo")
+    run("dict", "undo")
+    assert run("dict", "list").stdout == "a\t2\toff\nc\t2\ton\n"
+    assert "remove 好|吃 −1\tundone" in run("dict", "history", "c").stdout
+
+
+def test_migrate_backup_and_restore(tmp_path, monkeypatch):
+    assert "Set up" in run("migrate").stdout
+    assert "up to date" in run("migrate").stdout
+    run("dict", "add", "a", "茶盏")
+    assert "rows: 4;" in run("backup", tmp_path / "backup.zip").stdout
+
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path}/new/other.db")
+    run("restore", tmp_path / "backup.zip")
+    assert run("dict", "show", "a").stdout == "茶盏\tsuggest\tall\n"
+    assert "is saved in" in run("restore", tmp_path / "backup.zip", "--replace").stdout

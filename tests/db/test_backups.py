@@ -1,0 +1,106 @@
+import json
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from core.dictionary.entry import Entry
+from core.errors import CijieError
+from core.storage import data_folder
+from db import backups
+from db.backups import back_up, restore
+from db.database import open_database
+from db.dictionaries import DictionaryStore
+from db.dictionary_cache import DictionaryCache
+
+
+def write_criterion(name):
+    (data_folder() / "criteria" / name).mkdir(parents=True)
+    (data_folder() / "criteria" / name / "manifest.json").write_text(name, encoding="utf-8")
+
+
+def stored(database):
+    store = DictionaryStore(database)
+    files = (data_folder() / "criteria").glob("*/manifest.json")
+    words = [entry.text for found in store.all() for entry in store.entries(found.id)]
+    return words, [file.read_text(encoding="utf-8") for file in files]
+
+
+@pytest.fixture
+def backup(tmp_path, monkeypatch):
+    """Made from SQLite in another data folder."""
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setenv("CIJIE_HOME", str(tmp_path / "elsewhere"))
+        with closing(open_database()) as source:
+            DictionaryStore(source).import_entries("terms", [Entry("茶\0盏")])
+            write_criterion("我的")
+            back_up(source, tmp_path / "backup.zip")
+    return tmp_path / "backup.zip"
+
+
+@pytest.fixture
+def in_use(database):
+    DictionaryStore(database).import_entries("work", [Entry("青霜釉")])
+    write_criterion("old")
+    return database
+
+
+def test_a_restored_database_goes_on_working(database, backup):
+    assert restore(database, backup).replaced is None
+    assert stored(database) == (["茶\0盏"], ["我的"])
+    assert DictionaryStore(database).create("next").id == 3
+
+
+def test_replacing_must_be_asked_for_and_can_be_taken_back(in_use, backup):
+    cache = DictionaryCache(in_use)
+    assert "青霜釉" in cache.active()[0]
+    with pytest.raises(CijieError, match="Add --replace"):
+        restore(in_use, backup)
+    assert stored(in_use) == (["青霜釉"], ["old"])
+
+    replaced = restore(in_use, backup, replace=True).replaced
+    assert stored(in_use) == (["茶\0盏"], ["我的"])
+    assert list(cache.active()[0]) == [Entry("茶\0盏")]
+
+    restore(in_use, replaced, replace=True)
+    assert stored(in_use) == (["青霜釉"], ["old"])
+
+
+def test_a_restore_that_fails_midway_changes_nothing(in_use, backup, monkeypatch):
+    def copy_then_fail(source, target):
+        replace_tables(source, target)
+        if target.engine.url == in_use.url:
+            raise KeyboardInterrupt
+
+    replace_tables = backups.replace_tables
+    monkeypatch.setattr(backups, "replace_tables", copy_then_fail)
+    with pytest.raises(KeyboardInterrupt):
+        restore(in_use, backup, replace=True)
+    assert stored(in_use) == (["青霜釉"], ["old"])
+    assert not list(data_folder().glob(".partial-*"))
+
+
+def test_bad_backups_are_refused_before_anything_is_touched(in_use, backup, tmp_path):
+    sound = backup.read_bytes()
+    middle = len(sound) // 2
+    for spoilt in (b"", sound[:middle], sound[:middle] + b"????" + sound[middle + 4 :]):
+        backup.write_bytes(spoilt)
+        with pytest.raises(CijieError, match=r"backup\.zip is damaged"):
+            restore(in_use, backup, replace=True)
+
+    with zipfile.ZipFile(tmp_path / "newer.zip", "w") as newer:
+        manifest = {"format": "cijie-backup", "version": 1, "schema": "9999_future"}
+        newer.writestr("manifest.json", json.dumps(manifest))
+    with pytest.raises(CijieError, match="newer version"):
+        restore(in_use, tmp_path / "newer.zip", replace=True)
+    assert stored(in_use) == (["青霜釉"], ["old"])
+
+
+def test_a_backup_overwrites_no_file_unasked(in_use, tmp_path):
+    path = tmp_path / "notes.zip"
+    path.write_text("notes")
+    with pytest.raises(CijieError, match="exists already"):
+        back_up(in_use, path)
+    assert path.read_text() == "notes"
+    assert back_up(in_use, path, overwrite=True).criteria == ["old"]
+    assert zipfile.is_zipfile(path)

@@ -1,0 +1,131 @@
+import socket
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import inspect, text
+
+from core.dictionary.entry import Entry
+from core.errors import CijieError
+from core.storage import data_folder
+from db import database as database_module
+from db.database import locate_database, open_database
+from db.dictionaries import DictionaryStore
+from db.revisions import LATEST, REVISIONS, stored_revision, upgrade
+from db.schema import whole_schema
+
+
+def test_the_migrations_build_the_schema_that_the_code_declares(database):
+    with database.reading() as connection:
+        context = MigrationContext.configure(connection, opts={"compare_type": True})
+        assert compare_metadata(context, whole_schema()) == []
+        assert context.get_current_revision() == LATEST
+
+
+def test_an_older_schema_is_brought_up_to_date_with_its_data(database_url):
+    with closing(locate_database(database_url)) as database:
+        with database.writing() as connection:
+            upgrade(connection, REVISIONS[0])
+        DictionaryStore(database).import_entries("terms", [Entry("茶盏")])
+
+        assert (database.migrate(), database.migrate()) == (REVISIONS[0], LATEST)
+        assert DictionaryStore(database).entries(1) == [Entry("茶盏")]
+
+
+def test_a_migration_that_fails_leaves_nothing_half_done(database_url, monkeypatch):
+    def fail_at_the_end(connection):
+        upgrade(connection)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(database_module, "upgrade", fail_at_the_end)
+    with pytest.raises(KeyboardInterrupt):
+        open_database(database_url)
+    with closing(locate_database(database_url)) as database, database.reading() as connection:
+        assert inspect(connection).get_table_names() == []
+
+
+START_ON_CUE = """
+import sys, alembic.command
+from db.database import locate_database
+database = locate_database(sys.argv[1])
+print(flush=True)
+input()
+print(database.migrate())
+"""
+
+
+def test_of_processes_that_start_at_once_exactly_one_migrates(database_url):
+    command = [sys.executable, "-c", START_ON_CUE, database_url]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    processes = [subprocess.Popen(command, **pipes) for _ in range(2)]
+    for process in processes:
+        process.stdout.readline()
+    for process in processes:
+        print(file=process.stdin, flush=True)
+    assert sorted(process.communicate()[0].strip() for process in processes) == [LATEST, "None"]
+
+
+def test_a_database_from_a_newer_version_is_left_alone(database, database_url):
+    with database.writing() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999_future'"))
+    with pytest.raises(CijieError, match=r"newer version of Cijie \(schema 9999_future\)"):
+        open_database(database_url)
+    with database.reading() as connection:
+        assert stored_revision(connection) == "9999_future"
+
+
+@pytest.mark.parametrize("kept", [0, 0.5])
+def test_a_corrupt_file_is_named_and_left_alone(kept):
+    with closing(open_database()) as database:
+        DictionaryStore(database).import_entries("terms", [Entry(f"词{n}") for n in range(3000)])
+    path = data_folder() / "cijie.db"
+    sound = path.read_bytes()
+    spoilt = sound[: int(len(sound) * kept)].ljust(len(sound), b"?")
+    path.write_bytes(spoilt)
+
+    with pytest.raises(CijieError, match=r"cijie.db is damaged"), closing(open_database()) as again:
+        DictionaryStore(again).entries(1)
+    assert path.read_bytes() == spoilt
+
+
+def test_a_full_disk_is_named_and_nothing_is_changed(database):
+    store = DictionaryStore(database)
+    store.import_entries("terms", [Entry("茶盏")])
+    with database.writing() as connection:
+        if database.path:
+            connection.exec_driver_sql("PRAGMA max_page_count = 1")  # no more than it has now
+        else:
+            connection.exec_driver_sql(
+                "CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS "
+                "$$ BEGIN RAISE disk_full; END $$; CREATE TRIGGER full_disk BEFORE INSERT "
+                "ON dictionary_entries EXECUTE FUNCTION full_disk()"
+            )
+
+    with pytest.raises(CijieError, match="is full, and nothing was changed"):
+        store.import_entries("terms", [Entry(f"词{n}") for n in range(3000)])
+
+    assert store.entries(1) == [Entry("茶盏")]
+
+
+def test_a_reader_keeps_its_snapshot_and_blocks_no_writer(database):
+    count = text("SELECT count(*) FROM dictionaries")
+    with database.reading() as connection:
+        assert connection.scalar(count) == 0
+        DictionaryStore(database).create("terms")
+        assert connection.scalar(count) == 0
+
+
+def test_errors_about_the_url_never_show_its_password(monkeypatch):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        port = unanswered.getsockname()[1]
+        monkeypatch.setenv("DATABASE_URL", f"postgres://me:secret@127.0.0.1:{port}/work")
+        with pytest.raises(CijieError, match="Cannot reach the database postgresql://me") as error:
+            open_database()
+    assert "secret" not in str(error.value)
+    with pytest.raises(CijieError, match="not understood") as error:
+        open_database("me:secret")
+    assert "secret" not in str(error.value)
