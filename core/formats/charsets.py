@@ -46,24 +46,15 @@ _FREQUENT = (
     "举集单欧念约太眼即收境增克评必易清马极德演拉包亿革办专质儿省城京布条环离音亲族参"
 )
 # Bits for a character of each kind: about the logarithm of how seldom one such character is met.
-_PUNCTUATION, _ASCII, _OFTEN, _COMMON, _FOREIGN, _UNCOMMON, _RARE, _NOISE = (
-    7,
-    6,
-    9,
-    13,
-    17,
-    19,
-    22,
-    36,
-)
+_ASCII, _PUNCTUATION, _OFTEN, _COMMON = 6, 7, 9, 13
+_FOREIGN, _UNCOMMON, _RARE, _NOISE = 17, 19, 22, 36
 _MARGIN = 6
-# Without a byte order mark UTF-16 is seldom met, yet almost any bytes are valid in it.
-_HANDICAPS = {UTF16_LE: 16, UTF16_BE: 16}
 
 _WIDE = re.compile("[\u0800-\U0010ffff]")
+_LINE_END = re.compile(r"[\r\n]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _WESTERN = re.compile("[\x00-\u017f\u01cd-\u01dc\u0386-\u03ce\u0401\u0410-\u0451]*")
-_BESIDE_LATIN = re.compile(r"[A-Za-z0-9][^\x00-\x7f]|[^\x00-\x7f][-A-Za-z0-9]")
+_BESIDE_LATIN = re.compile(r"[A-Za-z0-9][^\x00-\x7f]|[^\x00-\x7f][-A-Za-z0-9]|\w [\xa1-\xf7] ")
 
 
 def marked_encoding(start: bytes) -> str | None:
@@ -78,20 +69,28 @@ def detect_encoding(sample: bytes, name: str, complete: bool) -> str:
         return codecs.getincrementaldecoder(encoding)("replace").decode(sample, complete)
 
     as_utf8 = read(UTF8)
-    if b"\0" not in sample and as_utf8.count("\ufffd") == sample.count("\ufffd".encode()):
+    # Without a byte order mark, UTF-16 shows by the zero byte of a space or a line end.
+    wide = [
+        encoding
+        for encoding in (UTF16_LE, UTF16_BE)
+        if b"\0" in sample and (b"\n" not in sample or _LINE_END.search(read(encoding)))
+    ]
+    if as_utf8.count("\ufffd") == sample.count("\ufffd".encode()):
+        if wide:
+            return min([UTF8, *wide], key=lambda encoding: _cost(read(encoding), encoding))
         if _WIDE.search(as_utf8) or not _could_be_gb(as_utf8, read(GB18030)):
             return UTF8
         if _WESTERN.fullmatch(as_utf8):
             raise _in_doubt(name, (UTF8, as_utf8), (GB18030, read(GB18030)))
 
-    readings = {encoding: read(encoding) for encoding in LABELS}
-    costs = {e: _cost(text, e) + _HANDICAPS.get(e, 0) for e, text in readings.items()}
+    readings = {encoding: read(encoding) for encoding in (UTF8, GB18030, BIG5, HKSCS, *wide)}
+    costs = {encoding: _cost(text, encoding) for encoding, text in readings.items()}
     del costs[BIG5 if costs[HKSCS] < costs[BIG5] else HKSCS]
     best, second = sorted(costs, key=costs.__getitem__)[:2]
     if "\ufffd" in readings[best]:
         return best  # decoding reports the line of the bad bytes
     unusual = "".join(_NOT_ASCII.findall(readings[best]))
-    if best != UTF8 and _cost(unusual, best) > _UNCOMMON * len(unusual):
+    if best != UTF8 and sum(_bits(c, best) for c in unusual) > _UNCOMMON * len(unusual):
         raise CijieError(
             "{file} does not read as Chinese in UTF-8, UTF-16, GB18030 or Big5. "
             "Save it as UTF-8, or set the encoding (--encoding).",
@@ -123,13 +122,14 @@ def _in_doubt(name: str, first: tuple[str, str], second: tuple[str, str]) -> Cij
 
 
 def _cost(text: str, encoding: str) -> int:
-    return sum(_bits(character, encoding) * n for character, n in Counter(text).items())
+    prior = _RARE if encoding in (UTF16_LE, UTF16_BE) else 0  # almost any bytes are valid in it
+    return prior + sum(_bits(character, encoding) * n for character, n in Counter(text).items())
 
 
 @cache
 def _bits(character: str, encoding: str) -> int:
     if character.isascii():
-        return _ASCII if character.isprintable() or character.isspace() else _RARE
+        return _ASCII if character.isprintable() or character.isspace() else _NOISE
     if character == "\ufffd" or not (character.isprintable() or character.isspace()):
         return _NOISE
     if character in "　、。“”‘’—…·《》「」『』【】" or "！" <= character <= "～":

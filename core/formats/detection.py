@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
+from core.formats.headers import HAN
 from core.formats.records import Format
-from core.formats.segmented import BMES_TAG
+from core.formats.segmented import BMES_TAG, tagged_character
 
 SUFFIXES = {
     ".csv": Format.CSV,
@@ -21,8 +22,7 @@ SUFFIXES = {
     ".bies": Format.BMES,
 }
 
-_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
-_PROSE = re.compile(rf"{_HAN.pattern}[，。！？；]")
+_PROSE = re.compile(rf"{HAN.pattern}[，。！？；]")
 _JSON_OBJECT = re.compile(r'\s*\{\s*".*\}\s*')
 _CONLL_WORD = re.compile(r"\d+(?:[-.]\d+)?(?:(?:\t[^\t]+){5,}|(?: +\S+){7,9})\s*")
 _WORD_AND_TAGS = re.compile(r"\S{1,20}(?:\t[A-Za-z][!-~]{0,15})+\s*")
@@ -60,7 +60,7 @@ def detect_format(name: str, sample: Sequence[str]) -> Format:
 
 def _by_tokens(lines: Sequence[str]) -> Format:
     tokens = [token for line in lines for token in line.split()]
-    chinese = [token for token in tokens if _HAN.search(token)]
+    chinese = [token for token in tokens if HAN.search(token)]
     if not chinese:
         return Format.TEXT
     if _share(tokens, _INLINE_BMES.fullmatch) == 1:
@@ -82,8 +82,14 @@ def _by_tokens(lines: Sequence[str]) -> Format:
 
 
 def _is_tagged_character(line: str) -> bool:
-    fields = line.split()
-    return len(fields) in (2, 3) and len(fields[0]) == 1 and bool(BMES_TAG.fullmatch(fields[-1]))
+    fields = tagged_character(line)
+    is_short = len(line.split()) < 6
+    return (
+        is_short
+        and len(fields) == 2
+        and len(fields[0]) == 1
+        and bool(BMES_TAG.fullmatch(fields[1]))
+    )
 
 
 def _is_conll(rows: Sequence[str]) -> bool:

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from statistics import mean
+from collections.abc import Callable, Iterable, Sequence
 
 from core.errors import CijieError
 from core.formats.tables import Row
@@ -12,27 +11,42 @@ TEXT_NAMES = (
     *("text", "sentence", "content", "utterance", "paragraph", "body"),
     *("文本", "句子", "正文", "原文", "内容", "內容", "语料", "語料", "例句", "语句", "語句"),
 )
-_HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
+_TITLE_ROWS = 20
+HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
 _NUMBER = re.compile(r"[-+]?\d[-\d.,:/ ]*")
 _PROSE = re.compile("[，。！？；]|.{40}")
 
 
 def find_header(sample: Sequence[Row]) -> Row | None:
     """The header among the first rows. Whatever stands above it is a title."""
+    for index, row in enumerate(sample[:_TITLE_ROWS]):
+        if _names_the_text(row, sample[:index]):
+            return row
     widths = Counter(_filled(row) for row in sample)
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
-    for index, row in enumerate(sample[:20]):
-        names = [cell.strip() for cell in row.cells if cell.strip()]
-        if any(name.lower() in TEXT_NAMES for name in names):
-            return row
-        body = sample[index + 1 :]
-        if len(names) >= usual > 1 or (usual == 1 and not index):
-            if body and _heads(row, body):
+    for index, row in enumerate(sample[: _TITLE_ROWS if usual > 1 else 1]):
+        if _filled(row) >= usual:
+            if _heads(row, sample[index + 1 :]):
                 return row
-            # Rows of notes such as "Date, 2024" may be as wide as the table.
-            if any(_PROSE.search(name) for name in names) and usual > 1:
-                return None
+            # Notes such as "Date, 2024" may be as wide as the table, but they hold no prose.
+            if any(map(_PROSE.search, row.cells)):
+                break
     return None
+
+
+def _names_the_text(row: Row, above: Sequence[Row]) -> bool:
+    names = [cell for cell in row.cells if cell.strip().lower() in TEXT_NAMES]
+    if not names or (above and not _is_labels(row)):
+        return False
+    # In a list of words, 句子 may be one of them.
+    if above and _filled(row) == 1 and not names[0].isascii() and above[-1].line == row.line - 1:
+        return False
+    peers = [other for other in above if _filled(other) >= _filled(row)]
+    return not any(_PROSE.search(cell) for other in peers for cell in other.cells if len(peers) > 1)
+
+
+def _is_labels(row: Row) -> bool:
+    return not any(_NUMBER.fullmatch(cell.strip()) or _PROSE.search(cell) for cell in row.cells)
 
 
 def _filled(row: Row) -> int:
@@ -41,22 +55,26 @@ def _filled(row: Row) -> int:
 
 def _heads(row: Row, body: Sequence[Row]) -> bool:
     """Whether a row is made of labels, and unlike the rows under it in some column."""
-    if any(_NUMBER.fullmatch(cell.strip()) or _PROSE.search(cell) for cell in row.cells):
+    if not _is_labels(row):
         return False
     for index, label in enumerate(row.cells):
-        cells = _column(body, index)
+        cells = cells_of(body, index)
         if not (cells and label.strip()):
             continue
-        if mean(bool(_NUMBER.fullmatch(cell)) for cell in cells) > 0.8:
+        if _mostly(_NUMBER.fullmatch, cells):
             return True
-        if not _HAN.search(label) and mean(bool(_HAN.search(cell)) for cell in cells) > 0.8:
+        if not HAN.search(label) and _mostly(HAN.search, cells):
             return True
-        if len(row.cells) > 1 and len(label) <= 6 and min(map(len, cells)) > len(label) + 1:
+        if len(row.cells) > 1 and len(label) <= 6 and all(len(c) > len(label) + 1 for c in cells):
             return True
     return False
 
 
-def _column(rows: Iterable[Row], index: int) -> list[str]:
+def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+    return sum(bool(test(cell)) for cell in cells) > 0.8 * len(cells)
+
+
+def cells_of(rows: Iterable[Row], index: int) -> list[str]:
     return [cell for row in rows if (cell := "".join(row.cells[index : index + 1]).strip())]
 
 
@@ -92,8 +110,8 @@ def find_text_column(
         )
     if named := [folded.index(name) for name in TEXT_NAMES if name in folded]:
         return named[0]
-    columns = ["".join(_column(body, index)) for index in range(len(names))]
-    sizes = [len(_HAN.findall(column)) for column in columns]
+    columns = ["".join(cells_of(body, index)) for index in range(len(names))]
+    sizes = [len(HAN.findall(column)) for column in columns]
     likely = [index for index, size in enumerate(sizes) if size * 2 >= max(sizes)]
     if len(likely) > 1 and body:
         raise CijieError(

@@ -29,7 +29,8 @@ def read_jsonl(
             keys += sorted(
                 (k for k, v in fields.items() if isinstance(v, str)), key=text_key.__ne__
             )
-        text = fields.pop(text_key, None)
+        text = fields.pop(text_key, False)
+        text = "" if text is None else text
         if not isinstance(text, str):
             raise CijieError(
                 "{file}, line {line}: there is no text under the key {key!r}. "
@@ -69,7 +70,8 @@ def _json_object(name: str, number: int, line: str) -> dict[str, object]:
             line=number,
         )
     version = fields.get("version")
-    if "spans" in fields and isinstance(version, int) and version > JSONL_VERSION:
+    is_ours = isinstance(fields.get("spans"), dict)
+    if is_ours and isinstance(version, int) and version > JSONL_VERSION:
         raise CijieError("{file} was written by a newer Cijie. Upgrade to read it.", file=name)
     return fields
 

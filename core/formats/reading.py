@@ -12,7 +12,7 @@ from core.errors import CijieError
 from core.formats import segmented
 from core.formats.decoding import Lines
 from core.formats.detection import detect_format, format_of_name
-from core.formats.headers import column_names, find_header, find_text_column
+from core.formats.headers import cells_of, column_names, find_header, find_text_column
 from core.formats.jsonl import read_jsonl
 from core.formats.limits import archive_members, check_lines, check_size
 from core.formats.paragraphs import read_docx, split_sentences
@@ -94,8 +94,9 @@ class Reader:
             sample = list(islice(lines, _SAMPLE_LINES))
             lines = chain(sample, lines)
             self.format = detect_format(name, sample)
-            # Among segmented files, tabs part words unless the name says that it is a table.
-            if self._words and self.format is Format.TSV and not format_of_name(name):
+            # Tabs may part words, unless the name or spaces in the cells say that it is a table.
+            is_table = format_of_name(name) or any(" " in line.strip() for line in sample)
+            if self._words and self.format is Format.TSV and not is_table:
                 self.format = Format.SIGHAN
         if self._words and self.format is Format.TEXT:
             self.format = Format.SIGHAN
@@ -151,6 +152,8 @@ class Reader:
         names = column_names(header.cells if header else [], 0 if spills else width)
         self.column_names = names
         self.column = names[find_text_column(self.name, names, body, self._options.column)]
+        labelled = {cell.strip() for cell in header.cells} if header else set()
+        margins = [n for i, n in enumerate(names) if n not in labelled and not cells_of(body, i)]
         for line, cells in chain(body, rows):
             if len(cells) > len(names) and spills:
                 raise CijieError(
@@ -163,7 +166,9 @@ class Reader:
                 )
             labels = names if len(cells) <= len(names) else column_names(names, len(cells))
             columns = dict.fromkeys(labels, "") | dict(zip(labels, cells, strict=False))
-            yield self._row(columns.pop(self.column), line, columns)
+            text = columns.pop(self.column)
+            columns = {n: cell for n, cell in columns.items() if cell or n not in margins}
+            yield self._row(text, line, columns)
 
     def _row(self, text: str, line: int, columns: dict[str, str]) -> Record:
         """A column that is named after a criterion, and spells the text, holds its words."""

@@ -18,6 +18,7 @@ T = TypeVar("T")
 # People's Daily numbers its paragraphs, and brackets compounds: [中央/n 电视台/n]nt
 _PARAGRAPH_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")
 _COMPOUND_START = re.compile(r"(?<!\S)\[(?=[^\s/]+/[^\]]*/\w+\])")
+_BMES_CELLS = re.compile(r'(?:"([^"])"|([^"])|"{4})[\t,;]"?([BMIES])"?')
 _COMMENT = re.compile(r"#\s*([^=]+?)\s*= ?(.*)")
 _TOKEN_ID = re.compile(r"\d+(?:([-.])\d+)?")
 
@@ -68,7 +69,19 @@ def read_bmes(name: str, lines: Numbered) -> Iterator[Record]:
             for number, line in block:
                 yield _from_tags(name, [(number, [t[:-2], t[-1]]) for t in line.split()])
         else:
-            yield _from_tags(name, [(number, line.split()) for number, line in block])
+            yield _from_tags(name, [(number, tagged_character(line)) for number, line in block])
+
+
+def tagged_character(line: str) -> list[str]:
+    """A character and its tag, in either order, among other columns, or as a table saves them."""
+    fields = line.split()
+    if len(fields) == 2 and not BMES_TAG.fullmatch(fields[1]) and BMES_TAG.fullmatch(fields[0]):
+        return fields[::-1]
+    if len(fields) > 2:
+        return [fields[0], fields[-1 if BMES_TAG.fullmatch(fields[-1]) else 1]]
+    if not BMES_TAG.fullmatch(fields[-1]) and (cells := _BMES_CELLS.fullmatch(line.strip())):
+        return [cells[1] or cells[2] or '"', cells[3]]
+    return fields
 
 
 def _from_tags(name: str, tagged: Sequence[tuple[int, list[str]]]) -> Record:
@@ -123,13 +136,15 @@ def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Se
             tokens.append((number, line.strip().split("\t" if "\t" in line else None)))
     if not tokens:
         return None
-    numbered = len(tokens[0][1]) > 2 and _TOKEN_ID.fullmatch(tokens[0][1][0])
+    first = tokens[0][1]
+    numbered = len(first) > 5 or (len(first) > 1 and all(f[0][0].isdigit() for _, f in tokens))
+    numbered = numbered and (len(first) > 2 or first[0] == "1")
     words, spaced = [], []
     for number, fields in tokens:
         identifier = _TOKEN_ID.fullmatch(fields[0])
         if numbered and identifier and identifier[1]:
             continue  # a range or an empty node
-        if numbered and (len(fields) < 2 or (words and fields[0] != str(len(words) + 1))):
+        if numbered and (len(fields) < 2 or fields[0] != str(len(words) + 1)):
             raise CijieError(
                 "{file}, line {line}: word {expected} of the sentence should be here. "
                 "Number the words from 1, and leave a blank line between sentences.",

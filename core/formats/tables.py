@@ -16,8 +16,8 @@ from core.formats.limits import MAX_BYTES, check_lines, check_size
 from core.formats.workbooks import Sheet, Workbook, write_workbook
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+DELIMITERS = "\t,;|"
 
-_DELIMITERS = "\t,;|"
 _SAMPLE_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 # A spreadsheet runs such a CSV cell as a formula, unless an apostrophe comes first.
@@ -44,7 +44,12 @@ def is_table(name: str) -> bool:
 
 
 def read_table(
-    name: str, data: bytes, *, encoding: str | None = None, sheet: str | None = None
+    name: str,
+    data: bytes,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    delimiters: str = DELIMITERS,
 ) -> Table:
     check_size(name, len(data))
     if data.startswith(b"PK\x03\x04"):
@@ -53,7 +58,7 @@ def read_table(
     check_lines(name, data.count(b"\n"))
     lines = Lines(io.BytesIO(data), name, encoding)
     delimiter = "\t" if name.lower().endswith(".tsv") else ","
-    return Table(list(delimited_rows(name, lines, delimiter)), lines.encoding)
+    return Table(list(delimited_rows(name, lines, delimiter, delimiters)), lines.encoding)
 
 
 def filled_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
@@ -64,14 +69,19 @@ def filled_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
             yield Row(line, cells)
 
 
-def delimited_rows(name: str, lines: Iterable[str], usual_delimiter: str) -> Iterator[Row]:
+def delimited_rows(
+    name: str, lines: Iterable[str], usual_delimiter: str, delimiters: str = DELIMITERS
+) -> Iterator[Row]:
     """The rows of CSV or TSV. The usual delimiter holds unless another fits the file better."""
     lines = iter(lines)
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
         delimiter, sample[0] = hint[1], ""
     else:
-        delimiter = max(usual_delimiter + _DELIMITERS, key=lambda d: _fit(sample, d))
+        delimiter = max(usual_delimiter + delimiters, key=lambda d: _fit(sample, d))
+        first = next(filter(None, sample), "")
+        if delimiter == "," and delimiter not in first and not _fit(sample, delimiter):
+            delimiter = "\N{INFORMATION SEPARATOR ONE}"  # one column, whose commas need no quotes
     quoted = delimiter != "\t" or _quotes_pair_up(sample)
     return filled_rows(_parse(name, chain(sample, lines), delimiter, quoted))
 
@@ -117,11 +127,13 @@ def _parse(
         ) from None
 
 
-def stream_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def stream_csv(
+    file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ","
+) -> None:
     """UTF-8 with the byte order mark by which Excel knows it."""
     line = io.StringIO("\ufeff")
     line.seek(1)
-    writer = csv.writer(line)
+    writer = csv.writer(line, delimiter=delimiter)
     for row in chain([header], rows):
         writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row)
         file.write(line.getvalue().encode())
@@ -129,9 +141,11 @@ def stream_csv(file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[o
         line.truncate()
 
 
-def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def write_csv(
+    header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ","
+) -> bytes:
     file = io.BytesIO()
-    stream_csv(file, header, rows)
+    stream_csv(file, header, rows, delimiter)
     return file.getvalue()
 
 
