@@ -83,7 +83,7 @@ class AnnotationStore:
         query = select(annotations.c.line, annotations.c.revision)
         with self._database.writing() as connection:
             rows = connection.execute(query.filter_by(annotator_id=annotator.id))
-            current = {line: revision for line, revision in rows}
+            current = {row.line: row.revision for row in rows}
             if any(current.get(item.line) != item.revision for item in changed):
                 raise CijieError(
                     "One of these sentences has been edited meanwhile, so nothing was changed. "

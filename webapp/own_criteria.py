@@ -1,7 +1,5 @@
 """The criteria that users have learned from their gold, as rows of any model."""
 
-from core.models.model import Model
+from core.adaptation.stored import with_own_criteria
 
-
-def with_own_criteria(model: Model) -> Model:
-    return model
+__all__ = ["with_own_criteria"]

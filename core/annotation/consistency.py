@@ -28,7 +28,9 @@ class Inconsistency:
         return pieces(self.string, (0, len(self.string)), reading)
 
     def others(self, reading: Cuts) -> list[Occurrence]:
-        return [place for cuts, found in self.readings.items() if cuts != reading for place in found]
+        return [
+            place for cuts, found in self.readings.items() if cuts != reading for place in found
+        ]
 
 
 class Correction(NamedTuple):

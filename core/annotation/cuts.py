@@ -34,11 +34,11 @@ def uncut(text: str) -> Segmentation:
     return with_cuts(text, (n + 1 for n, character in enumerate(text) if character.isspace()))
 
 
-def cells(segmentation: Segmentation) -> list[Span]:
-    """What a reader sees as one character each, unless the segmentation already cuts inside it."""
-    text = segmentation.text
-    starts = (match.start() for match in _CLUSTER.finditer(text))
-    return list(with_cuts(text, {*starts, *cuts_of(segmentation), *cuts_of(uncut(text))}).spans)
+def cells(versions: Sequence[Segmentation]) -> list[Span]:
+    """What a reader sees as one character each, unless a version already cuts inside it."""
+    text = versions[0].text
+    starts = {match.start() for match in _CLUSTER.finditer(text)}
+    return list(with_cuts(text, starts.union(*map(cuts_of, versions))).spans)
 
 
 def inside(cuts: Iterable[int], span: Span) -> Cuts:

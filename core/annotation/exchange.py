@@ -70,7 +70,7 @@ def is_exchange(data: bytes) -> bool:
 def read_exchange(name: str, data: bytes, encoding: str | None = None) -> Exchange:
     if not is_exchange(data):
         raise CijieError(
-            "{file} is not an annotation file. Download one under Exchange on the Annotate page.",
+            "{file} is not an annotation file. Download one from the Annotate page.",
             file=name,
         )
     header = None

@@ -1,6 +1,7 @@
 """From a text to a project's queue of sentences, each with its starting cuts."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from core.annotation.cuts import uncut
@@ -62,6 +63,15 @@ def plan_sentences(
     if plan.start == NO_CUTS:
         return [Sentence(number, uncut(texts[number])) for number in queue]
     return [Sentence(number, _imported(number, lines[number - 1])) for number in queue]
+
+
+def shared_starts(starts: Mapping[str, str | None]) -> dict[str, list[str]]:
+    """The annotators who corrected the same cuts, by where those came from."""
+    groups = defaultdict(list)
+    for name, start in starts.items():
+        if start and start != NO_CUTS:
+            groups[start].append(name)
+    return {start: names for start, names in groups.items() if len(names) > 1}
 
 
 def check_length(line: int, text: str) -> None:

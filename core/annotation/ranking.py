@@ -32,14 +32,22 @@ def rank_criteria(
             needed=FEWEST_SENTENCES,
             count=len(gold),
         )
-    criteria = engine.model.manifest.criteria
+    return rank(counts_by_criterion(gold, engine, engine.model.manifest.criteria, report))
+
+
+def counts_by_criterion(
+    gold: Sequence[Segmentation],
+    engine: Engine,
+    criteria: Sequence[str],
+    report: Callable[[float, float], None] = lambda *_: None,
+) -> dict[str, list[Counts]]:
     counts: dict[str, list[Counts]] = {name: [] for name in criteria}
     stream = engine.stream((sentence.text for sentence in gold), criteria)
     for done, (sentence, rows) in enumerate(zip(gold, stream, strict=True), start=1):
         for name, row in rows.items():
             counts[name] += count_each([sentence], [row])
         report(done, len(gold))
-    return rank(counts)
+    return counts
 
 
 def rank(counts: Mapping[str, Sequence[Counts]]) -> list[Standing]:

@@ -89,6 +89,11 @@ def settle(status: Status, start: Segmentation, segmentation: Segmentation) -> S
     return Status.ACCEPTED if segmentation == start else Status.CHANGED
 
 
+def finished(annotations: Iterable[Annotation]) -> dict[int, Segmentation]:
+    """By line. Unsure sentences count: leaving the hard ones out would flatter agreement."""
+    return {item.line: item.segmentation for item in annotations if item.status.is_finished}
+
+
 def gold_of(annotations: Iterable[Annotation]) -> dict[int, Segmentation]:
     return {item.line: item.segmentation for item in annotations if item.status.is_gold}
 

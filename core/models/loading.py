@@ -3,8 +3,10 @@
 import threading
 from pathlib import Path
 
+from core.adaptation.folder import KIND, open_criterion
 from core.criteria import UNC
 from core.errors import CijieError
+from core.models.adapted import AdaptedModel
 from core.models.bert_setup import Progress, prepare_network, prepared_path
 from core.models.lexicon import Lexicon
 from core.models.manifest import COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
@@ -48,6 +50,9 @@ def load_model(model: str | Path, progress: Progress | None = None) -> Model:
 
 def _open(folder: Path, progress: Progress | None) -> Model:
     manifest = Manifest.load(folder)
+    if manifest.kind == KIND:
+        own = open_criterion(folder, manifest, _open_base)
+        return AdaptedModel(own.base, [own], manifest.checksum, folder.name)
     rows = (*manifest.criteria, UNC)
     is_bert = manifest.kind == "bert"
     network = prepare_network(folder, manifest, progress) if is_bert else folder / NETWORK
@@ -58,3 +63,13 @@ def _open(folder: Path, progress: Progress | None) -> Model:
         Vocabulary.load(folder / VOCABULARY),
         OnnxRunner(network, rows),
     )
+
+
+def _open_base(folder: Path, manifest: Manifest) -> Model:
+    """Copies of one model share its memory, and its pass over a text."""
+    for model in list(_loaded.values()):
+        if model.manifest == manifest:
+            return model
+    model = load_model(folder)
+    model.lexicon.strengths(range(len(model.criteria)))  # read now: this copy may be deleted
+    return model

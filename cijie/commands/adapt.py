@@ -1,0 +1,69 @@
+"""`cijie adapt`: a criterion of one's own, learned from a gold file."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cijie.commands import options
+from core.formats.records import Format, ReadOptions
+
+if TYPE_CHECKING:
+    from core.adaptation.folder import Report
+
+
+def command(
+    gold: Annotated[Path, typer.Argument(help="Segmented text, or an annotation file.")],
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="The new criterion's name.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Its folder. Left out, it is stored for the app to show."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print unrounded JSON.")] = False,
+    kind: Annotated[
+        Format | None, typer.Option("--input-format", help="Detected by default.")
+    ] = None,
+    encoding: options.EncodingOption = None,
+    column: options.ColumnOption = None,
+) -> None:
+    """Learn a new criterion from your gold, on top of lstm, and measure it on held-out sentences.
+
+    Example: cijie adapt gold.txt --name MED --out med-model
+    """
+    from cijie.commands.progress import progress_bar
+    from core.adaptation.stored import folder_for
+    from core.annotation.files import read_gold
+    from trainer.adaptation.learning import adapt
+
+    folder = out or folder_for(name)
+    sentences = read_gold(gold, ReadOptions(kind, encoding, column))
+    with progress_bar("Learning", 1) as advance:
+        report = adapt(sentences, name, folder, lambda done, total: advance(done / total))
+    if as_json:
+        figures = {
+            key: value._asdict() if hasattr(value, "_asdict") else value
+            for key, value in asdict(report).items()
+        }
+        about = {"name": name, "folder": str(folder), "is_better": report.is_better}
+        print(json.dumps(about | figures, ensure_ascii=False))
+        return
+    print("\n".join(_lines(name, report)))
+    print(f"Use it with: cijie segment --model {shlex.quote(str(folder))} --criterion {name}")
+    if out:
+        print(f"For a row in the app, copy that folder to {folder_for(name)}, or leave out --out.")
+
+
+def _lines(name: str, report: "Report") -> Iterator[str]:
+    best = report.best_built_in
+    yield f"Held-out word F1 on {report.sentences:,} sentences ({report.folds} folds):"
+    for title, estimate in ((name, report.f1), (f"{best} (best built-in)", report.built_in_f1)):
+        yield "  {:.2%}  (95% interval {:.2%} to {:.2%})  ".format(*estimate) + title
+    gain = "{:+.2f} points, 95% interval {:+.2f} to {:+.2f}".format(*(100 * x for x in report.gain))
+    if report.is_better:
+        yield f"{name} is better than {best}: {gain}."
+    else:
+        yield f"{name} is no better than {best}: {gain}. Use {best}, or annotate more."

@@ -1,0 +1,65 @@
+"""`cijie agree`: how far two or more annotators' files agree."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from core.errors import CijieError
+from core.formats.records import Format, ReadOptions
+
+if TYPE_CHECKING:
+    from core.agreement import Agreement
+
+
+def command(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE FILE...", help="One an annotator.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print unrounded JSON.")] = False,
+    kind: Annotated[
+        Format | None, typer.Option("--input-format", help="Of all files. Detected by default.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="Detected by default.")] = None,
+) -> None:
+    """Measure agreement between annotators: word F1, Cohen's kappa and Krippendorff's alpha.
+
+    Files are segmentations of one text, or annotation files from the Annotate page.
+
+    Example: cijie agree first.txt second.txt --json
+    """
+    from core.agreement import agreement
+    from core.annotation.files import read_annotators
+    from core.annotation.planning import shared_starts
+
+    if len(files) < 2:
+        raise CijieError("Agreement needs two or more files, one for each annotator.")
+    annotators = read_annotators(files, ReadOptions(kind, encoding))
+    result = agreement({annotator.name: annotator.sentences for annotator in annotators})
+    if not result.sentences:
+        raise CijieError("No sentence is finished in two of these files. Are they of one text?")
+    starts = {annotator.name: annotator.started_from for annotator in annotators}
+    if as_json:
+        print(json.dumps(asdict(result) | {"started_from": starts}, ensure_ascii=False))
+        return
+    print("\n".join(_lines(result)))
+    for start, names in shared_starts(starts).items():
+        print(f"\n{', '.join(names)} started from {start}, which makes them agree too well.")
+
+
+def _lines(result: "Agreement") -> Iterator[str]:
+    means = " (mean over pairs)" if len(result.pairs) > 1 else ""
+    yield f"Sentences: {result.sentences:,}. Gaps: {result.gaps:,}."
+    yield f"Word F1               {_figure(result.word_f1)}{means}"
+    yield f"Cohen's kappa         {_figure(result.kappa)}{means}"
+    yield f"Krippendorff's alpha  {_figure(result.alpha)}"
+    if means:
+        yield "\nWord F1\tKappa\tSentences\tFiles"
+        for pair in result.pairs:
+            figures = f"{_figure(pair.word_f1)}\t{_figure(pair.kappa)}\t{pair.sentences}"
+            yield f"{figures}\t{pair.first}, {pair.second}"
+
+
+def _figure(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.4f}"

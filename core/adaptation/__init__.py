@@ -1,0 +1,1 @@
+"""Criteria that users learn from their own gold, on top of `lstm`."""

@@ -1,0 +1,73 @@
+"""Annotators' work from files: Cijie's own annotation files, or segmented text of any format."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.annotation.exchange import is_exchange, read_exchange
+from core.annotation.work import Annotation, gold_of
+from core.errors import CijieError
+from core.formats.limits import check_size
+from core.formats.reading import ReadOptions, Record, segmented_records
+from core.score_input import require_same_text, sentences_of
+from core.segmentation import Segmentation
+
+
+@dataclass(frozen=True)
+class AnnotatorFile:
+    name: str
+    started_from: str | None  # only annotation files say
+    sentences: dict[tuple[str, int], Segmentation]  # by text, and by which repeat of it this is
+
+
+def read_gold(path: Path, options: ReadOptions) -> list[Segmentation]:
+    """Of an annotation file, the sentences that were accepted or changed."""
+    name, data = str(path), _read(path)
+    if is_exchange(data):
+        annotations = read_exchange(name, data, options.encoding).annotations
+        return list(gold_of(_in_text_order(annotations)).values())
+    return sentences_of(segmented_records(name, data, options))
+
+
+def read_annotators(paths: Sequence[Path], options: ReadOptions) -> list[AnnotatorFile]:
+    """Segmented files must hold one text. An annotation file may have finished only a part."""
+    files = []
+    whole_text: list[Record] = []
+    for number, path in enumerate(paths):
+        name, data, started_from = str(path), _read(path), None
+        if is_exchange(data):
+            exchange = read_exchange(name, data, options.encoding)
+            annotations, started_from = _in_text_order(exchange.annotations), exchange.started_from
+            keyed = zip(_keys([item.start for item in annotations]), annotations, strict=True)
+            sentences = {key: item.segmentation for key, item in keyed if item.status.is_finished}
+        else:
+            records = segmented_records(name, data, options)
+            whole_text = whole_text or records
+            require_same_text(whole_text, records)
+            found = sentences_of(records)
+            sentences = dict(zip(_keys(found), found, strict=True))
+        if not sentences:
+            raise CijieError("{file} holds no finished sentence. Give another file.", file=name)
+        unique = f"{name} ({number + 1})" if path in paths[:number] else name
+        files.append(AnnotatorFile(unique, started_from, sentences))
+    return files
+
+
+def _read(path: Path) -> bytes:
+    check_size(str(path), path.stat().st_size)
+    return path.read_bytes()
+
+
+def _in_text_order(annotations: Sequence[Annotation]) -> list[Annotation]:
+    return sorted(annotations, key=lambda item: item.line)
+
+
+def _keys(sentences: Sequence[Segmentation]) -> list[tuple[str, int]]:
+    repeats: Counter[str] = Counter()
+    keys = []
+    for sentence in sentences:
+        text = "".join(sentence.text.split())
+        repeats[text] += 1
+        keys.append((text, repeats[text]))
+    return keys

@@ -1,0 +1,1 @@
+"""Learns a criterion from a user's gold."""

@@ -1,0 +1,1 @@
+"""The annotation editor, and its small form for recutting one span."""

@@ -1,0 +1,111 @@
+"""Mounts the editor, saves what it sends and answers with the sentences around its place."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from core.annotation.work import LONGEST_NOTE, Edit, Status
+from core.criteria import UNC
+from core.errors import CijieError
+from db.annotations import AnnotationStore
+from db.projects import Annotator, Project
+from webapp.components.editor import content
+from webapp.components.grid.drawing import with_drawing
+from webapp.i18n import error_text
+from webapp.state import active_model_name, database, engine
+
+POSITION_PARAMETER = "sentence"
+
+_HERE = Path(__file__).parent
+_BEHIND, _AHEAD = 3, 12  # sentences sent unasked, so that Enter never waits
+
+_EDITOR = st.components.v2.component(
+    "cijie_editor",
+    html=(_HERE / "editor.html").read_text(encoding="utf-8"),
+    css=with_drawing(_HERE / "sheet.css", _HERE / "editor.css"),
+    js=with_drawing(*(_HERE / f"{name}.js" for name in ("sheet", "outbox", "session", "editor"))),
+)
+
+
+@dataclass
+class _Receipt:
+    """What became of the editor's latest message."""
+
+    number: int = 0
+    confirmed: list[Edit] = field(default_factory=list)
+    refused: list[Edit] = field(default_factory=list)
+    hints: list[int] = field(default_factory=list)
+    error: str = ""
+
+
+@st.fragment
+def show_editor(project: Project, annotator: Annotator) -> None:
+    store = AnnotationStore(database())
+    scope = f"{project.token}-{annotator.id}"
+    key, receipt_key = f"editor-{scope}", f"receipt-{scope}"
+    receipt: _Receipt = st.session_state.get(receipt_key, _Receipt())
+
+    def take_message() -> None:
+        if message := st.session_state[key].get("message"):
+            st.query_params[POSITION_PARAMETER] = str(message["position"] + 1)
+            st.session_state[receipt_key] = _save(store, annotator, message, receipt.number + 1)
+
+    statuses = store.statuses(project, annotator)
+    position = _position(statuses)
+    edited = (edit.position for edit in receipt.confirmed + receipt.refused)
+    around = range(position - _BEHIND, position + _AHEAD + 1)
+    sentences = store.at(annotator, {*around, *edited, *receipt.hints})
+    current = engine()
+    doubting = annotator.started_from if annotator.started_from in current.model.criteria else UNC
+    digits = {status: str(digit) for digit, status in enumerate(Status)}
+    data = {
+        "scope": scope,
+        "answer": receipt.number,  # the script is only called when something here changes
+        "position": position,
+        "statuses": "".join(map(digits.__getitem__, statuses)),
+        "statusNames": list(Status),
+        "sentences": [content.sentence(*item) for item in sentences.items()],
+        "hints": [
+            content.hints(wanted, current.compare(sentences[wanted].start.text), doubting)
+            for wanted in receipt.hints
+        ],
+        "confirmed": [edit.revision for edit in receipt.confirmed],
+        "refused": [edit.revision for edit in receipt.refused],
+        "error": receipt.error,
+        "model": active_model_name(),
+        "longestNote": LONGEST_NOTE,
+        "labels": content.editor_labels(active_model_name(), doubting),
+    }
+    _EDITOR(key=key, data=data, on_message_change=take_message)
+
+
+def _save(
+    store: AnnotationStore, annotator: Annotator, message: dict[str, Any], number: int
+) -> _Receipt:
+    edits = [
+        Edit(
+            edit["position"],
+            tuple(edit["cuts"]),
+            Status(edit["status"]),
+            edit["note"],
+            edit["revision"],
+            tuple(edit["follows"]),
+        )
+        for edit in message["edits"]
+    ]
+    try:
+        refused = store.save(annotator, edits) if edits else []
+    except CijieError as error:
+        return _Receipt(number, error=error_text(error))
+    confirmed = [edit for edit in edits if edit not in refused]
+    return _Receipt(number, confirmed, refused, message["hints"])
+
+
+def _position(statuses: list[Status]) -> int:
+    """The place in the URL, or else the first sentence that is not finished."""
+    asked = st.query_params.get(POSITION_PARAMETER, "")
+    if asked.isdecimal() and len(asked) < 10:
+        return min(max(int(asked), 1), len(statuses)) - 1
+    return next((n for n, status in enumerate(statuses) if not status.is_finished), 0)

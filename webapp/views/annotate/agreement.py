@@ -1,0 +1,82 @@
+"""How far the project's annotators agree. It shows figures only, so it keeps them blind."""
+
+from collections import Counter
+
+import pandas as pd
+import streamlit as st
+
+from core.agreement import agreement
+from core.annotation.planning import shared_starts
+from core.annotation.work import Annotation, Status, finished
+from db.annotations import AnnotationStore
+from db.projects import Annotator, Project
+from webapp.components.downloads import table_downloads
+from webapp.components.editor.content import STATUS_LABELS
+from webapp.i18n import t, tn
+from webapp.markdown import escape
+from webapp.state import database
+from webapp.views.annotate.labels import start_label
+
+
+def render(project: Project, _annotator: Annotator | None) -> None:
+    work = AnnotationStore(database()).work(project.id)
+    result = agreement({name: finished(annotations) for name, annotations in work.items()})
+    if len(work) < 2:
+        st.info(
+            t("Agreement needs a second annotator. Add one under Settings, or import her file.")
+        )
+    elif not result.sentences:
+        st.info(t("No sentence has been finished by two annotators yet."))
+    else:
+        titles = [t("Word F1"), t("Cohen's kappa"), t("Krippendorff's alpha")]
+        values = [result.word_f1, result.kappa, result.alpha]
+        for column, title, value in zip(st.columns(3), titles, values, strict=True):
+            column.metric(title, t("n/a") if value is None else f"{value:.3f}")
+        st.caption(
+            tn(
+                "On {count:,} sentence that two or more have finished, with {gaps:,} gaps.",
+                "On {count:,} sentences that two or more have finished, with {gaps:,} gaps.",
+                result.sentences,
+                gaps=result.gaps,
+            )
+            + " "
+            + t(
+                "F1 is on exact words; kappa and alpha are on the gaps between characters. "
+                "F1 and kappa are means over the pairs."
+            )
+        )
+        _warn_of_shared_starts(project)
+        pairs = pd.DataFrame(
+            [(p.first, p.second, p.sentences, p.gaps, p.word_f1, p.kappa) for p in result.pairs],
+            columns=[t("Annotator"), t("Against"), t("Sentences"), t("Gaps"), *titles[:2]],
+        )
+        figures = dict.fromkeys(titles[:2], st.column_config.NumberColumn(format="%.3f"))
+        st.dataframe(pairs, hide_index=True, column_config=figures, alt=t("Agreement by pair"))
+        table_downloads(pairs, stem="agreement", key="annotate-agreement")
+    st.subheader(t("Progress"), anchor=False)
+    st.dataframe(_progress(project, work), hide_index=True, alt=t("Progress"))
+
+
+def _warn_of_shared_starts(project: Project) -> None:
+    starts = {person.name: person.started_from for person in project.annotators}
+    for start, names in shared_starts(starts).items():
+        st.warning(
+            t(
+                "{names} corrected the same cuts ({start}), so they agree more than they would "
+                "from no cuts. Report the starting point with these figures.",
+                names=escape(", ".join(names)),
+                start=escape(start_label(start)),
+            )
+        )
+
+
+def _progress(project: Project, work: dict[str, list[Annotation]]) -> pd.DataFrame:
+    rows = []
+    for person in project.annotators:
+        counts = Counter(item.status for item in work.get(person.name, ()))
+        counts[Status.UNSEEN] += project.size - counts.total()
+        rows.append(
+            (person.name, start_label(person.started_from), *map(counts.__getitem__, Status))
+        )
+    statuses = [t(STATUS_LABELS[status]) for status in Status]
+    return pd.DataFrame(rows, columns=[t("Annotator"), t("Starting point"), *statuses])

@@ -1,0 +1,97 @@
+"""Learns a criterion from a gold set, and lists the ones learned so far."""
+
+import shlex
+from functools import partial
+
+import streamlit as st
+
+from core.adaptation.criterion import LONGEST_NAME
+from core.adaptation.stored import StoredCriterion, delete_criterion, folder_for, stored_criteria
+from core.criteria import label
+from db.projects import Annotator, Project
+from trainer.adaptation.learning import adapt, check_gold
+from webapp import jobs
+from webapp.i18n import error_text, t, tn
+from webapp.markdown import escape
+from webapp.state import compare_link, show_errors
+from webapp.views.annotate.gold import Gold, choose_gold
+from webapp.views.annotate.settings import confirm_deletion
+
+
+def render(project: Project, annotator: Annotator | None) -> None:
+    st.subheader(t("A criterion of my own"), anchor=False)
+    st.caption(
+        t(
+            "It is learned from your gold on top of lstm, and becomes a row of its own on every "
+            "page. The built-in rows do not change. A few hundred sentences work well."
+        )
+    )
+    gold = choose_gold(project, annotator)
+    with show_errors():
+        _learning(project, gold)
+    working, damaged = stored_criteria()
+    for stored in working:
+        with st.container(border=True):
+            _describe(stored, gold)
+    for folder, error in damaged.items():
+        st.error(escape(error_text(error)))
+        remove = partial(delete_criterion, folder)
+        st.button(t("Delete"), key=f"delete-criterion-{folder.name}", on_click=remove)
+
+
+def _learning(project: Project, gold: Gold) -> None:
+    key = ("own criterion", project.token, gold.annotator)
+    job, sentences = jobs.find(key), gold.sentences
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input(t("Its name"), "MINE", max_chars=LONGEST_NAME, width=240).strip()
+        folder = folder_for(name)
+        wanted = st.button(
+            tn("Learn from {count:,} sentence", "Learn from {count:,} sentences", len(sentences)),
+            type="primary",
+            disabled=bool(job and job.is_active),
+        )
+    if wanted:
+        check_gold(sentences)
+        job = jobs.start(key, partial(adapt, sentences, name, folder))
+    elif folder.exists() and not (job and job.is_active):
+        st.caption(t("Learning again under this name replaces {name}.", name=escape(name)))
+    if job:
+        jobs.watch(job, t("Learning"))
+
+
+def _describe(stored: StoredCriterion, gold: Gold) -> None:
+    report, name = stored.report, stored.criterion.name
+    best = label(report.best_built_in)
+    st.markdown(f"**{escape(name)}**")
+    own, built_in = st.columns(2)
+    own.metric(t("Held-out word F1"), f"{report.f1.value:.1%}")
+    built_in.metric(t("Best built-in row: {row}", row=best), f"{report.built_in_f1.value:.1%}")
+    gain, low, high = (f"{100 * value:+.1f}" for value in report.gain)
+    figures = {"row": best, "gain": gain, "low": low, "high": high}
+    if report.is_better:
+        st.success(t("Better than {row}: {gain} points (95% interval {low} to {high}).", **figures))
+    else:
+        st.warning(
+            t(
+                "No better than {row}: {gain} points (95% interval {low} to {high}). "
+                "Use {row}, or annotate more.",
+                **figures,
+            )
+        )
+    st.caption(
+        t(
+            "Measured on {count:,} gold sentences in {folds} folds, each cut by a criterion that "
+            "had not seen it.",
+            count=report.sentences,
+            folds=report.folds,
+        )
+    )
+    command = f"cijie segment --model {shlex.quote(str(stored.folder))} --criterion {name}"
+    st.code(command, language=None, wrap_lines=True)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(t("Delete"), key=f"delete-criterion-{stored.folder.name}"):
+            warning = t("The criterion {name} will be deleted. Its gold stays.", name=escape(name))
+            confirm_deletion(warning, partial(delete_criterion, stored.folder))
+        if gold.sentences:
+            link = compare_link(gold.sentences[0].text, reference=name)
+            st.markdown(f"[{t('See it beside the other criteria')}]({link})")

@@ -1,0 +1,130 @@
+"""The gold in every output format, and the files by which annotators work apart."""
+
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from core.annotation.exchange import read_exchange, write_exchange
+from core.annotation.work import LONGEST_NAME, clean_name
+from core.engine import Rows
+from core.formats.provenance import Provenance
+from core.formats.records import Record
+from core.formats.writing import Output, export
+from db.annotations import AnnotationStore
+from db.projects import Annotator, Project
+from webapp.components.downloads import OUTPUT_LABELS, download_button
+from webapp.i18n import t, tn
+from webapp.markdown import escape
+from webapp.state import database, show_errors
+from webapp.views.annotate.gold import choose_gold
+from webapp.views.annotate.place import notify
+
+_ROW = "gold"
+_IMPORTS = "annotate-imports"
+
+
+def render(project: Project, annotator: Annotator | None) -> None:
+    st.subheader(t("Gold"), anchor=False)
+    _gold(project, annotator)
+    st.subheader(t("Work apart"), anchor=False)
+    st.caption(
+        t(
+            "Send a colleague the task, which holds nobody's work. She starts a project from it, "
+            "and sends her work back for you to import."
+        )
+    )
+    with st.container(horizontal=True):
+        _download(project, None, t("Download the task"))
+        if annotator:
+            _download(project, annotator, t("Download my work"))
+    with show_errors():
+        _import(project)
+
+
+def _gold(project: Project, annotator: Annotator | None) -> None:
+    gold = choose_gold(project, annotator)
+    if not gold.by_line:
+        st.info(
+            t("There is no gold yet. Accepted sentences become gold once nobody disputes them.")
+        )
+        return
+
+    def results() -> Iterator[tuple[Record, Rows]]:
+        for line, sentence in gold.by_line.items():
+            yield Record(sentence.text, project.origin.source, line), {_ROW: sentence}
+
+    st.write(
+        tn(
+            "{count:,} gold sentence of {total:,}.",
+            "{count:,} gold sentences of {total:,}.",
+            len(gold.by_line),
+            total=project.size,
+        )
+    )
+    makers = ", ".join(f"{maker.name} from {maker.started_from}" for maker in gold.makers)
+    provenance = Provenance(f"none; annotated by {makers}")
+
+    def make(output: Output) -> bytes:
+        return export(output, results(), provenance)
+
+    stem = f"{project.name}-{gold.annotator or _ROW}"
+    with st.container(horizontal=True):
+        for output, label in OUTPUT_LABELS.items():
+            key = f"annotate-gold-{output}"
+            download_button(
+                t(label), partial(make, output), stem=stem, suffix=output.suffix, key=key
+            )
+    query = {"gold": str(project.id)} | ({"annotator": gold.annotator} if gold.annotator else {})
+    st.markdown(
+        f"[{t('Score the models against it on the Results page')}](./results?{urlencode(query)})"
+    )
+
+
+def _download(project: Project, annotator: Annotator | None, label: str) -> None:
+    store = AnnotationStore(database())
+    download_button(
+        label,
+        lambda: write_exchange(store.export(project, annotator)),
+        stem=f"{project.name}-{annotator.name if annotator else 'task'}",
+        suffix="annotations.jsonl",
+        key=f"annotate-exchange-{annotator is None}",
+    )
+
+
+def _import(project: Project) -> None:
+    imports = st.session_state.setdefault(_IMPORTS, 0)  # a new key empties the uploader
+    upload = st.file_uploader(t("Import an annotator's work"), key=f"{_IMPORTS}-{imports}")
+    if upload is None:
+        return
+    exchange = read_exchange(upload.name, upload.getvalue())
+    if exchange.annotator is None:
+        st.info(t("This file is a task and holds no work. Open it under New project."))
+        return
+    name = clean_name(st.text_input(t("Import as"), exchange.annotator, max_chars=LONGEST_NAME))
+    store = AnnotationStore(database())
+    report = store.receive(project.id, exchange, name, dry_run=True)
+    st.write(
+        t(
+            "New: {added} · Already here: {same} · Saved differently here: {different} · "
+            "Not in this project: {foreign}",
+            **vars(report),
+        )
+    )
+    overwrite = report.different > 0 and st.checkbox(
+        t("Replace what {name} has saved here with the file's version", name=escape(name))
+    )
+    if st.button(t("Import"), type="primary", disabled=not (report.added or overwrite)):
+        report = store.receive(project.id, exchange, name, overwrite=overwrite)
+        count = report.added + report.different * overwrite
+        notify(
+            tn(
+                "Imported {count} sentence as the work of {name}.",
+                "Imported {count} sentences as the work of {name}.",
+                count,
+                name=name,
+            )
+        )
+        st.session_state[_IMPORTS] += 1
+        st.rerun()

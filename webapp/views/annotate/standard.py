@@ -1,0 +1,122 @@
+"""Which standard is mine? The criteria, ranked against a gold set."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from core.annotation.planning import IMPORTED, NO_CUTS
+from core.annotation.ranking import FEWEST_SENTENCES, Standing, rank_criteria
+from core.criteria import label
+from db.projects import Annotator, Project
+from webapp import jobs
+from webapp.charts import ACCENT, MUTED, show_chart
+from webapp.i18n import t
+from webapp.markdown import escape
+from webapp.state import active_model_name, engine
+from webapp.views.annotate.gold import Gold, choose_gold
+
+
+def render(project: Project, annotator: Annotator | None) -> None:
+    st.subheader(t("Which standard is mine?"), anchor=False)
+    gold = choose_gold(project, annotator)
+    sentences = gold.sentences
+    if len(sentences) < FEWEST_SENTENCES:
+        st.info(
+            t(
+                "A ranking needs {needed} finished sentences, and there are {count}.",
+                needed=FEWEST_SENTENCES,
+                count=len(sentences),
+            )
+        )
+        return
+    current = engine(with_dictionaries=False)
+    key = ("standard", gold.fingerprint, current.model.manifest.checksum)
+    job = jobs.find(key)
+    if job is None or (job.state in _STOPPED and st.button(t("Rank again"))):
+        job = jobs.start(key, lambda report: rank_criteria(sentences, current, report))
+        job.wait(1)
+    if standings := jobs.watch(job, t("Cutting your sentences under each criterion")):
+        _verdict(standings)
+        _warn_of_start(gold)
+        _chart(standings)
+        st.caption(
+            t(
+                "Word F1 against {count:,} sentences, with 95% intervals from resampling them. "
+                "Criteria share a rank when the interval of their difference holds zero. Each is "
+                "an imitation of its corpus by {model}, with no dictionary, and not the "
+                "standard's own ruling.",
+                count=len(sentences),
+                model=escape(active_model_name()),
+            )
+        )
+
+
+_STOPPED = (jobs.State.CANCELLED, jobs.State.FAILED)
+
+
+def _verdict(standings: Sequence[Standing]) -> None:
+    best = [escape(standing.criterion) for standing in standings if standing.rank == 1]
+    if len(best) == 1:
+        st.markdown(t("**{name}** is closest to your cuts.", name=best[0]))
+    else:
+        st.markdown(
+            t("A tie: these sentences cannot tell **{names}** apart.", names=", ".join(best))
+        )
+
+
+def _warn_of_start(gold: Gold) -> None:
+    starts = {maker.started_from for maker in gold.makers} - {IMPORTED, NO_CUTS}
+    if starts:
+        st.warning(
+            t(
+                "You started from {start}, so it and the criteria like it are favoured: cuts that "
+                "are already there tend to stay. For a fair ranking, start from no cuts.",
+                start=escape(", ".join(map(label, sorted(starts)))),
+            )
+        )
+
+
+def _chart(standings: Sequence[Standing]) -> None:
+    sharing = Counter(standing.rank for standing in standings)
+    ranks = [f"{s.rank}{'=' * (sharing[s.rank] > 1)}" for s in standings]
+    points = pd.DataFrame(
+        [
+            (f"{rank}  {s.criterion}", s.rank == 1, *(100 * value for value in s.f1))
+            for rank, s in zip(ranks, standings, strict=True)
+        ],
+        columns=["row", "first", "f1", "low", "high"],
+    )
+    colour = alt.when(alt.datum.first).then(alt.value(ACCENT)).otherwise(alt.value(MUTED))
+    base = alt.Chart(points).encode(alt.Y("row:N", title=None, sort=None), color=colour)
+    axis = alt.X("low:Q", title=t("Word F1 (%)"), scale=alt.Scale(zero=False))
+    chart = alt.LayerChart(
+        layer=[
+            base.mark_rule(strokeWidth=2).encode(axis, x2="high:Q"),
+            base.mark_point(filled=True, size=80, opacity=1).encode(x="f1:Q"),
+            base.mark_text(dy=-11, fontSize=12).encode(
+                x="f1:Q", text=alt.Text("f1:Q", format=".1f")
+            ),
+        ],
+        height=36 * len(standings) + 60,
+    )
+    table = pd.DataFrame(
+        [
+            (rank, s.criterion, *(round(100 * value, 2) for value in (*s.f1, *s.behind_best)))
+            for rank, s in zip(ranks, standings, strict=True)
+        ],
+        columns=[
+            t("Rank"),
+            t("Criterion"),
+            t("Word F1 (%)"),
+            t("F1, low"),
+            t("F1, high"),
+            t("Behind the best"),
+            t("Behind, low"),
+            t("Behind, high"),
+        ],
+    )
+    description = t("Each criterion's word F1 against your cuts, with its interval")
+    show_chart(chart, table, name="closest-standard", description=description)
