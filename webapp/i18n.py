@@ -30,9 +30,10 @@ def choose_language(code: str) -> None:
 
 def sync_language_with_url() -> None:
     """A choice lives in the URL too, so that it outlasts a reload."""
-    if (asked := st.query_params.get(_PARAMETER)) in LANGUAGES:
-        st.session_state[_CHOICE] = asked
-    elif chosen := st.session_state.get(_CHOICE):
+    asked = st.query_params.get(_PARAMETER)
+    if asked in LANGUAGES:
+        st.session_state.setdefault(_CHOICE, asked)
+    if (chosen := st.session_state.get(_CHOICE)) and chosen != asked:
         st.query_params[_PARAMETER] = chosen
 
 
@@ -63,7 +64,7 @@ def error_text(error: CijieError) -> str:
 
 @cache
 def catalogue(code: str) -> dict[str, str]:
-    translations = {}
+    translations: dict[str, str] = {}
     for path in sorted((_LOCALES / code).glob("*.po")):
         with path.open("rb") as file:
             translations |= {str(m.id): str(m.string) for m in read_po(file) if m.id and m.string}

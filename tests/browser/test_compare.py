@@ -95,6 +95,8 @@ def test_the_interface_follows_the_browser_and_can_be_switched(new_page, server)
     expect(page.get_by_label("Chinese text")).to_have_value(re.compile("百闻不如一见"))
     page.get_by_text("繁體").click()
     expect(page.get_by_label("Chinese text")).to_have_value(re.compile("百聞不如一見"))
+    page.go_back()
+    expect(page.get_by_label("Chinese text")).to_have_value(re.compile("百闻不如一见"))
     page.get_by_text("The criteria").click()
     expect(page.get_by_text("Peking University · People's Daily")).to_be_visible()
     assert query(page)["lang"] == "en"
@@ -110,7 +112,7 @@ def test_the_interface_follows_the_browser_and_can_be_switched(new_page, server)
     keyboard.send("Input.insertText", {"text": "吗"})
     page.wait_for_timeout(500)
     settle(page)
-    assert "百聞" in query(page)["text"]
+    assert "百闻" in query(page)["text"]
     box.press("Enter")
     expect(character(page, 0, 2)).to_have_text("吗")
 

@@ -6,11 +6,15 @@ const GLOSS_WIDTH = 240;
 
 function drawBlocks(view) {
   const { data, blocks } = view;
+  // Measuring would restyle the old rows again and again. Their height stays, so nothing scrolls.
+  blocks.style.minHeight = `${blocks.offsetHeight}px`;
+  blocks.replaceChildren();
   const room = blocks.clientWidth - measureHeads(view) - TOOLS_WIDTH;
   const widths = fitColumns(view, room);
   const ranges = wrapColumns(widths, data.wrapPoints, room);
   blocks.classList.toggle("roomy", room - sum(widths) > GLOSS_WIDTH);
   blocks.replaceChildren(...ranges.map((range) => drawBlock(view, widths, range)));
+  blocks.style.minHeight = "";
 }
 
 /** Smaller type is better than a second block of rows, but only if it saves that block. */

@@ -1,6 +1,7 @@
 // Draws text in columns that every row shares. The grid and the annotation editor both build on it.
 // A column is {text, space}; a word is {first, past} in columns; gap n follows column n.
 
+const SURE = 0.95;
 const UNSURE = 0.8;
 
 function element(tag, className = "", ...children) {
@@ -62,7 +63,8 @@ function drawWords({ columns, widths, block: [from, to], words, probabilities, d
     node.classList.toggle("continues", word.past > to);
     for (const [side, gap] of [["start", word.first - 1], ["end", word.past - 1]]) {
       const chance = probabilities?.[gap] ?? 1;
-      node.style.setProperty(`--${side}-strength`, Math.max(0.25, 2 * chance - 1).toFixed(2));
+      // Left unset for a sure cut, so that most words share one computed style.
+      if (chance < SURE) node.style.setProperty(`--${side}-strength`, Math.max(0.25, 2 * chance - 1));
       node.classList.toggle(`unsure-${side}`, chance < UNSURE);
     }
     for (let column = Math.max(word.first, from); column < Math.min(word.past, to); column++) {

@@ -114,9 +114,9 @@ def summary(criterion: str) -> str:
 
 def show_cards(criteria: Sequence[str]) -> None:
     st.caption(t("The examples show what each corpus typically does; a bar is a cut."))
-    with st.container(horizontal=True, key="criterion_cards"):
+    with st.grid(min_column_width=320, border=True, key="criterion_cards"):
         for criterion in criteria:
-            with st.container(border=True, gap="xsmall"):
+            with st.container(gap="xsmall"):
                 st.subheader(escape(label(criterion)), anchor=False)
                 st.markdown(summary(criterion))
                 if card := CARDS.get(criterion):

@@ -9,7 +9,7 @@ from webapp import state
 from webapp.i18n import t
 from webapp.markdown import escape
 from webapp.views.compare.gallery import EXAMPLES, Example
-from webapp.views.compare.settings import Settings, change
+from webapp.views.compare.settings import TEXT_BOX, Settings, change
 
 _SCRIPTS = {"simplified": "简体", "traditional": "繁體"}
 
@@ -17,8 +17,8 @@ _SCRIPTS = {"simplified": "简体", "traditional": "繁體"}
 def sentence_box(settings: Settings) -> None:
     st.text_input(
         t("Chinese text"),
-        key=_holding("compare_text", settings.text),
-        on_change=lambda: change(text=st.session_state["compare_text"]),
+        key=_holding(TEXT_BOX, settings.text),
+        on_change=lambda: change(text=st.session_state[TEXT_BOX]),
         placeholder=t("Type or paste Chinese text, then press Enter"),
         label_visibility="collapsed",
         autocomplete="off",

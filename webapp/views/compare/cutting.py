@@ -26,7 +26,8 @@ def _rows(engine: Engine, text: str, criteria: Sequence[str]) -> Rows:
     recent: dict[Hashable, Rows] = st.session_state.setdefault("compare_recent", {})
     versions = tuple(dictionary.version for dictionary in engine.dictionaries)
     key = (text, engine.model.manifest.checksum, tuple(criteria), versions)
-    rows = recent[key] = recent.pop(key, None) or engine.compare(text, criteria)
+    rows = recent.pop(key, {}) or engine.compare(text, criteria)
+    recent[key] = rows
     for oldest in list(recent)[:-_REMEMBERED]:
         recent.pop(oldest, None)
     return rows

@@ -1,7 +1,7 @@
 """Turns segmentations into what the grid component draws."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from core.comparison import grid as layout
@@ -164,7 +164,10 @@ def _evidence(
     return {
         name: {
             "corpus": t("all corpora") if name == UNC else name,
-            "counts": {s: astuple(counts) for s, counts in lexicon.evidence(strings, name).items()},
+            "counts": {
+                string: (found.whole, found.inside_longer_word, found.cut)
+                for string, found in lexicon.evidence(strings, name).items()
+            },
         }
         for name in criteria
         if name in lexicon.rows

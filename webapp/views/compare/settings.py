@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from webapp import state
 from webapp.views.compare.gallery import OPENING_TEXT
 
 LONGEST_TEXT = 1000
 _PARAMETERS = ("text", "criteria", "reference", "fold", "model", "against")
-_SETTINGS, _LAST_QUERY = "compare_settings", "compare_last_query"
+TEXT_BOX = "compare_text"
+_SETTINGS = "compare_settings"
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,10 @@ class Settings:
 
 
 def current() -> Settings:
-    """A link that was followed wins. Coming back from another page finds things as they were."""
+    """The URL is read after a link or the Back button only: between quick actions it lags."""
     query = _query()
-    if query and query != st.session_state.get(_LAST_QUERY):
+    arrives = TEXT_BOX not in st.session_state  # Streamlit forgets the widgets of a page it leaves
+    if (arrives and query) or getattr(get_script_run_ctx(), "is_history_navigation", False):
         st.session_state[_SETTINGS] = Settings.from_query(query)
         if "model" in query:
             state.choose_model(query["model"])
@@ -60,7 +63,7 @@ def change(**changes: Any) -> None:
     settings = replace(st.session_state.get(_SETTINGS, Settings()), **changes)
     model = state.chosen_model()
     query = settings.to_query() | ({"model": model} if model else {})
-    st.session_state[_SETTINGS], st.session_state[_LAST_QUERY] = settings, query
+    st.session_state[_SETTINGS] = settings
     if query != _query():
         others = {name: value for name, value in st.query_params.items() if name not in _PARAMETERS}
         st.query_params.from_dict(query | others)

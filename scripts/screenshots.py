@@ -1,0 +1,87 @@
+"""Takes the manual's pictures from the running app: python -m scripts.screenshots [PAGE ...]"""
+
+import io
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page
+
+from core.annotation.work import Sentence
+from core.dictionary.entry import Kind, make_entry
+from core.engine import Engine
+from core.formats.records import Record
+from core.models.loading import load_model
+from db.database import open_database
+from db.dictionaries import DictionaryStore
+from db.projects import Origin, ProjectStore
+from db.texts import TextStore
+from scripts.local_app import chromium, running_server, settle
+from webapp.views.compare.gallery import EXAMPLES, OPENING_TEXT
+
+_IMAGES = Path(__file__).parents[1] / "docs" / "images"
+# What each page shows last, so that the picture waits for it.
+_READY = {
+    "grid": ".legend .item",
+    "dictionaries": "[data-testid=stDataFrame] canvas",
+    "corpus": "[data-testid=stDataFrame] canvas",
+    "annotate": ".sheet .character",
+    "results": "[data-testid=stMain] h1",
+}
+
+
+def store_samples(url: str) -> None:
+    database = open_database(url)
+    lines = [OPENING_TEXT, *(example.simplified for example in EXAMPLES)]
+    records = [Record(line, "examples.txt", number) for number, line in enumerate(lines, start=1)]
+    TextStore(database).add("Examples", records)
+    entries = [
+        make_entry("星环协议", Kind.SUGGEST, note="a product"),
+        make_entry("量子点显示", Kind.SUGGEST),
+        make_entry("深度学习", Kind.FORCE, ["PKU", "MSRA"]),
+        make_entry("好|吃", Kind.SPLIT),
+    ]
+    DictionaryStore(database).import_entries("Terms", entries)
+    cut = Engine(load_model("lstm")).batch(lines, "PKU")
+    sentences = [Sentence(number, rows["PKU"]) for number, rows in enumerate(cut, start=1)]
+    ProjectStore(database).create("Gold", Origin("Examples", "PKU", "lstm"), sentences, ["A"])
+    database.close()
+
+
+def take(page: Page, name: str) -> None:
+    page.goto("/" if name == "grid" else f"/{name}")
+    if name == "corpus":
+        page.get_by_role("button", name="Analyse").click()
+    ready = page.locator(_READY[name]).first
+    ready.wait_for(state="attached")
+    settle(page)
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(3000)  # charts and tables are drawn after the run has ended
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    if name == "grid" and (box := ready.bounding_box()):
+        scale = picture.width / page.evaluate("innerWidth")
+        picture = picture.crop((0, 0, picture.width, int((box["y"] + box["height"] + 12) * scale)))
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(_IMAGES / f"{name}.png", optimize=True)
+
+
+def main(names: list[str]) -> None:
+    _IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home, chromium() as browser:
+        url = f"sqlite:///{home}/samples.db"
+        store_samples(url)
+        with running_server(Path(home), env={"DATABASE_URL": url}) as server:
+            for name in names:
+                page = browser.new_page(
+                    base_url=server.url,
+                    locale="en",
+                    viewport={"width": 1240, "height": 860},
+                    device_scale_factor=1.5 if name == "grid" else 1,
+                )
+                page.set_default_timeout(120_000)
+                take(page, name)
+                page.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(_READY))
