@@ -84,22 +84,25 @@ def command(
         if is_watched() and not (on_screen or typed):
             advance = stack.enter_context(progress_bar("Segmenting", total or None))
         records = sources.read_paths(paths, reading, _watcher(reading, advance))
+        # Buffered even under PYTHONUNBUFFERED, and closed while a broken pipe is still handled.
+        stdout = stack.enter_context(open(sys.stdout.fileno(), "wb", closefd=False))
         if typed:
-            results = _answers(engine, records, criteria)
+            results = _answers(engine, records, criteria, stdout)
         else:
             results = sources.segment_records(engine, records, criteria)
         if out:
             writing.save(output, results, provenance, out)
         else:
-            writing.write(output, results, provenance, sys.stdout.buffer)
-            sys.stdout.flush()  # so that a closed pipe is met here, where it is passed over quietly
+            writing.write(output, results, provenance, stdout)
 
 
-def _answers(engine: "Engine", records: Iterable[Record], criteria: Sequence[str]) -> "Results":
+def _answers(
+    engine: "Engine", records: Iterable[Record], criteria: Sequence[str], screen: IO[bytes]
+) -> "Results":
     """Each line's result is on the screen before the next line is waited for."""
     for record in records:
         yield record, engine.compare(record.text, criteria)
-        sys.stdout.flush()
+        screen.flush()
 
 
 def _watcher(reading: ReadOptions, advance: Callable[[float], None] | None) -> "Watcher":

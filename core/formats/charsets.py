@@ -50,7 +50,7 @@ _ASCII, _PUNCTUATION, _OFTEN, _COMMON = 6, 7, 9, 13
 _FOREIGN, _UNCOMMON, _RARE, _NOISE = 17, 19, 22, 36
 _MARGIN = 6
 
-_WIDE = re.compile("[\u0800-\U0010ffff]")
+_WIDE = re.compile(r"[^\x00-\u07ff]")
 _LINE_END = re.compile(r"[\r\n]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _WESTERN = re.compile("[\x00-\u017f\u01cd-\u01dc\u0386-\u03ce\u0401\u0410-\u0451]*")

@@ -45,6 +45,11 @@ def file_name(path: Path) -> str:
     return "standard input" if path == DASH else os.fsencode(path).decode(errors="replace")
 
 
+def check_readable(path: Path) -> None:
+    if not path.is_fifo():  # a pipe can be opened only once
+        open_file(path).close()
+
+
 def check_inputs(paths: Sequence[Path], options: ReadOptions, out: Path | None) -> None:
     """Fail before the work, and never write over an input."""
     is_plain = not options.format and not any(format_of_name(path.name) for path in paths)
@@ -54,11 +59,8 @@ def check_inputs(paths: Sequence[Path], options: ReadOptions, out: Path | None) 
             "Name its format (--input-format)."
         )
     for path in paths:
-        if path == DASH:
-            continue
-        if not path.is_fifo():  # a pipe can be opened only once
-            open_file(path).close()
-        if out and out.is_file() and path.samefile(out):
+        check_readable(path)
+        if out and out.is_file() and path != DASH and path.samefile(out):
             raise CijieError("{file} is also an input. Write to another file.", file=out)
 
 

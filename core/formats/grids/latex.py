@@ -46,9 +46,12 @@ def _table(block: Block) -> str:
     ]
     for name, words in block.rows:
         cells = [
-            rf"\multicolumn{{{b - a}}}{{c}}{{{text.translate(_ESCAPES)}}}" for a, b, text in words
+            rf"\multicolumn{{{past - first}}}{{c}}{{{text.translate(_ESCAPES)}{tail}}}"
+            for first, past, text, tail in words
         ]
-        rules = "".join(rf"\cmidrule(l{{2pt}}r{{2pt}}){{{a + 2}-{b + 1}}}" for a, b, _ in words)
+        rules = "".join(
+            rf"\cmidrule(l{{3pt}}r{{3pt}}){{{w.first + 2}-{w.past + 1}}}" for w in words
+        )
         lines += [_row(name.translate(_ESCAPES), cells), rules]
     mark = r"\multicolumn{1}{r}{\disputed}"
     lines.append(_row("", [mark * (n in block.disputed) for n in range(len(block.columns))]))

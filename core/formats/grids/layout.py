@@ -22,7 +22,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 class Word(NamedTuple):
     first: int  # column
     past: int
-    text: str  # ends in a hyphen if the word goes on in the next block
+    text: str
+    tail: str  # an ellipsis if the word goes on in the next block
 
 
 class Block(NamedTuple):
@@ -45,7 +46,7 @@ def blocks(rows: Mapping[str, Segmentation], limit: float) -> Iterator[Block]:
     def word(first: int, past: int, start: int, end: int) -> Word:
         a, b = max(first, start), min(past, end)
         text = printable(grid.text[grid.columns[a][0] : grid.columns[b - 1][1]])
-        return Word(a - start, b - start, text + "-" * (past > end))
+        return Word(a - start, b - start, text, "…" * (past > end))
 
     start = 0
     while start < len(columns):
@@ -67,8 +68,13 @@ def blocks(rows: Mapping[str, Segmentation], limit: float) -> Iterator[Block]:
 
 def pieces(block: Block, word: Word) -> list[str]:
     """A word's text column by column, for formats that keep each character in its column."""
-    own = block.columns[word.first : word.past]
-    return [*own[:-1], own[-1] + "-" * (word.text.endswith("-") and not own[-1].endswith("-"))]
+    *others, last = block.columns[word.first : word.past]
+    return [*others, last + word.tail]
+
+
+def is_disputed(block: Block, word: Word) -> bool:
+    """Whether some row lacks this word."""
+    return not block.disputed.isdisjoint(range(word.first - 1, word.past))
 
 
 def notes(provenance: Provenance) -> list[str]:

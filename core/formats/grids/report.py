@@ -13,6 +13,7 @@ from core.formats.grids.layout import (
     Sentences,
     Word,
     blocks,
+    is_disputed,
     notes,
     pieces,
     printable,
@@ -78,10 +79,9 @@ def _table(block: Block) -> str:
 
 
 def _cell(block: Block, word: Word) -> str:
-    is_disputed = any(gap in block.disputed for gap in range(word.first - 1, word.past))
     spans = "".join(
         f'<span style="--width:{block.widths[n]:.2f}">{escape(piece)}</span>'
         for n, piece in enumerate(pieces(block, word), word.first)
     )
-    kind = ' class="disputed"' * is_disputed
+    kind = ' class="disputed"' * is_disputed(block, word)
     return f'<td colspan="{word.past - word.first}"{kind}>{spans}</td>'

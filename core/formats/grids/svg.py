@@ -11,6 +11,7 @@ from core.formats.grids.layout import (
     Block,
     Sentences,
     blocks,
+    is_disputed,
     label_width,
     notes,
     pieces,
@@ -55,10 +56,10 @@ def _shapes(block: Block, edges: list[float], top: int) -> Iterator[str]:
         yield _text(name, _MARGIN, top + 19, _LABEL_SIZE, "start")
         for word in words:
             left, right = edges[word.first] + 2, edges[word.past] - 2
-            is_disputed = any(gap in block.disputed for gap in range(word.first - 1, word.past))
+            fill = "#f6ecd9" if is_disputed(block, word) else "none"
             yield (
                 f'<g><rect x="{left:.1f}" y="{top}" width="{right - left:.1f}" height="{_ROW - 4}" '
-                f'rx="3" fill="{"#f6ecd9" if is_disputed else "none"}" stroke="#777"/>'
+                f'rx="3" fill="{fill}" stroke="#777"/>'
                 + "".join(
                     _text(piece, (edges[n] + edges[n + 1]) / 2, top + 21, _HAN_SIZE)
                     for n, piece in enumerate(pieces(block, word), word.first)

@@ -16,6 +16,7 @@ _NO_MARGINS = "".join(f'<w:{side} w:w="0" w:type="dxa"/>' for side in _SIDES)
 
 def word_grid(sentences: Sentences, provenance: Provenance) -> bytes:
     import docx
+    from docx.oxml import parse_xml
     from docx.oxml.ns import qn
     from docx.shared import Pt
 
@@ -25,6 +26,7 @@ def word_grid(sentences: Sentences, provenance: Provenance) -> bytes:
     style = document.styles["Normal"]
     style.font.name, style.font.size = "Times New Roman", Pt(_HAN_SIZE)
     style.element.rPr.rFonts.set(qn("w:eastAsia"), "SimSun")
+    style.element.rPr.append(parse_xml(f'<w:lang {_NAMESPACE} w:eastAsia="zh-CN"/>'))
     style.paragraph_format.space_before = style.paragraph_format.space_after = Pt(1)
     style.paragraph_format.line_spacing = 1
     for rows in sentences:
@@ -57,7 +59,7 @@ def _add_table(document: Any, block: Block) -> None:
         heading.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
         heading.paragraphs[0].add_run(name).font.size = Pt(_SMALL_SIZE)
         heading.paragraphs[0].paragraph_format.keep_with_next = True
-        for first, past, text in words:
+        for first, past, text, tail in words:
             # `merge` searches the whole table each time, which is slow for a long text.
             cell = cells[first]
             for swallowed in cells[first + 1 : past]:
@@ -65,10 +67,13 @@ def _add_table(document: Any, block: Block) -> None:
             cell._tc.grid_span = past - first
             cell.width = Pt(sum(widths[first + 1 : past + 1]))
             cell._tc.tcPr.append(parse_xml(f"<w:tcBorders {_NAMESPACE}>{_BOX}</w:tcBorders>"))
+            cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
             paragraph = cell.paragraphs[0]
-            paragraph.add_run(text)
+            paragraph.add_run(text + tail)
             paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
-            if len(text) == past - first > 1:  # each character over its own column
+            if (
+                len(text) == past - first > 1 and not text.isascii()
+            ):  # each character over its own column
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.DISTRIBUTE
                 inset = Pt((_CELL - _HAN_SIZE) / 2)
                 paragraph.paragraph_format.left_indent = inset
@@ -78,4 +83,5 @@ def _add_table(document: Any, block: Block) -> None:
     for gap in block.disputed:
         paragraph = cells[gap].paragraphs[0]
         paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        paragraph.paragraph_format.right_indent = Pt(-_SMALL_SIZE / 2)
         paragraph.add_run(MARK).font.size = Pt(_SMALL_SIZE)
