@@ -65,9 +65,10 @@ class Findings:
         record = self.files[name]
         return [
             Figure(
-                *((key, "") if name == BASELINES else (name, key)),
-                corpus,
-                *(100 * number for number in Estimate(**score[measure])),
+                system=key if name == BASELINES else name,
+                condition="" if name == BASELINES else key,
+                corpus=corpus,
+                **{end: 100 * number for end, number in score[measure].items()},
                 sample=record.parts[part]["settings"]["sample"],
             )
             for corpus, result in record.results(part).items()

@@ -33,7 +33,7 @@ def open_files(place: Path) -> Iterator[Files]:
     """The files of a folder or of a ZIP archive."""
     if place.is_dir():
         paths = filter(Path.is_file, sorted(place.absolute().rglob("*")))
-        yield {path.as_posix(): partial(path.open, "rb") for path in paths}
+        yield {path.as_posix(): partial(_open_bytes, path) for path in paths}
         return
     try:
         with zipfile.ZipFile(place) as archive:
@@ -44,6 +44,10 @@ def open_files(place: Path) -> Iterator[Files]:
             "{file} is neither a folder nor a sound ZIP archive. Fetch it again, or unpack it.",
             file=place,
         ) from None
+
+
+def _open_bytes(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def known_corpora(files: Files, place: Path) -> list[Original]:

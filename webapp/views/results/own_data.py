@@ -1,0 +1,122 @@
+"""Takes a user's gold, scores it in the background, and saves the run."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import uuid4
+
+import streamlit as st
+
+from core.engine import Engine
+from core.formats.records import Record
+from core.score_input import read_known_words, require_same_text, sentences_of
+from core.scorecard import require_scorable, score_gold
+from db.annotations import AnnotationStore
+from db.runs import Run, RunStore, Setup
+from db.texts import TextStore
+from webapp import jobs, state
+from webapp.components.text_picker import text_picker
+from webapp.components.upload import upload_documents
+from webapp.i18n import mark, t
+from webapp.views.results import saved_runs
+from webapp.views.results.wording import note, say
+
+_JOB = "results_job"
+_ORIGINS = {"file": mark("A file"), "text": mark("A stored text"), "project": mark("Annotate")}
+
+
+class _Gold(NamedTuple):
+    name: str
+    records: Sequence[Record]
+
+
+def render() -> None:
+    store = RunStore(state.database())
+    say(
+        t(
+            "Give a gold segmentation to see how every criterion scores on it, with and without "
+            "your dictionaries, and how another tool does."
+        )
+    )
+    # The form is finished first, so that a mistake in it hides no saved run.
+    with st.container(), state.show_errors():
+        if gold := _choose_gold():
+            _form(store, gold)
+    with st.container():
+        job = jobs.find(st.session_state.get(_JOB))
+        if job and (run := jobs.watch(job, t("Scoring"))):
+            saved_runs.select(run)
+            del st.session_state[_JOB]
+    saved_runs.render(store)
+
+
+def _choose_gold() -> _Gold | None:
+    origin = st.segmented_control(
+        t("Take the gold from"),
+        list(_ORIGINS),
+        default="project" if "gold" in st.query_params else "file",
+        required=True,
+        format_func=lambda key: t(_ORIGINS[key]),
+        key="results-gold-origin",
+    )
+    if origin == "project":
+        return _project_gold()
+    if origin == "text":
+        text = text_picker("results-gold-text", segmented_only=True)
+        return _Gold(text.name, TextStore(state.database()).records(text.id)) if text else None
+    found = upload_documents("results-gold", label=t("Gold file"), segmented=True, multiple=False)
+    return _Gold(found[0].name, found[0].records) if found else None
+
+
+def _project_gold() -> _Gold | None:
+    store = AnnotationStore(state.database())
+    sets = store.gold_sets()
+    if not sets:
+        st.info(t("There is no gold yet. Start a project on the Annotate page."))
+        return None
+    asked = st.query_params.get("gold"), st.query_params.get("annotator")
+    linked = (n for n, one in enumerate(sets) if (str(one.project_id), one.annotator) == asked)
+    chosen = st.selectbox(
+        t("Gold set"), sets, next(linked, 0), lambda one: one.name, key="results-gold-set"
+    )
+    sentences = enumerate(store.gold(chosen.project_id, chosen.annotator), start=1)
+    records = [Record(s.text, chosen.name, line, segmentation=s) for line, s in sentences]
+    return _Gold(chosen.name, records)
+
+
+def _form(store: RunStore, gold: _Gold) -> None:
+    sentences = sentences_of(gold.records)
+    require_scorable(sentences)
+    with st.expander(t("Add other tools' output, or a word list")):
+        label = t("Other tools' output for the same text")
+        outputs = upload_documents("results-tools", label=label, segmented=True)
+        word_list = st.file_uploader(t("Training word list"), key="results-words")
+        note(t("Without a list, a word is OOV when none of the model's corpora has it."))
+    for output in outputs:
+        require_same_text(gold.records, output.records)
+
+    choices = state.model_choices()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        active = choices.index(state.active_model_name())
+        model = st.selectbox(t("Model"), choices, active, key="results-own-model", width=190)
+        running = (job := jobs.find(st.session_state.get(_JOB))) is not None and job.is_active
+        starts = st.button(t("Score and save"), type="primary", disabled=running)
+    live = state.engine(model=model)
+    # Snapshots, so that an edit made meanwhile cannot reach half of the sentences.
+    engine = Engine(live.model, [one.snapshot() for one in live.dictionaries if len(one)])
+    names = tuple(dictionary.name for dictionary in engine.dictionaries)
+    note(
+        t("Dictionaries in use: {names}.", names=", ".join(names))
+        if names
+        else t("No dictionary is in use, so each criterion is scored once.")
+    )
+    if not starts:
+        return
+    known = read_known_words(word_list.name, word_list.getvalue()) if word_list else None
+    tools = [(output.name, sentences_of(output.records)) for output in outputs]
+    checksum = engine.model.manifest.checksum
+    setup = Setup(gold.name, model, checksum, names, word_list.name if word_list else None)
+
+    def work(report: jobs.Report) -> Run:
+        return store.add(setup, score_gold(sentences, engine, tools, known, report))
+
+    st.session_state[_JOB] = jobs.start(("score", uuid4()), work).key
