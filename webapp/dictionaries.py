@@ -16,7 +16,7 @@ from db.dictionary_catalogue import StoredDictionary
 from db.dictionary_history import Change
 from webapp.access import has_access
 from webapp.i18n import mark, t
-from webapp.state import database, show_errors
+from webapp.state import active_model, database, show_errors
 
 SCRATCH_ENTRIES = 500
 KIND_LABELS = {Kind.SUGGEST: mark("Suggest"), Kind.FORCE: mark("Force"), Kind.SPLIT: mark("Split")}
@@ -25,7 +25,7 @@ _SCRATCH = "scratch_dictionaries"
 _TARGET = "target_dictionary"
 _OUTCOMES = {
     Verdict.CHANGED: mark("{entry} changed the cut in {rows}."),
-    Verdict.AGREED: mark("{entry} changed nothing in {rows}: the model cuts it so anyway."),
+    Verdict.AGREED: mark("The model cuts {entry} so anyway in {rows}."),
     Verdict.DECLINED: mark("The suggestion {entry} did not take in {rows}."),
     Verdict.OVERRIDDEN: mark("{entry} is overridden by {rival} in {rows}."),
     Verdict.OTHER_CRITERION: mark("{entry} is for {scope} only, so it did not fire in {rows}."),
@@ -128,10 +128,11 @@ def dictionary_picker() -> None:
 
 def describe_outcome(outcome: Outcome) -> str:
     """One sentence of plain text."""
+    is_everywhere = set(outcome.criteria) >= set(active_model().criteria)
     return t(
         _OUTCOMES[outcome.verdict],
         entry=outcome.entry.text,
-        rows=", ".join(map(label, outcome.criteria)),
+        rows=t("all rows") if is_everywhere else ", ".join(map(label, outcome.criteria)),
         scope=", ".join(map(label, sorted(outcome.entry.criteria))),
         rival=outcome.rival.text if outcome.rival else "",
         character=outcome.character,

@@ -30,6 +30,7 @@ _ROLES = {fold(name): role for role, names in _SPELLINGS.items() for name in nam
 _KINDS = {kind.value: kind for kind in Kind} | {
     fold("建议"): Kind.SUGGEST,
     fold("强制"): Kind.FORCE,
+    fold("切开"): Kind.SPLIT,
     fold("拆分"): Kind.SPLIT,
 }
 _HAN = regex.compile(r"\p{Han}")
@@ -53,8 +54,11 @@ class Layout:
             return from_fields(word, cells[self.roles["word"] + 1 :], default)
         kind = _kind(named["kind"]) if named.get("kind") else kind_of(word, default)
         scope = parse_criteria(named.get("criteria", ""), criteria)
-        frequency = _frequency(named.get("frequency", ""))
-        return make_entry(word, kind, scope, named.get("note", ""), frequency, named.get("tag", ""))
+        note, count = named.get("note", ""), named.get("frequency", "")
+        frequency = _whole_number(count)
+        if count and frequency is None:  # it changes no cut, so it is no reason to lose the entry
+            note = f"{note} ({self.names[self.roles['frequency']]}: {count})"
+        return make_entry(word, kind, scope, note, frequency, named.get("tag", ""))
 
 
 def parse_criteria(text: str, available: Sequence[str]) -> tuple[str, ...]:
@@ -130,12 +134,9 @@ def _kind(cell: str) -> Kind:
     return _KINDS[_plain(cell)]
 
 
-def _frequency(cell: str) -> int | None:
-    if not cell:
-        return None
-    if not (number := _WHOLE_NUMBER.fullmatch(cell)):
-        raise CijieError("The frequency {value!r} is not a whole number.", value=cell)
-    return int("".join(filter(str.isdecimal, number[1])))
+def _whole_number(cell: str) -> int | None:
+    number = _WHOLE_NUMBER.fullmatch(cell)
+    return int("".join(filter(str.isdecimal, number[1]))) if number else None
 
 
 def _filled(cells: Sequence[str]) -> int:

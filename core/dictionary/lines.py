@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from core.dictionary.entry import Entry, Kind, kind_of, make_entry
 
 _LONGEST_LINE = 1_000  # far beyond any valid entry, and it keeps the patterns quick
+_LONGEST_TAG = 4  # where a tag could as well be a word
 _COUNT = r"\d{1,18}"
 _TAG = r"(?:[a-z][a-z\d_]*|[A-Z]+[a-z]?)"
 # Without a count, capitals are more often a part of the word, as in 维生素 C.
@@ -34,7 +35,7 @@ def from_fields(word: str, fields: Iterable[str], kind: Kind) -> Entry:
     for field in filter(None, map(str.strip, fields)):
         if frequency is None and _IS_COUNT.fullmatch(field):
             frequency = int(field)
-        elif not tag and len(field) <= 4 and _IS_TAG.fullmatch(field):
+        elif not tag and len(field) <= _LONGEST_TAG and _IS_TAG.fullmatch(field):
             tag = field
         else:
             notes.append(field)
@@ -56,6 +57,6 @@ def _take_apart(line: str, is_jieba: bool) -> tuple[str, int | None, str]:
     swapped = _TAG_FIRST.fullmatch(line)
     if swapped and not swapped[1][-1].isascii():
         return swapped[1], int(swapped[3]), swapped[2]
-    if word[-1].isascii() and not is_jieba:
+    if word[-1].isascii() and (not is_jieba or len(lone_tag or "") > _LONGEST_TAG):
         return line, None, ""
     return word, int(count) if count else None, lone_tag or ""

@@ -92,7 +92,7 @@ def test_names_stay_distinct(store, terms):
         store.undo(deleted.id)
     with pytest.raises(CijieError, match="has been deleted"):
         store.add(terms, Entry("窑"))
-    with pytest.raises(CijieError, match="no stored dictionary 'term'. Choose from terms"):
+    with pytest.raises(CijieError, match=r"no stored dictionary 'term'\. Choose from terms"):
         store.named("term")
 
 

@@ -56,7 +56,7 @@ def test_one_line(line, expected):
 
 
 def test_the_format_settles_what_a_line_alone_cannot():
-    assert texts("星环协议 500 n\nGPU 20") == ["星环协议", "GPU"]
+    assert texts("星环协议 500 n\nGPU 20\nno table") == ["星环协议", "GPU", "no table"]
     assert texts("小米 14", format=Format.LIST) == ["小米 14"]
 
 
@@ -98,6 +98,11 @@ def test_loading_names_the_first_bad_line(tmp_path):
 )
 def test_a_table_is_read_whatever_its_layout(content):
     assert read(content, "terms.csv").entries == [Entry("青霜釉", note="蓝"), Entry("茶盏")]
+
+
+def test_a_frequency_that_is_no_count_goes_to_the_note():
+    entries = read('word,frequency\n甲,"1,500"\n乙,0.03\n', "terms.csv").entries
+    assert entries == [Entry("甲", frequency=1500), Entry("乙", note="(frequency: 0.03)")]
 
 
 def test_a_table_of_splits_is_not_cut_at_the_bar():

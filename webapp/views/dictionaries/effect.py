@@ -85,7 +85,7 @@ def _source() -> Source | None:
         stored = text_picker("effect_stored_text")
         if stored is None:
             return None
-        return (stored.id, stored.created_at), partial(TextStore(database()).lines, stored.id)
+        return stored.identity, partial(TextStore(database()).lines, stored.id)
     pasted = st.text_area(
         t("Sentences, one a line"),
         key="effect_text",
@@ -120,10 +120,11 @@ def _show(effect: Effect) -> None:
             (line, left, " / ".join(before), " / ".join(after), right)
             for line, left, before, after, right in effect.examples
         ]
-        to_the_right = {t("Left"): st.column_config.TextColumn(alignment="right")}
-        st.dataframe(
-            pd.DataFrame(rows, columns=header), hide_index=True, column_config=to_the_right
-        )
+        layout = {
+            t("Line"): st.column_config.Column(width=50, pinned=True),
+            t("Left"): st.column_config.TextColumn(alignment="right"),
+        }
+        st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True, column_config=layout)
         if len(rows) == MOST_EXAMPLES:
             st.caption(t("The first {count:,} changes are shown.", count=MOST_EXAMPLES))
 

@@ -16,10 +16,10 @@ from webapp.state import active_model
 from webapp.views.dictionaries import sheet
 from webapp.views.dictionaries.notice import attempt
 
-PAGE_SIZE = 25
+PAGE_SIZE = 20
 
 _WORD, _KIND, _CRITERIA, _NOTE = (f"new_entry_{n}" for n in ("word", "kind", "criteria", "note"))
-_PAGE, _LISTED = "dictionary_page", "dictionary_listed"
+_ADDED = "new_entry_change"
 
 
 def render(chosen: StoredDictionary | None) -> None:
@@ -47,23 +47,28 @@ def _form(chosen: StoredDictionary | None) -> None:
         change = store().add((chosen or target_dictionary()).id, entry)
         if change is None:
             raise CijieError("The dictionary has {entry} already.", entry=entry.text)
-        # Cleared here rather than by the form, so that a refused entry can be mended.
-        state[_WORD] = state[_NOTE] = ""
-        state[_PAGE] = 1
+        state[_ADDED] = change.id
         return change
 
+    def submit() -> None:
+        if not attempt(add):
+            # The form has cleared itself by now. Assigning sends the refused entry back to it.
+            state[_WORD], state[_NOTE] = state[_WORD], state[_NOTE]
+
+    # These two stand outside the form, so that they hold for a run of entries.
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row.selectbox(t("Kind"), kinds, format_func=kinds.__getitem__, key=_KIND, width=110)
+    criteria = active_model().criteria
+    row.multiselect(
+        t("Criteria"), criteria, format_func=label, key=_CRITERIA, placeholder=t("All"), width=170
+    )
     with (
-        st.form("new_entry", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
+        row.form("new_entry", border=False, clear_on_submit=True),
+        st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
     ):
-        st.text_input(t("New entry"), key=_WORD, placeholder=t("A word, or a split: 好|吃"))
-        st.selectbox(t("Kind"), kinds, format_func=kinds.__getitem__, key=_KIND, width=120)
-        criteria = active_model().criteria
-        st.multiselect(
-            t("Criteria"), criteria, format_func=label, key=_CRITERIA, placeholder=t("All")
-        )
+        st.text_input(t("New entry"), key=_WORD, placeholder="青霜釉, 好|吃")
         st.text_input(t("Note"), key=_NOTE)
-        st.form_submit_button(t("Add"), type="primary", on_click=attempt, args=[add])
+        st.form_submit_button(t("Add"), type="primary", on_click=submit)
 
 
 def _listing(chosen: StoredDictionary) -> None:
@@ -75,7 +80,7 @@ def _listing(chosen: StoredDictionary) -> None:
         type="search",
         placeholder=t("Search words and notes"),
         label_visibility="collapsed",
-        width=300,
+        width=260,
     )
     kind = filters.selectbox(
         t("Kind to show"),
@@ -85,29 +90,28 @@ def _listing(chosen: StoredDictionary) -> None:
         label_visibility="collapsed",
         width=140,
     )
-    if st.session_state.get(_LISTED) != (chosen.id, query, kind):
-        st.session_state[_LISTED], st.session_state[_PAGE] = (chosen.id, query, kind), 1
+    # A new key is a first page: after a new search, and after an addition so that it is seen.
+    pager = f"dictionary_page_{hash((chosen.id, query, kind, st.session_state.get(_ADDED)))}"
 
     def search(page: int) -> Page:
         offset = (page - 1) * PAGE_SIZE
         return store().search(chosen.id, query, Kind(kind) if kind else None, offset, PAGE_SIZE)
 
-    found = search(st.session_state.get(_PAGE, 1))
-    pages = max(ceil(found.total / PAGE_SIZE), 1)
-    if st.session_state.get(_PAGE, 1) > pages:
-        st.session_state[_PAGE], found = pages, search(pages)
+    asked = st.session_state.get(pager, 1)
+    found = search(asked)
     filters.caption(tn("{count:,} entry", "{count:,} entries", found.total), width="content")
+    pages = ceil(found.total / PAGE_SIZE)
+    page = filters.pagination(pages, key=pager, width=380) if pages > 1 else 1
+    if page != asked:
+        found = search(page)
     if not found.entries:
         st.info(t("No entry matches. The search ignores width, case and script."))
         return
     ticked = sheet.render(chosen.id, found.entries)
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        st.button(
-            t("Remove ticked entries"),
-            disabled=not ticked,
-            on_click=attempt,
-            args=[lambda: store().remove(chosen.id, sheet.ticked())],
-        )
-        if pages > 1:
-            st.pagination(pages, key=_PAGE)
+    st.button(
+        t("Remove ticked entries"),
+        disabled=not ticked,
+        on_click=attempt,
+        args=[lambda: store().remove(chosen.id, sheet.ticked())],
+    )
     st.caption(t("To edit a cell, double-click it or press Enter. No criteria means all."))

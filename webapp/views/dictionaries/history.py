@@ -21,7 +21,7 @@ def render(chosen: StoredDictionary | None) -> None:
     changes = store().history(chosen.id if chosen and only_this else None, shown + 1)
     if not changes:
         st.info(t("Nothing has changed yet. Every change will be listed here, and can be undone."))
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", width=900):
         for change in changes[:shown]:
             _line(change)
     if len(changes) > shown:
@@ -32,7 +32,7 @@ def _line(change: Change) -> None:
     what = f"**{escape(change.dictionary)}** · {escape(describe(change))}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{change.id} · {change.made_at:%Y-%m-%d %H:%M} UTC", width=190)
-        st.markdown(f"{what} :gray[{change.amounts}]" if change.amounts else what)
+        st.markdown(f"{what} :gray[{change.amounts}]" if change.amounts else what, width="stretch")
         st.button(
             t("Undone") if change.undone else undo_label(change),
             key=f"dictionary_undo_{change.id}",

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import PurePath
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -49,8 +50,8 @@ def render(chosen: StoredDictionary | None) -> None:
     if upload:
         st.session_state.pop(_REPORT, None)
         file = _open(upload)
-        _preview(file)
         _confirm(file, chosen)
+        _preview(file)
     elif report := st.session_state.get(_REPORT):
         _show_report(*report)
 
@@ -95,7 +96,13 @@ def _preview(file: DictionaryFile) -> None:
         return
     st.caption(t("Read as {format}. Its first lines:", format=escape(read_as)))
     frame = pd.DataFrame(rows).replace("", None).dropna(axis="columns", how="all")
-    st.dataframe(frame, hide_index=True, placeholder="", height=min(38 + 35 * len(rows), 320))
+    st.dataframe(frame, hide_index=True, placeholder="", column_config=_widths())
+
+
+def _widths() -> dict[str, Any]:
+    column = st.column_config.Column
+    wide = column(width="large")
+    return {t("Line"): column(width=50, pinned=True), t("Note"): wide, t("Reason"): wide}
 
 
 def _preview_row(line: int, found: Entry | Remark) -> dict[str, object]:
@@ -155,7 +162,7 @@ def _show_report(file: str, report: Report) -> None:
         (remark.line, remark.text, statuses[remark.status], error_text(remark.reason))
         for remark in report.gravest(_MOST_REMARKS)
     ]
-    st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True)
+    st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True, column_config=_widths())
     if len(report.remarks) > _MOST_REMARKS:
         st.caption(t("The first {count:,} are shown. The file has all.", count=_MOST_REMARKS))
     download_button(
