@@ -13,7 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 60
 _SETTINGS = ("DATABASE_URL", "CIJIE_PASSPHRASE", "CIJIE_SIGN_IN")
 
 

@@ -1,11 +1,9 @@
 """Takes the manual's pictures from the running app: python -m scripts.screenshots [PAGE ...]"""
 
-import io
 import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import Page
 
 from core.annotation.work import Sentence
@@ -21,6 +19,7 @@ from scripts.local_app import chromium, running_server, settle
 from webapp.views.compare.gallery import EXAMPLES, OPENING_TEXT
 
 _IMAGES = Path(__file__).parents[1] / "docs" / "images"
+_WIDTH = 1240
 # What each page shows last, so that the picture waits for it.
 _READY = {
     "grid": ".legend .item",
@@ -58,11 +57,9 @@ def take(page: Page, name: str) -> None:
     settle(page)
     page.mouse.move(0, 0)
     page.wait_for_timeout(3000)  # charts and tables are drawn after the run has ended
-    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     if name == "grid" and (box := ready.bounding_box()):
-        scale = picture.width / page.evaluate("innerWidth")
-        picture = picture.crop((0, 0, picture.width, int((box["y"] + box["height"] + 12) * scale)))
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(_IMAGES / f"{name}.png", optimize=True)
+        page.set_viewport_size({"width": _WIDTH, "height": int(box["y"] + box["height"] + 14)})
+    page.screenshot(path=_IMAGES / f"{name}.png")
 
 
 def main(names: list[str]) -> None:
@@ -75,7 +72,7 @@ def main(names: list[str]) -> None:
                 page = browser.new_page(
                     base_url=server.url,
                     locale="en",
-                    viewport={"width": 1240, "height": 860},
+                    viewport={"width": _WIDTH, "height": 860},
                     device_scale_factor=1.5 if name == "grid" else 1,
                 )
                 page.set_default_timeout(120_000)

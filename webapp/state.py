@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from core.adaptation.stored import with_own_criteria
 from core.engine import Engine
 from core.errors import CijieError
 from core.models.model import Model
@@ -50,8 +51,6 @@ def active_model_name() -> str:
 
 def active_model(name: str | None = None) -> Model:
     """The visitor's model, or the named one, with the users' own criteria as further rows."""
-    from webapp.own_criteria import with_own_criteria  # it imports this module
-
     model = hosting.current().shelf.ready[name or active_model_name()]
     return with_own_criteria(model) if has_access() else model
 

@@ -1,6 +1,6 @@
 """What the server does before Streamlit sees a request: sign-in, and keeping to one origin."""
 
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
@@ -12,7 +12,6 @@ from starlette.websockets import WebSocketClose
 from webapp import hosting
 from webapp.gate import COOKIE, TOKEN_SECONDS, TooManyTriesError
 
-DEMO_UPLOAD_BYTES = 2_000_000
 _LONGEST_FORM = 4096
 # The browser itself then refuses any request to another host, whatever a page holds.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; frame-ancestors 'self'"
@@ -45,26 +44,21 @@ def _refusal(request: HTTPConnection) -> Response | None:
     if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
         return PlainTextResponse("The request came from another site.", 403)
     if not hosting.current().admits(request.cookies) and (
-        "transfer-encoding" in headers or int(headers.get("content-length", 0)) > DEMO_UPLOAD_BYTES
+        "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _LONGEST_FORM
     ):
-        return PlainTextResponse("The demo takes files of up to 2 MB. Sign in first.", 413)
+        return PlainTextResponse("The demo takes no files. Sign in first.", 413)
     return None
 
 
 async def _sign_in(request: Request) -> Response:
-    body = b""
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > _LONGEST_FORM:
-            return RedirectResponse("../sign-in?refused=wrong", 303)
-    attempt = parse_qs(body.decode(errors="replace")).get("passphrase", [""])[0]
+    form = parse_qs((await request.body()).decode(errors="replace"))
     try:
-        token = hosting.current().gate.sign_in(attempt)
+        token = hosting.current().gate.sign_in(form.get("passphrase", [""])[0])
     except TooManyTriesError:
-        return RedirectResponse("../sign-in?refused=wait", 303)
+        return _back(request, refused="wait")
     if token is None:
-        return RedirectResponse("../sign-in?refused=wrong", 303)
-    response = RedirectResponse("../", 303)
+        return _back(request, refused="wrong")
+    response = _back(request)
     # Behind a proxy that ends TLS, only the browser's own word says that it used https.
     secure = request.headers.get("origin", "").startswith("https:")
     response.set_cookie(COOKIE, token, TOKEN_SECONDS, secure=secure, httponly=True, samesite="lax")
@@ -73,9 +67,21 @@ async def _sign_in(request: Request) -> Response:
 
 async def _sign_out(request: Request) -> Response:
     hosting.current().gate.sign_out(request.cookies.get(COOKIE, ""))
-    response = RedirectResponse("../", 303)
+    response = _back(request)
     response.delete_cookie(COOKIE)
     return response
+
+
+def _back(request: Request, refused: str = "") -> Response:
+    """To the page that held the form, with its settings, so that a shared link outlasts sign-in."""
+    query = dict(request.query_params)
+    page = query.pop("page", "")
+    query.pop("refused", None)
+    if refused:
+        query["refused"] = refused
+    if not page.isalpha():
+        page = "sign-in" if refused else ""
+    return RedirectResponse(f"../{page}?{urlencode(query)}".removesuffix("?"), 303)
 
 
 ROUTES = [

@@ -3,7 +3,7 @@ from playwright.sync_api import Error, expect
 
 from scripts.local_app import PATIENCE_SECONDS, chromium, running_server
 
-expect.set_options(timeout=PATIENCE_SECONDS * 500)
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def new_page(browser):
     def open_page(server, **options):
         defaults = {"locale": "en-GB", "viewport": {"width": 1280, "height": 1000}}
         contexts.append(browser.new_context(base_url=server.url, **defaults | options))
-        contexts[-1].set_default_timeout(PATIENCE_SECONDS * 500)
+        contexts[-1].set_default_timeout(PATIENCE_SECONDS * 1000)
         page = contexts[-1].new_page()
         page.on("request", note_request)
         page.on("pageerror", lambda error: faults.append(error.message))

@@ -79,8 +79,9 @@ def test_the_page_goes_on_while_bert_downloads_and_when_that_fails(page):
 
 def test_only_the_passphrase_opens_what_is_stored(new_page, server):
     member, visitor = new_page(server), new_page(server)
-    member.goto("/annotate")
+    member.goto("/annotate?lang=en")
     sign_in(member, PASSPHRASE)
+    expect(member).to_have_url("/annotate?lang=en")
     expect(member.get_by_role("link", name="Signed in")).to_be_visible()
     member.goto(TEXT)
     force(member, 4, 5)
@@ -97,7 +98,7 @@ def test_only_the_passphrase_opens_what_is_stored(new_page, server):
         visitor.get_by_role("link", name=link).click()
         visitor.wait_for_url(f"**/{link.lower()}")
         expect(visitor.get_by_label("Passphrase")).to_be_visible()
-    upload = visitor.request.put("/_stcore/upload_file/a/b", data=bytes(2_100_000))
+    upload = visitor.request.put("/_stcore/upload_file/a/b", data=bytes(5000))
     assert upload.status == 413
 
     member.get_by_text("Fold identical rows").click()

@@ -61,12 +61,12 @@ def _show_comparison(chosen: Settings) -> None:
 
     bar = st.container(horizontal=True, vertical_alignment="center", key="grid_bar")
     dictionaries: Sequence[Dictionary] = ()
-    with st.container(key="grid_errors"), state.show_errors():
+    with st.container(), state.show_errors():
         dictionaries = active_dictionaries()
     by_model = {name: cut(chosen.text, name, shown, dictionaries) for name in models}
     comparison = Comparison(by_model, reference, chosen.fold)
-    with bar:
-        st.markdown(headline(comparison), width="stretch")
+    bar.markdown(headline(comparison), width="stretch")
+    with bar.container(horizontal=True, vertical_alignment="center", width="content"):
         controls.fold_switch(chosen)
         if other:
             controls.against_switch(chosen, other)

@@ -1,6 +1,7 @@
 """Plain HTML forms, because only an HTTP response can set a cookie that scripts cannot read."""
 
 from html import escape
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -40,7 +41,9 @@ def render() -> None:
 
 
 def _form(action: str, button: str, fields: str = "") -> None:
+    page = urlsplit(st.context.url or "").path.rpartition("/")[2]
+    query = escape(urlencode(st.query_params.to_dict() | {"page": page}))
     st.html(
-        f'<form class="cijie-form" method="post" action="access/{action}">'
+        f'<form class="cijie-form" method="post" action="access/{action}?{query}">'
         f"{fields}<button>{escape(button)}</button></form>"
     )
