@@ -13,6 +13,8 @@ from core.segmentation import Span
 
 LONGEST_STRING = 12
 
+_NO_ENTRY = {SPLIT_MARK, "｜", " "}  # an entry would read these otherwise
+
 
 class Occurrence(NamedTuple):
     annotation: Annotation
@@ -96,7 +98,7 @@ def _entries_for(annotation: Annotation) -> Iterator[Entry]:
     for span in differences([annotation.start, annotation.segmentation]):
         before = pieces(text, span, cuts_of(annotation.start))
         after = pieces(text, span, cuts_of(annotation.segmentation))
-        if SPLIT_MARK in text[slice(*span)]:
+        if not _NO_ENTRY.isdisjoint(text[slice(*span)]):
             continue
         # From no cuts at all, what she splits is a clause and her words are the finding.
         if len(before) == 1 and len(before[0]) <= LONGEST_STRING and len(annotation.start) > 1:

@@ -78,7 +78,7 @@ class Edit:
         text = saved.start.text
         segmentation = with_cuts(text, (cut for cut in self.cuts if 0 < cut < len(text)))
         status = settle(self.status, saved.start, segmentation)
-        note = self.note[:LONGEST_NOTE]
+        note = self.note[:LONGEST_NOTE].encode(errors="replace").decode()  # no half surrogates
         return Annotation(saved.line, saved.start, segmentation, status, note, self.revision)
 
 

@@ -1,6 +1,7 @@
 """Mounts the editor, saves what it sends and answers with the sentences around its place."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,8 @@ from webapp.components.grid.drawing import with_drawing
 from webapp.i18n import error_text
 from webapp.state import active_model_name, database, engine
 
-POSITION_PARAMETER = "sentence"
-
 _HERE = Path(__file__).parent
+_ASKED_SENTENCE = "sentence"  # in the URL, from 1
 _BEHIND, _AHEAD = 3, 12  # sentences sent unasked, so that Enter never waits
 
 _EDITOR = st.components.v2.component(
@@ -34,6 +34,7 @@ class _Receipt:
     """What became of the editor's latest message."""
 
     number: int = 0
+    position: int | None = None
     confirmed: list[Edit] = field(default_factory=list)
     refused: list[Edit] = field(default_factory=list)
     hints: list[int] = field(default_factory=list)
@@ -49,11 +50,14 @@ def show_editor(project: Project, annotator: Annotator) -> None:
 
     def take_message() -> None:
         if message := st.session_state[key].get("message"):
-            st.query_params[POSITION_PARAMETER] = str(message["position"] + 1)
+            if _ASKED_SENTENCE in st.query_params:
+                del st.query_params[_ASKED_SENTENCE]  # the editor has taken over
             st.session_state[receipt_key] = _save(store, annotator, message, receipt.number + 1)
 
     statuses = store.statuses(project, annotator)
-    position = _position(statuses)
+    asked = _asked_position(project.size)
+    unfinished = (n for n, status in enumerate(statuses) if not status.is_finished)
+    position = next(n for n in chain([asked, receipt.position], unfinished, [0]) if n is not None)
     edited = (edit.position for edit in receipt.confirmed + receipt.refused)
     around = range(position - _BEHIND, position + _AHEAD + 1)
     sentences = store.at(annotator, {*around, *edited, *receipt.hints})
@@ -61,9 +65,10 @@ def show_editor(project: Project, annotator: Annotator) -> None:
     doubting = annotator.started_from if annotator.started_from in current.model.criteria else UNC
     digits = {status: str(digit) for digit, status in enumerate(Status)}
     data = {
-        "scope": scope,
+        "scope": f"{scope}-{annotator.name}",  # a removed annotator's id may be used again
         "answer": receipt.number,  # the script is only called when something here changes
         "position": position,
+        "isAsked": asked is not None,
         "statuses": "".join(map(digits.__getitem__, statuses)),
         "statusNames": list(Status),
         "sentences": [content.sentence(*item) for item in sentences.items()],
@@ -98,14 +103,11 @@ def _save(
     try:
         refused = store.save(annotator, edits) if edits else []
     except CijieError as error:
-        return _Receipt(number, error=error_text(error))
+        return _Receipt(number, message["position"], error=error_text(error))
     confirmed = [edit for edit in edits if edit not in refused]
-    return _Receipt(number, confirmed, refused, message["hints"])
+    return _Receipt(number, message["position"], confirmed, refused, message["hints"])
 
 
-def _position(statuses: list[Status]) -> int:
-    """The place in the URL, or else the first sentence that is not finished."""
-    asked = st.query_params.get(POSITION_PARAMETER, "")
-    if asked.isdecimal() and len(asked) < 10:
-        return min(max(int(asked), 1), len(statuses)) - 1
-    return next((n for n, status in enumerate(statuses) if not status.is_finished), 0)
+def _asked_position(size: int) -> int | None:
+    asked = st.query_params.get(_ASKED_SENTENCE, "")
+    return min(max(int(asked), 1), size) - 1 if asked.isdecimal() and len(asked) < 10 else None

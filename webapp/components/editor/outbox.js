@@ -6,6 +6,15 @@ function newId() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** Runs an action on the browser's storage, which may be blocked or full. */
+function quietly(action, otherwise = () => null) {
+  try {
+    return action();
+  } catch {
+    return otherwise();
+  }
+}
+
 class Outbox {
   constructor(scope) {
     this.prefix = `cijie-edit:1:${scope}:`;
@@ -51,10 +60,6 @@ class Outbox {
   }
 
   store(action) {
-    try {
-      action();
-    } catch {
-      this.isDurable = false; // storage is blocked or full
-    }
+    quietly(action, () => (this.isDurable = false));
   }
 }

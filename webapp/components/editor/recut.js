@@ -46,7 +46,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
     event.preventDefault();
   };
   root.querySelector(".bar").replaceChildren(
-    ...rows.map(({ label, key, cuts }) => button(fill(labels.take, { name: label }), key, () => rule(cuts))),
+    ...rows.map(({ label, key, cuts }) =>
+      button(fill(labels.take, { name: label }), key, () => rule(cuts)),
+    ),
     button(labels.takeRecut, "Enter", () => rule(state.cuts)),
   );
   draw();

@@ -13,7 +13,10 @@ class Session {
     this.written = new Set(); // revisions from this tab
     this.undone = [];
     this.done = [];
-    this.position = data.position;
+    // Each tab keeps its own place over a reload. In the URL, it would flood the history.
+    this.placeKey = `cijie-place:${data.scope}`;
+    const place = data.isAsked ? null : quietly(() => sessionStorage.getItem(this.placeKey));
+    this.moveTo(Number(place ?? data.position));
     this.wantsHints = false;
   }
 
@@ -69,8 +72,13 @@ class Session {
   }
 
   go(position) {
-    this.position = Math.min(Math.max(position, 0), this.size - 1);
+    this.moveTo(Math.min(Math.max(position, 0), this.size - 1));
     this.schedule(0);
+  }
+
+  moveTo(position) {
+    this.position = position;
+    quietly(() => sessionStorage.setItem(this.placeKey, position));
   }
 
   /** The next sentence with one of these statuses, going round the end; -1 if there is none. */
@@ -104,7 +112,7 @@ class Session {
     const { position, state } = from.pop();
     const { cuts, status } = this.sentence(position);
     to.push({ position, state: { cuts, status } });
-    this.position = position;
+    this.moveTo(position);
     this.write(position, state);
   }
 

@@ -48,7 +48,7 @@ function drawSheet(sheet, { columns, cuts, start, cursor, doubts, rows = [], own
     }
     const others = rows.map(({ cuts, label, key }, number) => {
       const words = wordsOf(columns, cuts);
-      const head = element("div", "head", ...(key ? [element("kbd", "", key)] : []), element("span", "", label));
+      const head = element("div", "head", key ? element("kbd", "", key) : "", label);
       const row = element("div", "row other", head);
       row.append(drawWords({ columns, widths, block, words, decorate: markOthers }));
       if (key !== undefined) row.dataset.row = number;

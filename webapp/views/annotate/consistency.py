@@ -128,7 +128,7 @@ def _corrections(annotations: list[Annotation]) -> None:
     corrections = [
         correction
         for correction in repeated_corrections(annotations)
-        if not any("".join(correction.entry.parts) in dictionary for dictionary in dictionaries)
+        if not any(correction.entry.surface in dictionary for dictionary in dictionaries)
     ]
     if not corrections:
         st.info(t("A correction that you make twice is offered here as a dictionary entry."))

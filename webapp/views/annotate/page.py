@@ -20,7 +20,7 @@ from webapp.views.annotate import (
     standard,
 )
 from webapp.views.annotate.labels import order_label, start_label
-from webapp.views.annotate.place import go, place, show_notice
+from webapp.views.annotate.place import go, place, restore_place, show_notice
 
 Section = Callable[[Project, Annotator | None], None]
 
@@ -49,6 +49,7 @@ SECTIONS: dict[str, tuple[str, Section]] = {
 
 def render() -> None:
     st.title(t("Annotate"), anchor=False)
+    restore_place()
     projects = {str(project.id): project for project in ProjectStore(database()).all()}
     if not projects or place("section") == "new":
         new_project.render(can_go_back=bool(projects))

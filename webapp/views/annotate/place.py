@@ -9,32 +9,30 @@ from core.errors import CijieError
 from webapp.i18n import error_text
 from webapp.markdown import escape
 
+_PARTS = ("project", "annotator", "section")
 _REMEMBERED = "annotate-place"
 _NOTICE = "annotate-notice"
 
 
-def place(name: str) -> str:
+def restore_place() -> None:
     """Streamlit empties the URL on a change of page, so the session remembers the place too."""
-    remembered = st.session_state.setdefault(_REMEMBERED, {})
-    if "project" not in st.query_params:
-        st.query_params.update(remembered)
-    for part in ("project", "annotator", "section"):
-        _set(part, st.query_params.get(part, ""))
-    return str(remembered.get(name, ""))
+    if "project" in st.query_params:
+        st.session_state[_REMEMBERED] = {part: place(part) for part in _PARTS}
+    else:
+        go(**st.session_state.get(_REMEMBERED, {}))
+
+
+def place(part: str) -> str:
+    return st.query_params.get(part, "")
 
 
 def go(**parts: object) -> None:
     """Change `project`, `annotator`, `section` or `sentence`. An empty value clears one."""
-    for name, value in parts.items():
-        _set(name, str(value))
-
-
-def _set(name: str, value: str) -> None:
-    for holder in (st.session_state.setdefault(_REMEMBERED, {}), st.query_params):
-        if not value:
-            holder.pop(name, None)
-        elif holder.get(name) != value and (name != "sentence" or holder is st.query_params):
-            holder[name] = value
+    wanted = st.query_params.to_dict() | {name: str(value) for name, value in parts.items()}
+    wanted = {name: value for name, value in wanted.items() if value}
+    if wanted != st.query_params.to_dict():
+        st.query_params.from_dict(wanted)
+    st.session_state[_REMEMBERED] = {part: place(part) for part in _PARTS}
 
 
 def notify(message: str) -> None:

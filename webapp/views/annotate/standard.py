@@ -18,6 +18,8 @@ from webapp.markdown import escape
 from webapp.state import active_model_name, engine
 from webapp.views.annotate.gold import Gold, choose_gold
 
+_STOPPED = (jobs.State.CANCELLED, jobs.State.FAILED)
+
 
 def render(project: Project, annotator: Annotator | None) -> None:
     st.subheader(t("Which standard is mine?"), anchor=False)
@@ -52,9 +54,6 @@ def render(project: Project, annotator: Annotator | None) -> None:
                 model=escape(active_model_name()),
             )
         )
-
-
-_STOPPED = (jobs.State.CANCELLED, jobs.State.FAILED)
 
 
 def _verdict(standings: Sequence[Standing]) -> None:

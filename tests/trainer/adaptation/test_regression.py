@@ -1,0 +1,22 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from core.adaptation.features import Features
+from trainer.adaptation.regression import fit_weights
+
+
+def test_the_fit_matches_scikit_learn():
+    random = np.random.default_rng(0)
+    measures = random.normal(size=(400, 3)).astype(np.float32)
+    patterns = random.integers(5, size=(400, 1)).astype(np.uint64)
+    is_cut = measures[:, 0] + (patterns[:, 0] > 2) + random.normal(size=400) > 0
+    features = Features(measures, patterns)
+
+    weights = fit_weights(features, is_cut, np.zeros(3, np.float32), 2, lambda _: None)
+
+    table = np.hstack([measures, np.eye(5)[patterns[:, 0]]])
+    reference = LogisticRegression(C=1 / 2, fit_intercept=False, tol=1e-8).fit(table, is_cut)
+    assert weights.chances(features) == pytest.approx(
+        reference.predict_proba(table)[:, 1], abs=2e-3
+    )
