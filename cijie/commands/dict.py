@@ -8,6 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cijie.commands.dict_output import (
+    announce,
+    describe,
+    print_effect,
+    print_entry,
+    print_report,
+    print_row,
+)
 from cijie.commands.options import (
     ColumnOption,
     CriterionOption,
@@ -19,14 +27,17 @@ from cijie.commands.options import (
     UseOption,
     open_engine,
 )
-from core.dictionary.entry import Kind
-from core.dictionary.reading import Format
+from core.criteria import BUILT_IN, UNC, resolve
+from core.dictionary.columns import parse_criteria
+from core.dictionary.entry import Kind, kind_of, make_entry
+from core.dictionary.reading import Format, ImportOptions, open_file
+from core.dictionary.report import Reading, read_entries
+from core.dictionary.writing import export_entries, format_for
 from core.errors import CijieError
+from core.storage import replacing
 
 if TYPE_CHECKING:
-    from core.dictionary.report import Reading, Report
     from db.dictionaries import DictionaryStore
-    from db.dictionary_history import Change
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -54,49 +65,49 @@ def list_all() -> None:
     """Print each dictionary's name, size, and whether the app uses it."""
     with _store() as store:
         for stored in store.all():
-            _print_row(stored.name, stored.size, "on" if stored.active else "off")
+            print_row(stored.name, stored.size, "on" if stored.active else "off")
 
 
 @command.command()
 def create(name: NewName) -> None:
     """Make an empty dictionary."""
     with _store() as store:
-        _announce(store.create(name))
+        announce(store.create(name))
 
 
 @command.command()
 def rename(name: Name, new_name: NewName) -> None:
     """Rename a dictionary."""
     with _store() as store:
-        _announce(store.rename(store.named(name).id, new_name))
+        announce(store.rename(store.named(name).id, new_name))
 
 
 @command.command()
 def copy(name: Name, new_name: NewName) -> None:
     """Copy a dictionary. The copy starts switched off."""
     with _store() as store:
-        _announce(store.copy(store.named(name).id, new_name))
+        announce(store.copy(store.named(name).id, new_name))
 
 
 @command.command()
 def delete(name: Name) -> None:
     """Delete a dictionary. It can be undone."""
     with _store() as store:
-        _announce(store.delete(store.named(name).id))
+        announce(store.delete(store.named(name).id))
 
 
 @command.command()
 def on(name: Name) -> None:
     """Have the app use a dictionary."""
     with _store() as store:
-        _announce(store.switch(store.named(name).id, on=True))
+        announce(store.switch(store.named(name).id, on=True))
 
 
 @command.command()
 def off(name: Name) -> None:
     """Have the app leave a dictionary out."""
     with _store() as store:
-        _announce(store.switch(store.named(name).id, on=False))
+        announce(store.switch(store.named(name).id, on=False))
 
 
 @command.command()
@@ -108,15 +119,12 @@ def add(
     note: Annotated[str, typer.Option(help="A note on each entry.")] = "",
 ) -> None:
     """Add entries, in place of any for the same string. The dictionary is made if need be."""
-    from core.dictionary.columns import parse_criteria
-    from core.dictionary.entry import kind_of, make_entry
-
-    scope = parse_criteria(",".join(criterion or ()), _known_criteria())
+    scope = parse_criteria(",".join(criterion), _known_criteria()) if criterion else ()
     entries = [make_entry(word, kind_of(word, kind), scope, note) for word in words]
     with _store() as store:
         target = store.ensure(name)
         for entry in entries:
-            _announce(store.add(target.id, entry))
+            announce(store.add(target.id, entry))
 
 
 @command.command()
@@ -131,7 +139,7 @@ def remove(name: Name, words: Words) -> None:
                 name=target.name,
                 word=missing[0],
             )
-        _announce(store.remove(target.id, [e for entries in found.values() for e in entries]))
+        announce(store.remove(target.id, [e for entries in found.values() for e in entries]))
 
 
 @command.command()
@@ -140,12 +148,10 @@ def show(
     search: Annotated[str, typer.Argument(help="A part of a word or a note.")] = "",
     limit: Limit = 0,
 ) -> None:
-    """Print entries, newest first: word, kind, criteria and note."""
+    """Print entries, newest first: word, kind, criteria, note, frequency and tag."""
     with _store() as store:
         for _, entry in store.search(store.named(name).id, search, limit=limit or None).entries:
-            _print_row(
-                entry.text, entry.kind, ",".join(sorted(entry.criteria)) or "all", entry.note
-            )
+            print_entry(entry)
 
 
 @command.command("import")
@@ -163,8 +169,8 @@ def import_file(
     reading = _read(file, kind, form, encoding, sheet, column)
     with _store() as store:
         change, already_present = store.import_entries(name, reading.entries, file.name)
-    _print_report(file, reading.report(already_present), limit)
-    _announce(change)
+    print_report(file, reading.report(already_present), limit)
+    announce(change)
 
 
 @command.command()
@@ -180,10 +186,9 @@ def check(
     """Preview an import: print the entries and the report, and store nothing."""
     reading = _read(file, kind, form, encoding, sheet, column)
     for entry in reading.entries[: limit or None]:
-        scope = ",".join(sorted(entry.criteria)) or "all"
-        _print_row(entry.text, entry.kind, scope, entry.note, entry.frequency, entry.tag)
+        print_entry(entry)
     report = reading.report()
-    _print_report(file, report, limit)
+    print_report(file, report, limit)
     raise typer.Exit(bool(report.rejected))
 
 
@@ -197,9 +202,6 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
 ) -> None:
     """Write a dictionary to a file, and say what the format cannot hold."""
-    from core.dictionary.writing import export_entries, format_for
-    from core.storage import replacing
-
     if file.is_dir() or (file.exists() and not overwrite):
         raise CijieError(
             "{file} exists already. Choose another name, or add --overwrite.", file=str(file)
@@ -225,7 +227,7 @@ def history(
         for change in store.history(store.named(name).id if name else None, limit or None):
             made_at = f"{change.made_at.astimezone():%Y-%m-%d %H:%M}"
             state = "undone" if change.undone else ""
-            _print_row(change.id, made_at, change.dictionary, _describe(change), state)
+            print_row(change.id, made_at, change.dictionary, describe(change), state)
 
 
 @command.command()
@@ -236,7 +238,7 @@ def undo(
 ) -> None:
     """Undo a change. Undoing an undo redoes."""
     with _store() as store:
-        _announce(store.undo(number))
+        announce(store.undo(number))
 
 
 @command.command()
@@ -245,12 +247,11 @@ def effect(
     use: UseOption = None,
     dict_files: DictOption = None,
     force_files: ForceOption = None,
-    criterion: Annotated[str, typer.Option("--criterion", "-c", help="One criterion.")] = "UNC",
+    criterion: Annotated[str, typer.Option("--criterion", "-c", help="One criterion.")] = UNC,
     model: ModelOption = "lstm",
     encoding: EncodingOption = None,
 ) -> None:
     """Print each entry's hits, how many took, how many changed a cut, and the words it broke."""
-    from core.criteria import resolve
     from core.dictionary.effects import measure_effect
     from core.formats.reading import ReadOptions, read_file
 
@@ -259,16 +260,7 @@ def effect(
     if not engine.dictionaries or len(names) > 1:
         raise CijieError("Name one criterion, and a dictionary with --use, --dict or --force.")
     lines = [record.text for record in read_file(file, ReadOptions(encoding=encoding)).records]
-    found = measure_effect(engine, lines, names[0])
-    _print_row("entry", "kind", "hits", "took", "changed", "broken")
-    for entry, tally in found.ranked():
-        broken = " ".join(word for word, _ in tally.broken.most_common())
-        _print_row(entry.text, entry.kind, tally.hits, tally.held, tally.changed, broken)
-    print(
-        f"Hits: {found.hits:,}. Sentences changed: {found.sentences_changed:,} of "
-        f"{found.sentences:,}. Words broken: {found.broken.total():,}.",
-        file=sys.stderr,
-    )
+    print_effect(measure_effect(engine, lines, names[0]))
 
 
 @contextmanager
@@ -281,9 +273,9 @@ def _store() -> Iterator["DictionaryStore"]:
 
 
 def _known_criteria() -> tuple[str, ...]:
-    from core.criteria import BUILT_IN, UNC
+    from core.adaptation.stored import stored_criteria
 
-    return (*BUILT_IN, UNC)
+    return (*BUILT_IN, *(own.criterion.name for own in stored_criteria()[0]), UNC)
 
 
 def _read(
@@ -293,39 +285,7 @@ def _read(
     encoding: str | None,
     sheet: str | None,
     column: str | None,
-) -> "Reading":
-    from core.dictionary.reading import ImportOptions, open_file
-    from core.dictionary.report import read_entries
-
+) -> Reading:
     return read_entries(
         open_file(file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column))
     )
-
-
-def _print_report(file: Path, report: "Report", limit: int) -> None:
-    remarks = report.gravest(limit or None)
-    lines = [f"{file}, line {r.line}: {r.status} {r.text!r}. {r.reason}" for r in remarks]
-    if left_out := len(report.remarks) - len(remarks):
-        lines.append(f"… and {left_out:,} more; --limit 0 prints all.")
-    counts = f"{report.accepted:,} accepted, {report.duplicates:,} duplicate"
-    print(*lines, f"{file}: {counts}, {report.rejected:,} rejected.", sep="\n", file=sys.stderr)
-
-
-def _announce(change: "Change | None") -> None:
-    if change:
-        print(f"Change {change.id} to {change.dictionary}: {_describe(change)}")
-    else:
-        print("Nothing to change.")
-
-
-def _describe(change: "Change") -> str:
-    subject = f"change {change.undoes}" if change.undoes else change.subject
-    return " ".join(filter(None, (change.action, subject, change.amounts)))
-
-
-def _print_row(*cells: object) -> None:
-    texts = ("" if cell is None else str(cell) for cell in cells)
-    print("\t".join(text.translate(_ONE_CELL) for text in texts).rstrip("\t"))
-
-
-_ONE_CELL = str.maketrans("\t\r\n", "   ")

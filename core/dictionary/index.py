@@ -76,7 +76,7 @@ class Dictionary:
 
     def __iter__(self) -> Iterator[Entry]:
         for shelf, alive in self._stocks:
-            yield from map(shelf.entry, np.flatnonzero(alive))
+            yield from map(shelf.entry, np.flatnonzero(alive).tolist())
 
     def __contains__(self, word: str) -> bool:
         return bool(self.entries_for(word))

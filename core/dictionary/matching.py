@@ -48,7 +48,7 @@ class Matches:
     @property
     def scopes(self) -> list[frozenset[str]]:
         """The distinct sets of criteria among the entries that occur."""
-        occurring = np.flatnonzero(np.bincount(self.rule_numbers))
+        occurring = np.flatnonzero(np.bincount(self.rule_numbers)).tolist()
         return list({self.rules[number].criteria for number in occurring})
 
     def spans(self, *kinds: Kind) -> Ints:

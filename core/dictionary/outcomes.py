@@ -99,16 +99,19 @@ def _occurring(
     matches = everywhere.select(fitting)
     listed = list(dict.fromkeys(matches))
     grouped: dict[tuple[Match, Verdict, Entry | None], list[str]] = {}
+    scopes = matches.scopes
+    rivals_by_scope: dict[tuple[bool, ...], dict[Match, Entry]] = {}
     for name, row in rows.items():
-        winners = dict.fromkeys(effective(matches, name))
-        binding = [match for match in winners if match.entry.kind is not Kind.SUGGEST]
+        applying = tuple(name in scope for scope in scopes)
+        if applying not in rivals_by_scope:
+            rivals_by_scope[applying] = _rivals(listed, set(effective(matches, name)), name)
         after, before = Words(row), Words(plain[name])
         for match in listed:
-            rival = None
+            rival = rivals_by_scope[applying].get(match)
             if not match.entry.applies_to(name):
                 verdict = Verdict.OTHER_CRITERION
-            elif match not in winners:
-                verdict, rival = Verdict.OVERRIDDEN, _rival(match, binding)
+            elif rival:
+                verdict = Verdict.OVERRIDDEN
             elif not after.honour(match):
                 verdict = Verdict.DECLINED
             else:
@@ -116,6 +119,12 @@ def _occurring(
             grouped.setdefault((match, verdict, rival), []).append(name)
     for ((start, end, entry), verdict, rival), names in grouped.items():
         yield Outcome(entry, (start, end), verdict, tuple(names), rival)
+
+
+def _rivals(matches: Sequence[Match], winners: set[Match], criterion: str) -> dict[Match, Entry]:
+    binding = [match for match in winners if match.entry.kind is not Kind.SUGGEST]
+    losers = (m for m in matches if m not in winners and m.entry.applies_to(criterion))
+    return {loser: _rival(loser, binding) for loser in losers}
 
 
 def _rival(loser: Match, winners: Sequence[Match]) -> Entry:

@@ -1,3 +1,6 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
 from core.alignment import align
 from core.dictionary.effects import Example, measure_effect
 from core.dictionary.entry import Entry, Kind
@@ -44,6 +47,24 @@ def test_a_word_that_did_not_fire_says_why():
     assert why("茶盞") == [(Verdict.INVISIBLE_IN_TEXT, (4, 7), "U+00AD SOFT HYPHEN")]
     assert why("入窑") == [(Verdict.ABSENT, None, "")]
     assert why("下周") == []
+
+
+KINDS = st.sampled_from([Kind.SUGGEST, Kind.FORCE])
+ENTRIES = st.one_of(
+    st.builds(Entry, st.text("好吃a 1", min_size=1, max_size=3).map(str.strip).filter(bool), KINDS),
+    st.builds(Entry, st.sampled_from(["好|吃", "吃|好好", "好|a", "a|1|好"]), st.just(Kind.SPLIT)),
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(ENTRIES, min_size=3, max_size=10), st.text("好好吃吃a 1.\u200b", max_size=20))
+def test_a_binding_entry_holds_or_names_what_stopped_it(lstm, entries, text):
+    engine = Engine(lstm, [Dictionary(entries)])
+    after, plain = engine.compare(text, "PKU"), Engine(lstm).compare(text, "PKU")
+    for outcome in explain(engine.dictionaries, after, plain):
+        assert outcome.verdict is not Verdict.DECLINED or outcome.entry.kind is Kind.SUGGEST
+        assert (outcome.verdict is Verdict.OVERRIDDEN) == (outcome.rival in entries)
+    assert measure_effect(engine, [text], "PKU").sentences_changed == (after != plain)
 
 
 def test_the_effect_counts_hits_changed_sentences_and_broken_words(lstm):

@@ -14,7 +14,7 @@ from webapp.dictionaries import KIND_LABELS, store, target_dictionary
 from webapp.i18n import t, tn
 from webapp.state import active_model
 from webapp.views.dictionaries import sheet
-from webapp.views.dictionaries.notice import attempt
+from webapp.views.dictionaries.notice import attempt, perform
 
 PAGE_SIZE = 20
 
@@ -111,7 +111,7 @@ def _listing(chosen: StoredDictionary) -> None:
     st.button(
         t("Remove ticked entries"),
         disabled=not ticked,
-        on_click=attempt,
+        on_click=perform,
         args=[lambda: store().remove(chosen.id, sheet.ticked())],
     )
     st.caption(t("To edit a cell, double-click it or press Enter. No criteria means all."))

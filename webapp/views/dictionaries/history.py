@@ -9,7 +9,7 @@ from db.dictionary_history import Change
 from webapp.dictionaries import store, undo
 from webapp.i18n import t
 from webapp.markdown import escape
-from webapp.views.dictionaries.notice import attempt, describe, undo_label
+from webapp.views.dictionaries.notice import describe, perform, undo_label
 
 _STEP = 20
 _SHOWN = "dictionary_history_shown"
@@ -39,6 +39,6 @@ def _line(change: Change) -> None:
             size="small",
             width=80,
             disabled=change.undone,
-            on_click=attempt,
+            on_click=perform,
             args=[partial(undo, change.id)],
         )

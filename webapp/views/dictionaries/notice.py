@@ -38,6 +38,11 @@ def attempt(action: Callable[[], Change | None]) -> Change | None:
     return change
 
 
+def perform(action: Callable[[], Change | None]) -> None:
+    """`attempt`, as a widget's callback."""
+    attempt(action)
+
+
 def describe(change: Change) -> str:
     return t(_DESCRIPTIONS[change.action], subject=change.subject, number=change.undoes)
 
@@ -58,7 +63,7 @@ def render() -> None:
                 undo_label(change),
                 key="dictionary_undo",
                 size="small",
-                on_click=attempt,
+                on_click=perform,
                 args=[lambda: undo(change.id)],
             )
     else:

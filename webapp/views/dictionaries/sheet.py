@@ -65,7 +65,7 @@ def render(dictionary_id: int, stored: list[StoredEntry]) -> list[Entry]:
         hide_index=True,
         height="content",
         placeholder="",
-        column_order=[name for name in frame if has_counts or name not in ("frequency", "tag")],
+        column_order=None if has_counts else (_TICK, "text", "kind", "criteria", "note"),
         column_config=_columns(),
         on_change=_save,
         args=[sheet],

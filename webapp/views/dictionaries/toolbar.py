@@ -10,7 +10,7 @@ from webapp.access import has_access
 from webapp.dictionaries import store
 from webapp.i18n import t
 from webapp.markdown import escape
-from webapp.views.dictionaries.notice import attempt
+from webapp.views.dictionaries.notice import attempt, perform
 
 _CHOSEN, _IN_USE = "dictionary_chosen", "dictionary_in_use"
 _NEW, _MANAGE = "dictionary_new", "dictionary_manage"
@@ -55,7 +55,7 @@ def _choice(chosen: StoredDictionary, known: dict[int, StoredDictionary]) -> Non
             t("In use"),
             key=_IN_USE,
             help=t("Every dictionary in use applies on all pages, for everyone."),
-            on_change=attempt,
+            on_change=perform,
             args=[lambda: store().switch(chosen.id, st.session_state[_IN_USE])],
         )
 
