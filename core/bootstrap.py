@@ -10,6 +10,7 @@ from core.scoring import Counts, total
 
 RESAMPLES = 1000
 LEVEL = 0.95
+FEWEST_SENTENCES = 20  # below this, the draws are too alike and the intervals too narrow
 MEASURES = ("f1", "oov_recall", "error_rate")
 
 _CHUNK = 200_000  # sentences drawn at a time

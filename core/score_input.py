@@ -7,6 +7,7 @@ from core.errors import CijieError
 from core.formats.decoding import decode
 from core.formats.limits import check_size
 from core.formats.records import Record
+from core.formats.tables import is_table, read_table
 from core.scoring import KnownWords, first_difference
 from core.segmentation import Segmentation
 
@@ -41,6 +42,13 @@ def require_same_text(gold: Sequence[Record], output: Sequence[Record]) -> None:
 
 
 def read_known_words(name: str, data: bytes, encoding: str | None = None) -> KnownWords:
-    """A word list or a segmented training text: whatever stands between whitespace is a word."""
+    """A word list, a table or a training text: whatever stands between spaces is a word."""
     check_size(name, len(data))
-    return KnownWords(decode(data, name, encoding).text.split())
+    if is_table(name):
+        rows = read_table(name, data, encoding=encoding).rows
+        text = " ".join(cell for row in rows for cell in row.cells)
+    else:
+        text = decode(data, name, encoding).text
+    if words := KnownWords(text.split()):
+        return words
+    raise CijieError("{file} has no words. Give a word list or a training text.", file=name)

@@ -15,6 +15,7 @@ runs = Table(
     Column("model_checksum", UserText, nullable=False),
     Column("dictionaries", JSON, nullable=False),
     Column("word_list", UserText),
+    sqlite_autoincrement=True,  # users know a run by its number, so none is given twice
 )
 
 scores = Table(

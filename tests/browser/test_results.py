@@ -76,7 +76,7 @@ def test_own_gold_is_scored_saved_and_compared(page):
     expect(page.get_by_text("Dictionaries in use: pets.")).to_be_visible()
     settle(page)
     page.get_by_role("button", name="Score and save").click()
-    summary = page.get_by_text("20 sentences and 90 words, of which 10 are not in")
+    summary = page.get_by_text("20 sentences and 90 words, 10 of them not in")
     expect(summary).to_be_visible()
 
     page.reload()

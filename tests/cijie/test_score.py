@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from core.errors import CijieError
+from core.score_input import read_known_words
+
 
 @pytest.fixture
 def files(tmp_path):
@@ -45,3 +48,10 @@ def test_another_text_is_refused_in_one_line(cijie, files, text, expected):
     result = cijie("score", *files(gold="好\n\n他们 来 了\n", output=text), check=False)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert [part for part in expected if part not in result.stderr] == []
+
+
+def test_a_word_list_may_be_a_table_but_not_empty():
+    known = read_known_words("words.csv", "词,次数\n研究,5\n".encode("utf-8-sig"))
+    assert "研究" in known
+    with pytest.raises(CijieError, match="has no words"):
+        read_known_words("words.txt", b"\n")

@@ -35,3 +35,5 @@ def test_deleting_a_run_takes_its_scores_and_no_others(database, card):
         assert connection.scalar(select(func.count()).select_from(scores)) == 2 * len(card.scores)
     with pytest.raises(CijieError, match="deleted"):
         store.scores(second.id)
+    store.delete(third.id)
+    assert store.add(third.setup, card).id > third.id

@@ -18,6 +18,7 @@ def upgrade() -> None:
         sa.Column("model_checksum", sa.Text, nullable=False),
         sa.Column("dictionaries", sa.JSON, nullable=False),
         sa.Column("word_list", sa.Text),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "run_scores",

@@ -80,6 +80,9 @@ def _project_gold() -> _Gold | None:
     )
     sentences = enumerate(store.gold(chosen.project_id, chosen.annotator), start=1)
     records = [Record(s.text, chosen.name, line, segmentation=s) for line, s in sentences]
+    if not records:
+        st.info(t("This project has no gold sentence yet. Finish some on the Annotate page."))
+        return None
     return _Gold(chosen.name, records)
 
 

@@ -6,13 +6,14 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from core.bootstrap import FEWEST_SENTENCES
 from core.criteria import BUILT_IN, UNC, label
 from core.scorecard import MOST_MISTAKES, Score, Setting, compare_scores
 from db.runs import Run, RunStore
 from webapp import state
 from webapp.charts import show_chart
 from webapp.components.downloads import table_downloads
-from webapp.i18n import mark, t
+from webapp.i18n import mark, t, tn
 from webapp.views.results.plots import layered, series_channels
 from webapp.views.results.wording import choose_measure, name_of, note, say
 
@@ -75,9 +76,10 @@ def _scores(run: Run, scores: Sequence[Score]) -> None:
         st.info(t("This gold has no OOV word."))
     is_learned = (s.name not in (*BUILT_IN, UNC) for s in scores if s.setting is not Setting.TOOL)
     note(
-        t(
-            "{sentences:,} sentences and {words:,} words, of which {oov:,} are not in {known}.",
-            sentences=len(scores[0].by_sentence),
+        tn(
+            "{count:,} sentence and {words:,} words, {oov:,} of them not in {known}.",
+            "{count:,} sentences and {words:,} words, {oov:,} of them not in {known}.",
+            len(scores[0].by_sentence),
             words=first.gold,
             oov=first.oov,
             known=run.setup.word_list or t("the model's corpora"),
@@ -99,8 +101,8 @@ def _chart(data: pd.DataFrame, title: str) -> alt.LayerChart:
     fill, stroke, shape = series_channels(looks)
     scale = alt.Scale(zero=False, nice=False, padding=14)
     base = alt.Chart(data).encode(
-        alt.Y("row:N", title=None, sort=None)
-        .scale(paddingInner=0.4)
+        alt.Y("row:N", title=None)
+        .scale(domain=list(data["row"].unique()), paddingInner=0.4)
         .axis(labelLimit=220, labelOverlap=False),
         alt.YOffset("series:N").scale(domain=list(looks)),
     )
@@ -181,6 +183,12 @@ def _comparison(store: RunStore, run: Run, comparable: Sequence[Run]) -> None:
             title = t("Row {side}", side=side)
             index = int(side == "B" and run_id == run.id)
             chosen.append(_choose_score(title, store.scores(run_id), f"{key}-{run_id}", index))
+    if len(chosen[0].by_sentence) < FEWEST_SENTENCES:
+        warning = t(
+            "With fewer than {count} sentences, the intervals are too narrow to trust.",
+            count=FEWEST_SENTENCES,
+        )
+        st.warning(warning)
     found = compare_scores(*chosen)
     for measure in ("f1", "oov_recall"):
         if difference := found.get(measure):
