@@ -60,6 +60,7 @@ class Lines:
         self._file = file
         self._name = name
         self._codec = _codec_named(encoding) if encoding else None
+        self.is_in_doubt = False
 
     @property
     def encoding(self) -> str:
@@ -112,7 +113,7 @@ class Lines:
                 data += read(_CHUNK_BYTES)
                 start = max(first.start() - 64, 0) & ~1
                 sample = data[start : start + _SAMPLE_BYTES]
-                self._codec = detect_encoding(sample, self._name, len(sample) < _SAMPLE_BYTES)
+                self._detect(sample)
             else:
                 yield data.decode("ascii")
                 data, at_start = read(_CHUNK_BYTES), False
@@ -123,6 +124,12 @@ class Lines:
             yield text.removeprefix("\ufeff") if at_start else text
             data, at_start = read(_CHUNK_BYTES), False
         yield decoder.decode(b"", final=True)
+
+    def _detect(self, sample: bytes) -> None:
+        try:
+            self._codec = detect_encoding(sample, self._name, len(sample) < _SAMPLE_BYTES)
+        finally:
+            self.is_in_doubt = self._codec is None
 
     def _refuse_other_files(self, start: bytes) -> None:
         for signature, kind in _OTHER_FILES.items():

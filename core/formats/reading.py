@@ -63,7 +63,7 @@ class Reader:
 
     @property
     def encoding(self) -> str | None:
-        return self._lines.encoding if self._lines else None
+        return self._lines.encoding if self._lines and not self._lines.is_in_doubt else None
 
     @property
     def criteria(self) -> list[str]:

@@ -139,7 +139,8 @@ def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Se
     first = tokens[0][1]
     numbered = len(first) > 5 or (len(first) > 1 and all(f[0][0].isdigit() for _, f in tokens))
     numbered = numbered and (len(first) > 2 or first[0] == "1")
-    words, spaced = [], []
+    words: list[str] = []
+    spaced = []
     for number, fields in tokens:
         identifier = _TOKEN_ID.fullmatch(fields[0])
         if numbered and identifier and identifier[1]:
@@ -159,9 +160,9 @@ def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Se
         text = "".join(
             word + " " * space for word, space in zip(words, spaced, strict=True)
         ).strip()
-    line = block[0][0]
-    segmentation = from_words(words) if text is None else aligned(name, line, text, words)
-    return Record(segmentation.text, name, line, comments), segmentation
+    start = block[0][0]
+    segmentation = from_words(words) if text is None else aligned(name, start, text, words)
+    return Record(segmentation.text, name, start, comments), segmentation
 
 
 def aligned(name: str, line: int, text: str, words: Iterable[str]) -> Segmentation:

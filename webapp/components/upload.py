@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -153,11 +153,11 @@ def _choices(source: _Source, key: str) -> None:
         chosen, widget = getattr(source.options, field), f"{key}-{field}"
 
         def apply() -> None:
-            changes = dict.fromkeys(resets) | {field: st.session_state[widget]}
+            changes: dict[str, Any] = dict.fromkeys(resets) | {field: st.session_state[widget]}
             source.options = replace(source.options, **changes)
 
         # The box shows what is in force, whether it was detected or chosen.
-        in_force = detected if chosen is None else chosen
+        in_force = chosen if detected is None else detected
         st.session_state[widget] = in_force if in_force in values else None
         st.selectbox(
             label,

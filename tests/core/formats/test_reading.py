@@ -192,6 +192,7 @@ def test_a_failed_attempt_still_offers_the_columns():
     attempt = attempt_document("a.csv", "question,answer\n你好吗,我很好\n".encode())
     assert attempt.document is None
     assert attempt.reader.column_names == ["question", "answer"]
+    assert attempt_document("a.txt", "蓋飯".encode("big5")).reader.encoding is None
 
 
 def test_excel_values_are_read_as_they_are_shown():
