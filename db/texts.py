@@ -20,6 +20,8 @@ from db.schema.texts import text_lines, texts
 LONGEST_NAME = 100
 MOST_CHARACTERS = 20_000_000
 
+_Row = Row[*tuple[Any, ...]]
+
 
 @dataclass(frozen=True)
 class StoredText:
@@ -61,10 +63,10 @@ class TextStore:
                 is_segmented=all(record.segmentation is not None for record in records),
                 created_at=now(),
             )
-            stored = StoredText(*connection.execute(new_text.returning(texts)).one())
-            rows = ((stored.id, position, *line) for position, line in enumerate(lines))
+            text_id = connection.execute(new_text.returning(texts.c.id)).scalar_one()
+            rows = ((text_id, position, *line) for position, line in enumerate(lines))
             insert_rows(connection, text_lines, text_lines.c.keys(), rows)
-        return stored
+            return _get(connection, text_id)
 
     def all(self) -> list[StoredText]:
         """The newest first."""
@@ -104,7 +106,9 @@ class TextStore:
             name = f"{stem} {number}"
         return name
 
-    def _read(self, query: Select[Any], text_id: int, limit: int | None) -> Sequence[Row[Any]]:
+    def _read(
+        self, query: Select[*tuple[Any, ...]], text_id: int, limit: int | None
+    ) -> Sequence[_Row]:
         query = query.where(text_lines.c.text_id == text_id).order_by(text_lines.c.position)
         with self._database.reading() as connection:
             _get(connection, text_id)
@@ -135,7 +139,7 @@ def _encode(record: Record) -> tuple[str, str, int, str | None, str | None]:
     return record.text, record.source, record.line, columns, spans
 
 
-def _decode(row: Row[Any]) -> Record:
+def _decode(row: _Row) -> Record:
     _, _, text, source, line, columns, spans = row
     segmentation = None
     if spans is not None:

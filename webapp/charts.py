@@ -24,13 +24,14 @@ _LIGHT_INK_FROM = 0.76
 
 def themed(chart: Chart) -> Chart:
     """Fonts and text colours are left to Streamlit, which follows light and dark."""
-    return (
+    styled: Chart = (
         chart.configure_view(stroke=None)
         .configure_axis(labelFontSize=13, titleFontSize=13, titleFontWeight="normal")
         .configure_legend(orient="top", labelFontSize=13, titleFontSize=13)
         .configure_range(category=list(PALETTE))
         .configure_mark(color=ACCENT)
     )
+    return styled
 
 
 def show_chart(chart: Chart, table: pd.DataFrame, *, name: str, description: str) -> None:

@@ -22,12 +22,13 @@ from webapp.markdown import escape
 T = TypeVar("T")
 Report = Callable[[float, float], None]  # done and total, in any unit
 
-MOST_RUNNING = 2
+MOST_RUNNING = 3
 MOST_UNFINISHED = 8
-MOST_KEPT = 32
+MOST_KEPT = 100
 MOST_KEPT_BYTES = 300_000_000
 
 _POLL_SECONDS = 1
+_TURN_SECONDS = 0.001
 _log = logging.getLogger(__name__)
 
 
@@ -81,7 +82,9 @@ class Job(Generic[T]):
     def _report(self, done: float, total: float) -> None:
         if self._cancelling.is_set():
             raise _CancelledError
-        self._reported = time.monotonic()
+        if time.monotonic() - self._reported > _TURN_SECONDS:
+            time.sleep(0)  # hands the interpreter to any page that is waiting for it
+            self._reported = time.monotonic()
         self.fraction = min(done / total, 1) if total else 0
 
     def _run(

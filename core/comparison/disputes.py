@@ -59,7 +59,7 @@ class Disputes:
             raise CijieError("A comparison needs at least two different criteria.")
         rows = [corpus.criteria.index(name) for name in self.criteria]
         self._closes = corpus.closes if self.criteria == corpus.criteria else corpus.closes[rows]
-        agreed, cut = self._closes.all(axis=0), self._closes.any(axis=0)
+        agreed, cut = self._closes.min(axis=0), self._closes.max(axis=0)
         self._shown, text = np.ones(len(corpus.text), dtype=np.bool_), corpus.text
         if group_numbers:
             self._shown, text = _mask_numbers(corpus.text, cut)

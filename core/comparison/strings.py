@@ -25,7 +25,8 @@ class SpanKeys:
         self._shifts = _powers(pow(_BASE, -1, 2**64), len(text))
 
     def __call__(self, starts: Ints, ends: Ints) -> Keys:
-        return (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
+        keys: Keys = (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
+        return keys
 
 
 def locate(keys: Keys, wanted: Keys) -> Ints:
@@ -48,4 +49,4 @@ def containing(strings: Sequence[str], search: str) -> Bools:
 
 
 def _powers(base: int, count: int) -> Keys:
-    return np.cumprod(np.full(count, base, dtype=np.uint64))
+    return np.full(count, base, dtype=np.uint64).cumprod(dtype=np.uint64)

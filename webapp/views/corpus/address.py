@@ -7,7 +7,7 @@ import streamlit as st
 
 def restore(key: str, parameter: str, choices: Mapping[str, object]) -> None:
     """Start a widget from the URL, unless this session has already used it."""
-    if key not in st.session_state and (given := st.query_params.get(parameter)) in choices:
+    if key not in st.session_state and (given := st.query_params.get(parameter, "")) in choices:
         st.session_state[key] = choices[given]
 
 

@@ -13,11 +13,10 @@ from webapp.i18n import mark, t
 from webapp.markdown import escape
 from webapp.state import show_errors
 from webapp.views.corpus import concordance
-from webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, spaced
+from webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_box, spaced
 from webapp.views.corpus.running import Run
 
 _REASONS = {
-    None: mark("all"),
     Reason.UNKNOWN: mark("new word"),
     Reason.INCONSISTENT: mark("cut inconsistently"),
     Reason.COMPOUND: mark("compound"),
@@ -30,10 +29,12 @@ def render(run: Run) -> None:
         st.info(t("No candidate terms. A string must occur three times, so try a longer text."))
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        search = st.text_input(t("Search"), type="search", key="corpus_term_search", width=170)
+        search = search_box("corpus_term_search")
         reason = st.selectbox(
             t("Reason"),
             _REASONS,
+            index=None,
+            placeholder=t("all"),
             format_func=lambda reason: t(_REASONS[reason]),
             help=t(
                 "New word: in no training text, yet kept whole. Cut inconsistently: now one word, "
@@ -41,19 +42,17 @@ def render(run: Run) -> None:
             ),
             key="corpus_reason",
             persist_state="session",
-            width=190,
+            width=210,
         )
-        st.segmented_control(
+        st.selectbox(
             t("Add as"),
             [Kind.SUGGEST, Kind.FORCE],
-            default=Kind.SUGGEST,
-            required=True,
             format_func=lambda kind: t(dictionaries.KIND_LABELS[kind]),
             key=_KIND,
             persist_state="session",
+            width=140,
         )
-        found = select_candidates(run.analysis.candidates, search, reason)
-        downloads(lambda: candidates_table(found), "candidates")
+    found = select_candidates(run.analysis.candidates, search, reason)
     if not found:
         st.info(t("No candidate fits the search and the reason."))
         return
@@ -71,6 +70,8 @@ def render(run: Run) -> None:
         table,
         _columns(shown),
         total=len(found),
+        whole=lambda: candidates_table(found),
+        stem="candidates",
         content=content,
         description=t("Candidate terms, the most frequent first"),
     )

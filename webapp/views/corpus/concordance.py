@@ -29,12 +29,13 @@ def render(run: Run, spans: Ints, criteria: Sequence[str], *, content: Hashable)
         page, pages = 1, ceil(len(spans) / _LINES_A_PAGE)
         if pages > 1:
             page = st.pagination(pages, key=f"corpus_page_{hash(content)}")
+        st.space("stretch")
         downloads(
             lambda: concordance_table(concordance(run.analysis, spans, criteria)), "concordance"
         )
     shown = spans[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE]
     # The grid has only the model's rows, and shows them all unless a few were asked for.
-    rows = [] if len(criteria) > _MOST_NAMED else [c for c in criteria if c != IMPORTED]
+    rows = [] if len(criteria) > _MOST_NAMED or IMPORTED in criteria else criteria
     body = "".join(
         _row(line, compare_link(line.passage, rows, model=run.model))
         for line in concordance(run.analysis, shown, criteria)
@@ -58,7 +59,7 @@ def _row(line: Line, link: str) -> str:
         for reading, names in line.readings.items()
     )
     return (
-        f'<tr><td class="place" title="{place}">{place}</td>{cells}<td>{readings}</td>'
+        f'<tr><td class="place" title="{place}"><bdi>{place}</bdi></td>{cells}<td>{readings}</td>'
         f'<td><a href="{escape(link)}" target="_blank">{t("Open in the grid")}</a></td></tr>'
     )
 

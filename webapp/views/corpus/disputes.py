@@ -12,30 +12,30 @@ from webapp.i18n import mark, t
 from webapp.markdown import escape
 from webapp.state import active_model
 from webapp.views.corpus import concordance
-from webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, spaced
+from webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_box, spaced
 from webapp.views.corpus.running import Run
 
-_KINDS = {None: mark("all"), Kind.NESTED: mark("nested"), Kind.CROSSING: mark("crossing")}
+_KINDS = {Kind.NESTED: mark("nested"), Kind.CROSSING: mark("crossing")}
 
 
 def render(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        search = st.text_input(
-            t("Search"), type="search", key="corpus_search", persist_state="session", width=170
-        )
+        search = search_box("corpus_search")
         criteria = st.multiselect(
             t("Between"),
             run.analysis.criteria,
             format_func=label,
             placeholder=t("All criteria, or choose a pair"),
             select_all=False,
-            key="corpus_between",
+            key=f"corpus_between_{run.text.id}",
             persist_state="session",
             width=300,
         )
         kind = st.selectbox(
             t("Kind"),
             _KINDS,
+            index=None,
+            placeholder=t("all"),
             format_func=lambda kind: t(_KINDS[kind]),
             help=t(
                 "Nested: the rows differ only in how finely they cut. Crossing: their words "
@@ -43,7 +43,7 @@ def render(run: Run) -> None:
             ),
             key="corpus_kind",
             persist_state="session",
-            width=130,
+            width=150,
         )
         group_numbers = st.toggle(
             t("Count all numbers as \\#"), True, key="corpus_numbers", persist_state="session"
@@ -61,24 +61,24 @@ def render(run: Run) -> None:
         )
         return
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        nested, crossing = disputes.count_places(numbers)
-        st.write(
-            t(
-                "Strings: **{strings:,}** · nested places: **{nested:,}** · crossing places: "
-                "**{crossing:,}**",
-                strings=len(numbers),
-                nested=nested,
-                crossing=crossing,
-            )
+    nested, crossing = disputes.count_places(numbers)
+    st.write(
+        t(
+            "Strings: **{strings:,}** · nested places: **{nested:,}** · crossing places: "
+            "**{crossing:,}**",
+            strings=len(numbers),
+            nested=nested,
+            crossing=crossing,
         )
-        downloads(lambda: disputes_table(disputes, numbers), "disagreements")
+    )
     shown = [disputes[number] for number in numbers[:MOST_SHOWN].tolist()]
     content = (run.id, search, tuple(criteria), kind, group_numbers)
     line = choose_line(
         _overview(shown),
         _columns(),
         total=len(numbers),
+        whole=lambda: disputes_table(disputes, numbers),
+        stem="disagreements",
         content=content,
         description=t("Disagreements, the most frequent first"),
     )
@@ -145,8 +145,8 @@ def _show_choices(run: Run, disputes: Disputes, dispute: Dispute, number: int) -
         for name in names
     ]
     if any(evidence):
-        lines.append([t("Training text: one word"), *(e and e.whole for e in evidence)])
-        lines.append([t("Training text: cut"), *(e and e.cut for e in evidence)])
+        lines.append([t("Training text: one word"), *(e.whole if e else None for e in evidence)])
+        lines.append([t("Training text: cut"), *(e.cut if e else None for e in evidence)])
     st.dataframe(
         pd.DataFrame(lines, columns=[t("Times chosen"), *map(label, names)]),
         hide_index=True,

@@ -31,8 +31,8 @@ def render(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         output = st.selectbox(
             t("Format"),
-            list(Output),
-            format_func=lambda output: t(OUTPUT_LABELS[output]),
+            OUTPUT_LABELS,
+            format_func=_output_name,
             key="corpus_output",
             persist_state="session",
             width=240,
@@ -65,6 +65,10 @@ def render(run: Run) -> None:
             suffix=made.suffix,
             key="corpus_download",
         )
+
+
+def _output_name(output: Output) -> str:
+    return t(OUTPUT_LABELS[output])
 
 
 def _start(key: Hashable, run: Run, output: Output, criteria: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""What the page's long tables share: a bounded length, a chosen line and downloads."""
+"""What the page's long tables share: a search, a bounded length, a chosen line and downloads."""
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
@@ -18,9 +18,14 @@ def spaced(reading: str) -> str:
     return reading.replace(CUT_MARK, f" {CUT_MARK} ")
 
 
+def search_box(key: str) -> str:
+    return st.text_input(
+        t("Search"), type="search", placeholder="", key=key, persist_state="session", width=170
+    )
+
+
 def downloads(table: pd.DataFrame | Callable[[], pd.DataFrame], stem: str) -> None:
-    """At the right end of a horizontal container."""
-    st.space("stretch")
+    """Below its table, since the table's own toolbar would cover it above."""
     with st.container(width="content"):
         table_downloads(table, stem=stem, key=f"corpus_download_{stem}")
 
@@ -30,10 +35,15 @@ def choose_line(
     columns: Mapping[str, Any],
     *,
     total: int,
+    whole: Callable[[], pd.DataFrame],
+    stem: str,
     content: Hashable,
     description: str,
 ) -> int:
-    """The line of the chosen cell, at first the top one. New `content` clears the choice."""
+    """The line of the chosen cell, at first the top one. New `content` clears the choice.
+
+    `whole` makes the table for download, with all `total` lines.
+    """
     chosen = st.dataframe(
         table,
         column_config=dict(columns),
@@ -52,5 +62,7 @@ def choose_line(
             total=total,
         )
         hint = f"{hint} {shown}"
-    st.caption(hint)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(hint)
+        downloads(whole, stem)
     return next((line for line, _ in chosen.selection.cells if line < len(table)), 0)

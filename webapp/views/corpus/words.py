@@ -8,17 +8,15 @@ from core.criteria import UNC, label
 from webapp.i18n import t
 from webapp.markdown import escape
 from webapp.views.corpus import concordance
-from webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads
+from webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, search_box
 from webapp.views.corpus.running import Run
 
 
 def render(run: Run) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        punctuation = st.toggle(
-            t("Count punctuation and symbols"), key="corpus_punctuation", persist_state="session"
-        )
-        table = statistics_table(run.analysis.words, punctuation=punctuation)
-        downloads(table, "statistics")
+    punctuation = st.toggle(
+        t("Count punctuation and symbols"), key="corpus_punctuation", persist_state="session"
+    )
+    table = statistics_table(run.analysis.words, punctuation=punctuation)
     number = st.column_config.NumberColumn
     percentages = ["hapax_share", "oov_rate", "oov_rate_all"]
     st.dataframe(
@@ -40,13 +38,15 @@ def render(run: Run) -> None:
         placeholder="–",
         alt=t("Tokens, types and other counts under each criterion"),
     )
-    st.caption(
-        t(
-            "Hapax share: types that occur once. OOV: tokens that are no word of the training "
-            "text. A small training corpus raises its own OOV rate, so compare rows on the last "
-            "column."
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            t(
+                "Hapax share: types that occur once. OOV: tokens that are no word of the training "
+                "text. A small training corpus raises its own OOV rate, so compare rows on the "
+                "last column."
+            )
         )
-    )
+        downloads(table, "statistics")
     _frequency_list(run, punctuation)
 
 
@@ -63,9 +63,8 @@ def _frequency_list(run: Run, punctuation: bool) -> None:
             persist_state="session",
             width=160,
         )
-        search = st.text_input(t("Search"), type="search", key="corpus_word_search", width=170)
-        numbers = words.ranked(criterion, punctuation=punctuation, search=search)
-        downloads(lambda: words_table(words, numbers), f"words-{criterion}")
+        search = search_box("corpus_word_search")
+    numbers = words.ranked(criterion, punctuation=punctuation, search=search)
     if not len(numbers):
         st.info(t("No word fits the search."))
         return
@@ -80,6 +79,8 @@ def _frequency_list(run: Run, punctuation: bool) -> None:
         table,
         columns,
         total=len(numbers),
+        whole=lambda: words_table(words, numbers),
+        stem=f"words-{criterion}",
         content=content,
         description=t("Words and their frequency under each criterion"),
     )
