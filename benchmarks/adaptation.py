@@ -6,7 +6,6 @@ The folder holds train.txt, dev.txt and test.txt, segmented.
 """
 
 import argparse
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
@@ -40,14 +39,12 @@ def main() -> None:
     def removed(counts: Sequence[Counts]) -> float:
         return 1 - (100 - _f1(counts)) / (100 - _f1(built_in))
 
-    print(f"{BASE_MODEL} {base.manifest.checksum[:8]}, {arguments.split}.txt. ", end="")
-    print(f"The best built-in row is {best}, with word F1 {_f1(built_in):.2f}.\n")
-    print("| Sentences | Word F1 | Gain (95% interval) | Errors removed | Random samples | Time |")
-    print("|---:|---:|---:|---:|---:|---:|")
+    print(f"With `{BASE_MODEL}` {base.manifest.checksum[:8]}, ", end="")
+    print(f"the best built-in row is {best}, with word F1 {_f1(built_in):.2f}.\n")
+    print("| Sentences | Word F1 | Gain (95% interval) | Errors removed | Random samples |")
+    print("|---:|---:|---:|---:|---:|")
     for size in SIZES:
-        started = time.perf_counter()
         counts = counts_from(train[:size])
-        seconds = time.perf_counter() - started
         gain = (100 * value for value in differences(counts, built_in)["f1"])
         samples = ([train[n] for n in shuffled(range(len(train)), seed)[:size]] for seed in SEEDS)
         shares = [removed(counts_from(sample)) for sample in samples]
@@ -57,7 +54,6 @@ def main() -> None:
             "{:+.2f} ({:+.2f} to {:+.2f})".format(*gain),
             f"{removed(counts):.1%}",
             f"{fmean(shares):.1%} ({min(shares):.1%} to {max(shares):.1%})",
-            f"{seconds:.1f} s",
         )
         print(f"| {' | '.join(cells)} |", flush=True)
 

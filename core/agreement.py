@@ -46,7 +46,7 @@ def agreement(work: Mapping[str, Mapping[Key, Segmentation]]) -> Agreement:
     pairs = []
     for first, second in combinations(work, 2):
         shared = [key for key in work[first] if key in work[second]]
-        f1 = count(*([work[name][key] for key in shared] for name in (first, second))).f1
+        f1 = count([work[first][key] for key in shared], [work[second][key] for key in shared]).f1
         one, other = (_joined([gaps[name][key] for key in shared]) for name in (first, second))
         pairs.append(PairAgreement(first, second, len(shared), len(one), f1, _kappa(one, other)))
 

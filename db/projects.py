@@ -138,7 +138,8 @@ def enrol(connection: Connection, project_id: int, name: str) -> Annotator:
     new_annotator = insert(annotators).values(
         project_id=project_id, name=name, started_from=project.origin.started_from
     )
-    return Annotator(*connection.execute(new_annotator.returning(annotators)).one())
+    annotator_id = connection.execute(new_annotator.returning(annotators.c.id)).scalar_one()
+    return Annotator(annotator_id, project_id, name, project.origin.started_from)
 
 
 def encode(cuts: Iterable[int]) -> str:

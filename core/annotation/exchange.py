@@ -94,16 +94,31 @@ def read_exchange(name: str, data: bytes, encoding: str | None = None) -> Exchan
             raise CijieError(
                 "{file}, line {line}: {cause}", file=name, line=number, cause=error
             ) from None
-        except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
+        except (
+            ValueError,
+            KeyError,
+            TypeError,
+            AttributeError,
+            OverflowError,
+            RecursionError,
+        ) as error:
             raise CijieError(
                 "{file}, line {line}: this is no valid annotation ({cause}). Export it again.",
                 file=name,
                 line=number,
-                cause=f"no {error}" if isinstance(error, KeyError) else str(error).rstrip("."),
+                cause=_cause(error),
             ) from None
         annotations[annotation.line] = annotation
     assert header is not None
     return Exchange(*header, list(annotations.values()))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError | RecursionError):
+        return "not one JSON object"
+    if isinstance(error, KeyError):
+        return f"no {error}"
+    return str(error).rstrip(".") if isinstance(error, ValueError) else "a value of the wrong type"
 
 
 def _header(stored: dict[str, Any]) -> tuple[str, str, str | None]:

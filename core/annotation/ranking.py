@@ -51,14 +51,15 @@ def counts_by_criterion(
 
 
 def rank(counts: Mapping[str, Sequence[Counts]]) -> list[Standing]:
-    """A criterion ties with its rank's first unless their paired interval excludes zero."""
-    names = sorted(counts, key=lambda name: -(total(counts[name]).f1 or 0))
-    standings, leader = [], names[0]
-    for name in names:
-        if differences(counts[leader], counts[name])["f1"].excludes_zero:
-            leader = name
-        behind = differences(counts[names[0]], counts[name])["f1"]
-        standings.append(
-            Standing(name, names.index(leader) + 1, estimates(counts[name])["f1"], behind)
-        )
+    """The best of the unranked ties with all whose paired interval against it holds zero."""
+    unranked = sorted(counts, key=lambda name: -(total(counts[name]).f1 or 0))
+    best = counts[unranked[0]]
+    standings: list[Standing] = []
+    while unranked:
+        leader, place = counts[unranked[0]], len(standings) + 1
+        tied = [n for n in unranked if not differences(leader, counts[n])["f1"].excludes_zero]
+        for name in tied:
+            f1, behind = estimates(counts[name])["f1"], differences(best, counts[name])["f1"]
+            standings.append(Standing(name, place, f1, behind))
+            unranked.remove(name)
     return standings

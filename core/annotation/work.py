@@ -1,6 +1,7 @@
 """A project's sentences, and what one annotator has made of each."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -110,7 +111,7 @@ def shuffled(lines: Sequence[int], seed: int) -> list[int]:
 
 
 def clean_name(name: str) -> str:
-    name = " ".join(name.split())
+    name = unicodedata.normalize("NFC", " ".join(name.split()))
     if not name or len(name) > LONGEST_NAME or not name.isprintable():
         raise CijieError("A name needs 1 to {limit} printable characters.", limit=LONGEST_NAME)
     return name

@@ -96,7 +96,7 @@ def _chart(standings: Sequence[Standing]) -> None:
             base.mark_rule(strokeWidth=2).encode(axis, x2="high:Q"),
             base.mark_point(filled=True, size=80, opacity=1).encode(x="f1:Q"),
             base.mark_text(dy=-11, fontSize=12).encode(
-                x="f1:Q", text=alt.Text("f1:Q", format=".1f")
+                x="f1:Q", text=alt.Text("f1:Q", format=".1f"), color=alt.value(MUTED)
             ),
         ],
         height=36 * len(standings) + 60,
