@@ -3,7 +3,6 @@
 import streamlit as st
 
 from webapp.i18n import mark, t
-from webapp.markdown import escape
 from webapp.state import show_errors
 from webapp.views.corpus import agreement, candidates, disputes, export, library, running, words
 
@@ -28,13 +27,9 @@ def render() -> None:
         if tab.open:
             with tab, show_errors():
                 section(run)
-    made_by = t(
-        "Model: {model}. Dictionaries: {dictionaries}.",
-        model=escape(run.provenance.model),
-        dictionaries=escape(", ".join(run.provenance.dictionaries) or t("none")),
+    st.caption(
+        t(
+            "Each row is a model's imitation of a corpus, not the standard's own ruling, and "
+            "some disagreements are the model's errors. \\[UNC\\] is not an eleventh standard."
+        )
     )
-    caveat = t(
-        "Each row is a model's imitation of a corpus, not the standard's own ruling, and "
-        "some disagreements are the model's errors. \\[UNC\\] is not an eleventh standard."
-    )
-    st.caption(f"{made_by} {caveat}")

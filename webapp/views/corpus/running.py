@@ -64,13 +64,23 @@ def render(text: StoredText, controls: DeltaGenerator) -> Run | None:
             with show_errors():
                 _start(key, text, model, current)
                 st.rerun()
-    if is_stale:
-        notice.caption(t("The dictionaries or the criteria have changed since this analysis."))
+    if run:
+        notice.caption(_describe(run, is_stale))
     if job is None:
         st.info(t("Analyse runs every criterion over the text. You can leave the page meanwhile."))
         return None
     run = jobs.watch(job, t("Analysing {name}", name=text.name))
     return run and replace(run, text=text)  # it may have been renamed since
+
+
+def _describe(run: Run, is_stale: bool) -> str:
+    made_by = t(
+        "Model: {model}. Dictionaries: {dictionaries}.",
+        model=escape(run.provenance.model),
+        dictionaries=escape(", ".join(run.provenance.dictionaries) or t("none")),
+    )
+    stale = t("The dictionaries or the criteria have changed since this analysis.")
+    return f"{made_by} **{stale}**" if is_stale else made_by
 
 
 def _versions(current: Engine) -> Hashable:
