@@ -50,7 +50,7 @@ def back_up(database: Database, path: Path, overwrite: bool = False) -> Contents
     """One consistent moment of a database that may be in use."""
     if path.is_dir():
         raise CijieError("{file} is a folder. Name a file, such as backup.zip.", file=str(path))
-    if path.exists() and not overwrite:
+    if path.exists() and not (overwrite and path.is_file()):
         raise CijieError(
             "{file} exists already. Choose another name, or add --overwrite.", file=str(path)
         )
@@ -89,9 +89,9 @@ def restore(database: Database, path: Path, replace: bool = False) -> Restored:
 
 def _write(source: Connection, path: Path) -> Contents:
     criteria = data_folder() / _CRITERIA
-    with replacing(path) as draft:
+    with replacing(path.resolve()) as draft:
         copy_path = draft.with_name(f"{draft.name}.db")
-        with closing(Database(file_url(copy_path))) as copy:
+        with closing(Database(file_url(copy_path), place=str(path))) as copy:
             copy.migrate()
             with copy.writing() as target:
                 replace_tables(source, target)
@@ -122,7 +122,7 @@ def _unpacked(path: Path) -> Iterator[tuple[Database, Path]]:
         except _UNREADABLE:
             raise _not_a_backup(path) from None
         (folder / _CRITERIA).mkdir(exist_ok=True)
-        with closing(Database(file_url(folder / _DATABASE))) as saved:
+        with closing(Database(file_url(folder / _DATABASE), place=str(path))) as saved:
             if saved.migrate() is None:
                 raise _not_a_backup(path)
             yield saved, folder / _CRITERIA

@@ -31,20 +31,17 @@ _BEGIN_WRITING = {
 class Database:
     """Safe to share between threads. Never begin one transaction inside another."""
 
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, place: str | None = None) -> None:
         self.url = url
         self._engine = _create_engine(url)
+        # What messages call it. A URL prints without its password.
+        self.place = place or str(self.path or url.set(drivername=self._engine.name, query={}))
 
     @property
     def path(self) -> Path | None:
         """The file, if this is SQLite on a disk."""
         is_file = self.url.drivername == "sqlite" and self.url.database not in (None, ":memory:")
         return Path(str(self.url.database)) if is_file else None
-
-    @property
-    def place(self) -> str:
-        """Where the database is, fit to be shown: it never holds a password."""
-        return str(self.path or self.url.set(drivername=self._engine.name, query={}))
 
     def reading(self) -> AbstractContextManager[Connection]:
         """A consistent snapshot that waits for no writer."""

@@ -120,6 +120,8 @@ class DictionaryStore:
 
     def import_entries(self, name: str, new: Sequence[Entry], source: str = "") -> Imported:
         """Add, all or none, the entries that the dictionary lacks. It is made if need be."""
+        if not new:
+            return Imported(None, set())
         repeated = _repeats(new)
         with self.database.writing() as connection:
             target = _ensure(connection, name)

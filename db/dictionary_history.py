@@ -125,7 +125,8 @@ class Draft:
         self.added, self._last_number = found
 
     def remove(self, numbers: Sequence[int]) -> None:
-        for batch in rows.batches(numbers):
+        for start in range(0, len(numbers), rows.VALUES_A_QUERY):
+            batch = numbers[start : start + rows.VALUES_A_QUERY]
             self.remove_where(rows.live_in(self._dictionary_id), entries.c.number.in_(batch))
 
     def remove_where(self, *conditions: ColumnElement[bool]) -> None:

@@ -12,8 +12,8 @@ from db.bulk import insert_rows
 from db.schema.dictionaries import entries
 
 CONTENT = ("text", "kind", "criteria", "note", "frequency", "tag")
+VALUES_A_QUERY = 5_000
 
-_VALUES_A_QUERY = 5_000
 _ROWS_A_FETCH = 10_000
 _KINDS = {kind.value: kind for kind in Kind}
 
@@ -49,9 +49,13 @@ def fetch_for_matching(connection: Connection, *conditions: ColumnElement[bool])
 
 
 def with_keys(connection: Connection, dictionary_id: int, keys: list[str]) -> Iterator[StoredEntry]:
-    for batch in batches(keys):
-        query = select_entries(live_in(dictionary_id), entries.c.key.in_(batch))
-        yield from fetch(connection, query)
+    query = select_entries(live_in(dictionary_id))
+    if len(keys) <= VALUES_A_QUERY:
+        return fetch(connection, query.where(entries.c.key.in_(keys)))
+    # One pass over the dictionary is quicker than many long lists of keys.
+    wanted = set(keys)
+    everything = _stream(connection, query.add_columns(entries.c.key))
+    return (from_row(row) for row in everything if row[-1] in wanted)
 
 
 def present(connection: Connection, dictionary_id: int, wanted: Sequence[Entry]) -> set[int]:
@@ -71,12 +75,6 @@ def insert(
         (dictionary_id, change_id, number, entry.key, *_content(entry)) for number, entry in added
     )
     insert_rows(connection, entries, columns, rows)
-
-
-def batches(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
-    """Slices short enough for an IN clause."""
-    for start in range(0, len(values), _VALUES_A_QUERY):
-        yield values[start : start + _VALUES_A_QUERY]
 
 
 def _stream(connection: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[Sequence[Any]]:

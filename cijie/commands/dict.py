@@ -202,7 +202,7 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
 ) -> None:
     """Write a dictionary to a file, and say what the format cannot hold."""
-    if file.is_dir() or (file.exists() and not overwrite):
+    if file.exists() and not (overwrite and file.is_file()):
         raise CijieError(
             "{file} exists already. Choose another name, or add --overwrite.", file=str(file)
         )
@@ -212,7 +212,7 @@ def export(
     if str(file) == "-":
         sys.stdout.buffer.write(exported.data)
     else:
-        with replacing(file) as draft:
+        with replacing(file.resolve()) as draft:
             draft.write_bytes(exported.data)
     print(f"Entries written: {exported.written:,}.", *exported.losses, sep="\n", file=sys.stderr)
 

@@ -31,8 +31,14 @@ def type_in_cell(page, text):
     editor.press("Enter")
 
 
-def click_row(page, row, x):
-    page.locator(".dvn-scroller").click(position={"x": x, "y": ROW_HEIGHT * (row + 1.5)})
+def click_cell(page, row, column):
+    """The table is a canvas, which takes its time to notice where the pointer is."""
+    place = {"x": (20, 100)[column], "y": ROW_HEIGHT * (row + 1.5)}
+    page.locator(".dvn-scroller").hover(position=place)
+    page.wait_for_timeout(100)
+    page.locator(".dvn-scroller").click(position=place)
+    if column:  # a click on a tick box selects nothing
+        expect(cell(page, row, column)).to_have_attribute("aria-selected", "true")
 
 
 def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
@@ -60,13 +66,14 @@ def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
 
     # A colleague's entry shifts the rows, unseen; the edit must still reach the right one.
     store.add(terms, Entry("*釉*"))
-    click_row(page, 1, x=100)
+    click_cell(page, 1, 1)
     type_in_cell(page, "出窑")
     expect(page.get_by_text("Edited 入窑 → 出窑")).to_be_visible()
     expect(cell(page, 0, 1)).to_have_text("*釉*")
     settle(page)
-    click_row(page, 3, x=100)
+    click_cell(page, 3, 1)
     type_in_cell(page, "青霜釉色")
+    expect(cell(page, 4, 1)).to_be_focused()
     type_in_cell(page, "茶|杯")
     expect(page.get_by_text("Edited 茶盏 → 茶|杯")).to_be_visible()
     assert store.entries(terms)[30:33] == [
@@ -80,7 +87,7 @@ def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
     page.get_by_role("searchbox").press("Enter")
     expect(cell(page, 0, 1)).to_have_text("出窑")
     settle(page)
-    click_row(page, 0, x=20)
+    click_cell(page, 0, 0)
     page.get_by_role("button", name="Remove ticked entries").click()
     expect(page.get_by_text("No entry matches")).to_be_visible()
     page.get_by_role("button", name="Undo").click()

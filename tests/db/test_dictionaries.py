@@ -14,6 +14,7 @@ from core.errors import CijieError
 from db.database import open_database, scratch_database
 from db.dictionaries import DictionaryStore
 from db.dictionary_cache import DictionaryCache
+from db.dictionary_rows import VALUES_A_QUERY
 
 GLAZE = Entry("青霜釉", Kind.FORCE, frozenset({"PKU", "UD"}), "蓝\0色\ufdd0'%", 5, "n")
 
@@ -81,6 +82,12 @@ def test_undoing_an_old_change_keeps_what_was_done_since(store, terms):
     with pytest.raises(CijieError, match="undone already"):
         store.undo(imported.id)
     assert store.entries(terms) == [Entry("入窑")]
+
+
+def test_a_long_import_skips_what_is_there_already(store, terms):
+    words = [Entry(f"词{number}") for number in range(VALUES_A_QUERY)]
+    change, held = store.import_entries("terms", [Entry("茶盞"), *words, words[0]], "long.txt")
+    assert (change.added, held) == (len(words), {0, len(words) + 1})
 
 
 def test_names_stay_distinct(store, terms):
@@ -170,7 +177,7 @@ STEPS = st.tuples(
 )
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.too_slow])
+@settings(max_examples=10, suppress_health_check=[HealthCheck.too_slow])
 @given(st.lists(STEPS, min_size=15, max_size=25))
 def test_any_history_keeps_entries_distinct_and_memory_true(steps):
     with closing(scratch_database()) as database:

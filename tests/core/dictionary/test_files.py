@@ -66,6 +66,18 @@ def test_encodings_line_ends_and_blank_lines_change_no_entry(encoding):
     assert texts(content.encode(encoding)) == ["電腦網路", "資料庫", "我們的學校"]
 
 
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("医院", "gbk"), ("学校", "gbk"), ("蓋飯", "big5"), ("功能表", "big5")]
+)
+def test_a_one_word_dictionary_is_read_right_or_said_to_be_in_doubt(word, encoding):
+    assert texts(word.encode(encoding), encoding=encoding) == [word]
+    try:
+        detected = texts(word.encode(encoding))
+    except CijieError as error:
+        detected = "--encoding" in str(error) and [word]
+    assert detected == [word]
+
+
 def test_the_report_accounts_for_every_line():
     reading = read("凤梨\n鳳梨\n好|\n青霜\u200b釉\n茶盏\n")
     report = reading.report(already_present={2})

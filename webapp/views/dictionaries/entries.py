@@ -66,7 +66,7 @@ def _form(chosen: StoredDictionary | None) -> None:
         row.form("new_entry", border=False, clear_on_submit=True),
         st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
     ):
-        st.text_input(t("New entry"), key=_WORD, placeholder="青霜釉, 好|吃")
+        st.text_input(t("New entry"), key=_WORD, placeholder=t("A word, or a split: 好|吃"))
         st.text_input(t("Note"), key=_NOTE)
         st.form_submit_button(t("Add"), type="primary", on_click=submit)
 

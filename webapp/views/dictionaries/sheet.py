@@ -119,7 +119,7 @@ def _columns() -> dict[str, Any]:
         "criteria": config.MultiselectColumn(
             t("Criteria"), options=active_model().criteria, format_func=label, width=140
         ),
-        "note": config.TextColumn(t("Note")),
+        "note": config.TextColumn(t("Note"), width=220),
         "frequency": config.NumberColumn(
             t("Frequency"), min_value=0, max_value=10**15, step=1, help=unused, width=90
         ),
