@@ -1,3 +1,4 @@
+import copy
 import json
 import random
 import shutil
@@ -15,6 +16,7 @@ from core.engine import Engine
 from core.errors import CijieError
 from core.formats.reading import read_segmented
 from core.models import loading
+from core.models.adapted import AdaptedModel
 from core.models.loading import load_model
 from core.scoring import total
 from trainer.adaptation.learning import adapt, closest_row, learn, score
@@ -84,6 +86,12 @@ def test_it_works_when_moved_and_without_the_shipped_models(learned, tmp_path, m
     model = load_model(moved)
     shutil.rmtree(moved)
     assert Engine(model).batch(TEXTS) == expected
+
+
+def test_it_is_the_same_row_beside_a_model_that_is_not_its_base(learned, lstm):
+    model = load_model(learned[0])
+    beside = AdaptedModel(copy.copy(lstm), list(model.own.values()))
+    assert Engine(beside).batch(TEXTS) == Engine(model).batch(TEXTS)
 
 
 def test_stored_criteria_are_rows_and_a_damaged_one_is_set_aside(learned, lstm):

@@ -49,7 +49,8 @@ def show_editor(project: Project, annotator: Annotator) -> None:
     receipt: _Receipt = st.session_state.get(receipt_key, _Receipt())
 
     def take_message() -> None:
-        if message := st.session_state[key].get("message"):
+        # A late message finds the editor gone. The browser keeps its edits and sends them again.
+        if message := st.session_state.get(key, {}).get("message"):
             if _ASKED_SENTENCE in st.query_params:
                 del st.query_params[_ASKED_SENTENCE]  # the editor has taken over
             st.session_state[receipt_key] = _save(store, annotator, message, receipt.number + 1)

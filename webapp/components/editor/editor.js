@@ -28,7 +28,10 @@ class Editor {
     this.cursor = 0;
     root.onkeydown = (event) => this.onKey(event);
     root.onclick = (event) => this.onClick(event);
-    root.onpointerleave = () => this.session.unsent.length && this.session.flush();
+    // She may be on her way to another section, which should find her latest edit saved.
+    for (const leaving of ["pointerleave", "focusout"]) {
+      root.addEventListener(leaving, () => this.session.unsent.length && this.session.flush());
+    }
     this.find(".note").oninput = ({ target }) =>
       this.run(() => this.session.write(this.session.position, { note: target.value }));
     this.find(".position").onchange = ({ target }) =>

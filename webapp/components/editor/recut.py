@@ -22,7 +22,7 @@ _RECUT = st.components.v2.component(
 
 def show_dispute(dispute: Dispute, *, key: str, on_ruling: Callable[[Sequence[int]], None]) -> None:
     def take_ruling() -> None:
-        ruling = st.session_state[key].get("ruling")
+        ruling = st.session_state.get(key, {}).get("ruling")
         # A second key press may arrive when the next dispute is already up.
         if ruling and ruling["dispute"] == dispute.key:
             on_ruling(ruling["cuts"])
