@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,21 +11,23 @@ from core.segmentation import Segmentation
 from core.text.units import fuses
 
 _NOT_SPACE = re.compile(r"\S")
+_MAY_FUSE = re.compile(r"[^\W\u4e00-\u9fff]{2}")  # spares most sentences the test of each word
 
 
 def from_words(words: Iterable[str]) -> Segmentation:
     """Words that come with no text. It is rebuilt with a space only where two runs would fuse."""
-    pieces, edges, offset = [], [], 0
-    for word in filter(None, map(str.strip, words)):
-        if pieces and fuses(pieces[-1][-1], word[0]):
-            pieces.append(" ")
-            offset += 1
-        pieces.append(word)
-        edges += [offset, offset + len(word)]
-        offset += len(word)
-    bounds = np.array(edges, dtype=np.int32).reshape(-1, 2)
+    pieces = list(filter(None, map(str.strip, words)))
+    text = "".join(pieces)
+    edges = np.array([0, *accumulate(map(len, pieces))], dtype=np.int32)
+    bounds = edges.repeat(2)[1:-1].reshape(-1, 2)
+    if _MAY_FUSE.search(text):
+        for number in range(1, len(pieces)):
+            if fuses(pieces[number - 1][-1], pieces[number][0]):
+                pieces[number] = f" {pieces[number]}"
+                bounds[number:] += 1
+        text = "".join(pieces)
     bounds.flags.writeable = False
-    return Segmentation.from_arrays("".join(pieces), bounds)
+    return Segmentation.from_arrays(text, bounds)
 
 
 def align(text: str, words: Iterable[str]) -> Segmentation:

@@ -36,7 +36,7 @@ class Experiment:
 
 
 _SMALL_BERT = (
-    "steps=1000",
+    "steps=800",
     "batch_units=4000",
     "learning_rate=0.0001",
     "balance=0.5",

@@ -12,7 +12,7 @@ from core.models.lexicon import Lexicon
 from core.models.manifest import ADAPTER, COUNTS, NETWORK, VOCABULARY, Manifest
 from core.models.vocabulary import Vocabulary
 from core.networks.bert import BertNetwork, BertShape
-from core.networks.export import export
+from core.networks.export import export_compact
 from core.networks.lstm import LstmNetwork, LstmShape
 from core.storage import replacing
 from core.text.folding import fold, variant_classes
@@ -72,7 +72,7 @@ def save_model(
     with replacing(folder) as draft:
         draft.mkdir()
         if isinstance(network, LstmNetwork):
-            export(network, draft / NETWORK)
+            export_compact(network, draft / NETWORK)
         else:
             weights = {name: w.half().cpu() for name, w in network.learned_weights().items()}
             (draft / ADAPTER).write_bytes(save(weights))

@@ -33,14 +33,14 @@ class Recipe:
     folds: int = 8  # a line's counts leave out its own fold; 1 leaves nothing out
     counts_dropout: float = 0.1
     # Shares of sequences that come with a user's short list, or with a whole lexicon.
-    sparse_dictionary: float = 0.35
-    dense_dictionary: float = 0.08
+    sparse_dictionary: float = 0.45
+    dense_dictionary: float = 0.05
     dictionary_dropout: float = 0.5
     coining: float = 0.4
     spacing: float = 0.05
 
     teacher_rows: int = 3  # other rows that each sequence teaches, if there is a teacher
-    teacher_weight: float = 0.5
+    teacher_weight: float = 1.0
     teacher_units: int = 2_500_000  # the most that the teacher labels of each corpus
 
     evaluations: int = 5
@@ -82,6 +82,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     ),
     "window": (8, 509),
     "layers": (1, 12),
+    "shared_layers": (0, 11),
     "bigram_sides": (1, 2),
 }
 
@@ -108,18 +109,38 @@ def _parse(name: str, text: str, kind: type) -> object:
 
 
 PRESETS = {
-    "lstm": Recipe(LstmShape(), steps=12_000, batch_units=24_000, learning_rate=4e-3),
+    "lstm": Recipe(
+        LstmShape(),
+        steps=4_000,
+        batch_units=24_000,
+        learning_rate=4e-3,
+        weight_decay=0.1,
+        balance=0.7,
+        bigram_minimum=30,
+        masking=0.06,
+        counts_dropout=0.02,
+    ),
     "bert": Recipe(
         BertShape(),
-        steps=8_000,
-        batch_units=10_000,
-        learning_rate=5e-4,
-        head_learning_rate=5e-4,
+        steps=4_500,
+        batch_units=16_000,
+        learning_rate=7e-4,
         label_smoothing=0.1,
+        classifier_weight=0.5,
+        masking=0.03,
     ),
-    "lstm-cpu": Recipe(LstmShape(), steps=8_000, batch_units=2_500, learning_rate=4e-3),
+    "lstm-cpu": Recipe(
+        LstmShape(input_dropout=0.1, output_dropout=0.0),
+        steps=5_000,
+        batch_units=2_000,
+        learning_rate=6e-3,
+        bigram_minimum=30,
+        masking=0.03,
+        counts_dropout=0.02,
+        dev_characters=15_000,
+    ),
     "bert-cpu": Recipe(
-        BertShape(layers=6, rank=32, dropout=0.0),
+        BertShape(layers=6, shared_layers=0, rank=32, dropout=0.0),
         steps=3_000,
         batch_units=500,
         learning_rate=6e-4,
@@ -134,6 +155,7 @@ PRESETS = {
         LstmShape(
             bigram_sides=1,
             bottleneck=0,
+            hidden=128,
             head_size=0,
             counts=False,
             input_dropout=0.5,
@@ -158,7 +180,7 @@ PRESETS = {
     ),
     # Chou et al., section 4.2. A batch is their 64 sentences at their mean length of 25.
     "chou": Recipe(
-        BertShape(rank=0, interface=False),
+        BertShape(shared_layers=0, rank=0, interface=False),
         steps=170_000,
         batch_units=1_600,
         learning_rate=2e-5,

@@ -21,7 +21,7 @@ FREE = -1
 # The chance that a short list has a string, by what the string is in this sentence.
 _UNSEEN_WORD = 0.6
 _KNOWN_WORD = 0.03
-_ACROSS_WORDS = 0.25
+_ACROSS_WORDS = 0.35
 _WITHIN_A_WORD = 0.05
 _CARVED_PART = 0.15
 _COINED_FROM = {2: 0.68, 3: 0.17, 4: 0.06, 5: 0.04, 6: 0.03, 8: 0.02}  # words
@@ -90,9 +90,9 @@ def _carved_parts(
 ) -> Ints:
     """New words made of the head or tail of an unseen one, since a suggestion may also cut."""
     starts, ends = stretches(batch.ends_word)
-    whole = active[starts] & (ends - starts > 2) & ~batch.known(starts, ends)
+    whole = active[starts] & (ends - starts > 1) & ~batch.known(starts, ends)
     starts, ends = _some(starts, ends, whole & ~np.isin(starts, listed[:, 0])).T
-    lengths = random.integers(2, ends - starts)
+    lengths = random.integers(1, ends - starts)
     starts = np.where(random.random(len(starts)) < 0.5, starts, ends - lengths)
     ends = starts + lengths
     chance = _CARVED_PART / (1 - _UNSEEN_WORD)

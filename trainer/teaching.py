@@ -10,15 +10,10 @@ import torch
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from core.criteria import UNC
 from core.errors import CijieError
-from core.models.bert_setup import base_folder
-from core.models.lexicon import Lexicon
-from core.models.manifest import COUNTS, VOCABULARY, Manifest
+from core.models.manifest import Manifest
 from core.models.model import NeuralModel
-from core.models.vocabulary import Vocabulary
-from core.networks.bert import BertNetwork
-from core.networks.runner import TorchRunner
+from core.networks.runner import load_bert
 from core.storage import cache_folder, replacing
 from core.text.units import Units
 from trainer.text import TrainingText
@@ -48,11 +43,7 @@ def label(
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            rows = (*manifest.criteria, UNC)
-            run = TorchRunner(BertNetwork.load(folder, base_folder()).to(device), len(rows) - 1)
-            lexicon = Lexicon.load(folder / COUNTS, rows)
-            vocabulary = Vocabulary.load(folder / VOCABULARY)
-            teacher = NeuralModel(folder.name, manifest, lexicon, vocabulary, run)
+            teacher = load_bert(folder, device, mixed_precision=True)
             with replacing(path) as draft:
                 np.save(draft, _predict(teacher, text, criteria, limit))
     return np.asarray(np.load(path))

@@ -59,7 +59,7 @@ def train(
     network, vocabulary = build(recipe, text.symbols, lexicon)
     settings = recipe.settings() | {"teacher": taught_by, "processes": accelerator.num_processes}
     manifest = Manifest(recipe.kind, criteria, recipe.window, asdict(network.shape), settings, data)
-    runner = TorchRunner(network, len(criteria))
+    runner = TorchRunner(network, mixed_precision=True)
     model = NeuralModel(recipe.kind, manifest, lexicon, vocabulary, runner)
 
     state = optimise(

@@ -32,12 +32,13 @@ def measure(
 
     Uptake: of the gold words that are not in the training text and that the model gets wrong,
     those that come out right. Restraint: of the sentences that it gets right and in which a
-    training word straddles two gold words, those that stay right.
+    training word straddles two gold words, those that stay right. A word that is exactly two
+    gold words is counted apart, as `restraint_on_pairs`: to suggest it is to ask for the join.
     """
     by_corpus = {corpus.name: _measure_one(model, corpus, characters, seed) for corpus in corpora}
     total = {
         name: {key: sum(c[name][key] for c in by_corpus.values()) for key in ("right", "of")}
-        for name in ("uptake", "restraint")
+        for name in ("uptake", "restraint", "restraint_on_pairs")
     }
     return {"corpora": by_corpus, "total": total}
 
@@ -47,35 +48,40 @@ def _measure_one(
 ) -> dict[str, dict[str, int]]:
     sentences = sample(corpus.read("dev"), characters, seed)
     seen = set(fold(corpus.text("train")).split())
-    missed, straddled = [], []
+    cases: dict[str, list[_Case]] = {"uptake": [], "restraint": [], "restraint_on_pairs": []}
     choose = random.Random(seed).choice
     results = Engine(model).batch([gold.text for gold in sentences], corpus.name)
     for gold, rows in zip(sentences, results, strict=True):
         wrong = [_Case(gold, s) for s in sorted(set(gold.spans) - set(rows[corpus.name].spans))]
-        missed += [case for case in wrong if fold(case.word) not in seen]
-        if not wrong and (spans := list(_straddlers(gold, seen))):
-            straddled.append(_Case(gold, choose(spans)))
-    taken = [case.span in cut.spans for case, cut in _suggested(model, corpus.name, missed)]
-    kept = [case.gold == cut for case, cut in _suggested(model, corpus.name, straddled)]
-    return {
-        name: {"right": sum(outcomes), "of": len(outcomes)}
-        for name, outcomes in (("uptake", taken), ("restraint", kept))
+        cases["uptake"] += [case for case in wrong if fold(case.word) not in seen]
+        found = [] if wrong else list(_straddlers(gold, seen))
+        for name, whole_pairs in (("restraint", False), ("restraint_on_pairs", True)):
+            if spans := [span for span, is_pair in found if is_pair == whole_pairs]:
+                cases[name].append(_Case(gold, choose(spans)))
+    outcomes = {
+        name: [
+            case.span in cut.spans if name == "uptake" else cut == case.gold
+            for case, cut in _suggested(model, corpus.name, members)
+        ]
+        for name, members in cases.items()
     }
+    return {name: {"right": sum(right), "of": len(right)} for name, right in outcomes.items()}
 
 
-def _straddlers(gold: Segmentation, words: set[str]) -> Iterator[Span]:
-    folded, spans = fold(gold.text), gold.spans
-    for (first, boundary), (_, last) in pairwise(spans):
+def _straddlers(gold: Segmentation, words: set[str]) -> Iterator[tuple[Span, bool]]:
+    """Words that lie across two gold words, and whether each covers both of them whole."""
+    folded = fold(gold.text)
+    for (first, boundary), (_, last) in pairwise(gold.spans):
         for start in range(max(first, boundary - _LONGEST_STRADDLER), boundary):
             for end in range(boundary + 1, min(last, start + _LONGEST_STRADDLER) + 1):
                 if folded[start:end] in words:
-                    yield start, end
+                    yield (start, end), (start, end) == (first, last)
 
 
 def _suggested(
     model: Model, criterion: str, cases: Sequence[_Case]
 ) -> Iterator[tuple[_Case, Segmentation]]:
-    """Each case cut with its word suggested. Cases share a dictionary if no word reaches another."""
+    """Each case cut with its word suggested. Cases that cannot interfere share a dictionary."""
     groups: list[list[tuple[_Case, str, str]]] = []
     for case in cases:
         word, text = fold(case.word), fold(case.gold.text)

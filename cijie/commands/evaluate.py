@@ -3,13 +3,16 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from cijie.commands.options import open_model
 from cijie.commands.progress import progress_bar
 from core.errors import CijieError
+
+if TYPE_CHECKING:
+    from core.models.model import Model
 
 
 class Split(StrEnum):
@@ -47,6 +50,9 @@ def command(
     merge: Annotated[
         list[Path] | None, typer.Option(help="Take finished steps from this result file.")
     ] = None,
+    gpu: Annotated[
+        bool, typer.Option("--gpu", help="Run a bert model on the GPU, at the same precision.")
+    ] = False,
 ) -> None:
     """Score a model on corpora and write a result file. Run it again to resume.
 
@@ -60,7 +66,7 @@ def command(
         raise CijieError("Give --sample or --whole, not both.")
     request = Request(
         folder=corpora,
-        model=None if model == BASELINES else open_model(model),
+        model=None if model == BASELINES else (_open_on_gpu if gpu else open_model)(model),
         domain_folders=domain or (),
         parts=part or (),
         split=split.value,
@@ -75,3 +81,10 @@ def command(
     with progress_bar("Evaluating", len(evaluation.pending)) as advance:
         evaluation.run(advance)
     print("\n".join(summarise(evaluation.record)), end="")
+
+
+def _open_on_gpu(model: str) -> "Model":
+    from core.models.loading import model_folder
+    from core.networks.runner import load_bert_on_gpu
+
+    return load_bert_on_gpu(model_folder(model))

@@ -61,7 +61,7 @@ def _open(folder: Path, progress: Progress | None) -> Model:
         manifest,
         Lexicon.load(folder / COUNTS, rows),
         Vocabulary.load(folder / VOCABULARY),
-        OnnxRunner(network, rows),
+        OnnxRunner(network, is_large=is_bert),
     )
 
 

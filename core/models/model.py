@@ -62,7 +62,7 @@ Runner = Callable[[NetworkInputs, Sequence[Window]], Iterable[tuple[Ints, Floats
 
 
 class NeuralModel:
-    """A network with its vocabulary and counts. The runner is ONNX Runtime or, in training, torch."""
+    """A network with its vocabulary and counts, run by ONNX Runtime or by torch."""
 
     def __init__(
         self, name: str, manifest: Manifest, lexicon: Lexicon, vocabulary: Vocabulary, run: Runner

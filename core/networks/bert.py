@@ -17,15 +17,19 @@ from core.networks.base import TAGS, Network, to_fraction, unpadded
 
 _CLS, _SEP = 101, 102
 _PREFIX = 2  # [CLS] and the hint
-_FEATURES = 2 * CORPUS_FEATURES + USER_FEATURES + 2
+_SHARED_FEATURES = CORPUS_FEATURES + USER_FEATURES
+_ROW_FEATURES = CORPUS_FEATURES + 2  # and the script
+_STATE_SCALE = 8.0  # hidden states are about this much larger than embeddings
 
 
 @dataclass(frozen=True)
 class BertShape:
     layers: int = 12
+    # The lowest layers read the text once for all rows, and the hint takes effect above them.
+    shared_layers: int = 6  # 0 is the paper's model
     rank: int = 48  # of the LoRA adapter; 0 fine-tunes every weight
     dropout: float = 0.1
-    interface: bool = True  # without it, this is exactly the paper's model
+    interface: bool = True  # the paper has none
     # Set from the data.
     rows: int = 0
     added_symbols: int = 0
@@ -40,18 +44,21 @@ class BertNetwork(Network):
         self.base_symbols = self.bert.config.vocab_size
         self.added = nn.Embedding(shape.added_symbols, size)
         self.hints = nn.Embedding(shape.rows, size)
+        self.hint_slot = nn.Parameter(torch.zeros(size))
         nn.init.normal_(self.hints.weight, std=0.02)
         self.dropout = nn.Dropout(shape.dropout)
         self.to_tags = nn.Linear(size, len(TAGS))
         self.classifier = nn.Linear(size, shape.rows - 1)
         if shape.interface:
-            # Both start at zero, so that training starts from the pretrained model.
+            # These start at zero, so that training starts from the pretrained model.
             self.row_everywhere = nn.Embedding(shape.rows, size)
-            self.from_features = nn.Linear(_FEATURES, size, bias=False)
-            nn.init.zeros_(self.row_everywhere.weight)
-            nn.init.zeros_(self.from_features.weight)
+            self.from_shared = nn.Linear(_SHARED_FEATURES, size, bias=False)
+            self.from_row = nn.Linear(_ROW_FEATURES, size, bias=False)
+            for layer in (self.row_everywhere, self.from_shared, self.from_row):
+                nn.init.zeros_(layer.weight)
+            evidence = size + _SHARED_FEATURES + _ROW_FEATURES
             self.second_opinion = nn.Sequential(
-                nn.Linear(size + _FEATURES, 128), nn.GELU(), nn.Linear(128, len(TAGS))
+                nn.Linear(evidence, 128), nn.GELU(), nn.Linear(128, len(TAGS))
             )
 
     @classmethod
@@ -77,40 +84,61 @@ class BertNetwork(Network):
         script: Tensor,
         lengths: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
-        row = rows[:, 0]  # the hint is an input, so each row takes a pass of its own
+        own, shared = to_fraction(own), to_fraction(shared)
         embedded = self._embed(symbols)
+        by_unit = torch.zeros_like(own[..., :1])
         if self.shape.interface:
             # Only [UNC] is told the script, so that named rows cut both scripts alike.
-            flag = to_fraction(script) * (row == self.shape.rows - 1)[:, None]
-            flags = flag[:, None].expand(-1, symbols.shape[1], -1)
-            features = torch.cat([to_fraction(own[:, 0]), to_fraction(shared), flags], dim=-1)
-            embedded = embedded + self.from_features(features) + self.row_everywhere(row)[:, None]
+            flags = to_fraction(script)[:, None] * (rows == self.shape.rows - 1)[..., None]
+            own = torch.cat([own, by_unit + flags[:, :, None]], dim=-1)
+            embedded = embedded + self.from_shared(shared)
+            by_unit = self.from_row(own) + self.row_everywhere(rows)[:, :, None]
+        if lengths is not None:
+            by_unit = by_unit * unpadded(lengths, symbols.shape[1])[:, None, :, None]
+        is_hint = torch.arange(symbols.shape[1] + _PREFIX + 1, device=rows.device) == _PREFIX - 1
+        steering = nn.functional.pad(by_unit, (0, 0, _PREFIX, 1))
+        steering = steering + self.hints(rows)[:, :, None] * is_hint[:, None]
 
-        states = self.dropout(self._encode(embedded, row, lengths))
-        by_unit = states[:, _PREFIX:-1]
-        tags = self.to_tags(by_unit)
+        states = self.dropout(self._encode(embedded, steering, lengths))
+        units = states[:, :, _PREFIX:-1]
+        tags = self.to_tags(units)
         if self.shape.interface:
-            tags = tags + self.second_opinion(torch.cat([by_unit, features], dim=-1))
-        return tags[:, None], self.classifier(states[:, _PREFIX - 1])
+            evidence = [units, own, shared[:, None].expand(-1, own.shape[1], -1, -1)]
+            tags = tags + self.second_opinion(torch.cat(evidence, dim=-1))
+        # Only under [UNC], the last row if it is asked for, is the criterion a real guess.
+        is_last = rows == rows.amax(dim=1, keepdim=True)
+        return tags, self.classifier((states[:, :, _PREFIX - 1] * is_last[..., None]).sum(1))
 
     def _embed(self, symbols: Tensor) -> Tensor:
         base = self.bert.embeddings.word_embeddings(symbols.clamp(max=self.base_symbols - 1))
         added = self.added((symbols - self.base_symbols).clamp(min=0))
         return torch.where((symbols < self.base_symbols)[..., None], base, added)
 
-    def _encode(self, embedded: Tensor, row: Tensor, lengths: Tensor | None) -> Tensor:
-        words = self.bert.embeddings.word_embeddings
-        first, last = (words(torch.full_like(row, id_))[:, None] for id_ in (_CLS, _SEP))
-        sequence = torch.cat([first, self.hints(row)[:, None], embedded, last], dim=1)
-        mask = None
+    def _encode(self, embedded: Tensor, steering: Tensor, lengths: Tensor | None) -> Tensor:
+        """States by sequence, row and position. `steering` is what tells the rows apart."""
+        words = self.bert.embeddings.word_embeddings.weight
+        blank = torch.zeros_like(embedded[:, :1])
+        frame = [blank + words[_CLS], blank + self.hint_slot, embedded, blank + words[_SEP]]
+        states = torch.cat(frame, dim=1)
+        mask = row_mask = None
         if lengths is not None:
-            width = sequence.shape[1]
-            sequence = torch.where(unpadded(lengths + _PREFIX, width)[..., None], sequence, last)
+            width = states.shape[1]
+            states = torch.where(unpadded(lengths + _PREFIX, width)[..., None], states, words[_SEP])
             mask = unpadded(lengths + _PREFIX + 1, width)[:, None, None]
-        states: Tensor = self.bert.embeddings(inputs_embeds=sequence)
-        for layer in self.bert.encoder.layer:
-            states = layer(states, mask)
-        return states
+            row_mask = mask.repeat_interleave(steering.shape[1], dim=0)
+
+        layers = list(self.bert.encoder.layer)
+        shared_layers = min(self.shape.shared_layers, len(layers) - 1)
+        if shared_layers:
+            states = self.bert.embeddings(inputs_embeds=states)
+            for layer in layers[:shared_layers]:
+                states = layer(states, mask)
+            states = (states[:, None] + _STATE_SCALE * steering).flatten(0, 1)
+        else:
+            states = self.bert.embeddings(inputs_embeds=(states[:, None] + steering).flatten(0, 1))
+        for layer in layers[shared_layers:]:
+            states = layer(states, row_mask)
+        return states.reshape_as(steering)
 
 
 def _load_base(shape: BertShape, folder: Path) -> nn.Module:

@@ -1,4 +1,4 @@
-"""Turns a network into the 8-bit ONNX file that is served.
+"""Turns a network into the ONNX file that is served.
 
 Run as a program, it merges a `bert` folder with its base: `export FOLDER BASE TARGET`.
 """
@@ -16,7 +16,6 @@ from torch import Tensor, nn
 from core.models.features import CORPUS_FEATURES, USER_FEATURES
 from core.models.model import NetworkInputs
 from core.networks.base import Network, gap_probabilities
-from core.networks.lstm import LstmNetwork
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
 
@@ -34,43 +33,39 @@ class _Probabilities(nn.Module):
         return gap_probabilities(tags), criteria.softmax(-1)
 
 
-def export(network: Network, target: Path) -> None:
+def export_compact(network: Network, target: Path) -> None:
+    """With embeddings in 8 bits. Products keep full precision: in 8 bits they cost accuracy, gain
+    little speed, and make one line's result depend on the others in its batch.
+    """
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         exact = Path(folder) / "exact.onnx"
         trace(network, exact)
         graph = onnx.load(exact)
-        # The heads decide the cuts and keep their precision. So does the LSTM, which is quickest
-        # in batches, where 8-bit products would make one line's result depend on another.
-        large = ("/unigrams/", "/bigrams/", "/word_embeddings", "/layer.")
-        names = [node.name for node in graph.graph.node if any(x in node.name for x in large)]
+        tables = ("/unigrams/", "/bigrams/")
+        names = [node.name for node in graph.graph.node if any(x in node.name for x in tables)]
         logging.disable(logging.WARNING)  # it advises a step for static quantisation
         try:
-            # Full-range weights overflow on processors without VNNI.
-            quantize_dynamic(
-                graph, target, per_channel=True, reduce_range=True, nodes_to_quantize=names
-            )
+            quantize_dynamic(graph, target, nodes_to_quantize=names)
         finally:
             logging.disable(logging.NOTSET)
 
 
 def trace(network: Network, target: Path) -> None:
-    """The network in ONNX at full precision. A `bert` reads one window under one row a call."""
-    units = 5
+    windows, rows, units = 2, 3, 5
     example = {
-        "symbols": torch.ones(1, units, dtype=torch.int64),
-        "bigrams": torch.zeros(1, units, 2, dtype=torch.int64),
-        "shared": torch.zeros(1, units, CORPUS_FEATURES + USER_FEATURES, dtype=torch.uint8),
-        "own": torch.zeros(1, 1, units, CORPUS_FEATURES, dtype=torch.uint8),
-        "rows": torch.zeros(1, 1, dtype=torch.int64),
-        "script": torch.zeros(1, 2, dtype=torch.uint8),
+        "symbols": torch.ones(windows, units, dtype=torch.int64),
+        "bigrams": torch.zeros(windows, units, 2, dtype=torch.int64),
+        "shared": torch.zeros(windows, units, CORPUS_FEATURES + USER_FEATURES, dtype=torch.uint8),
+        "own": torch.zeros(windows, rows, units, CORPUS_FEATURES, dtype=torch.uint8),
+        "rows": torch.zeros(1, rows, dtype=torch.int64),
+        "script": torch.zeros(windows, 2, dtype=torch.uint8),
     }
-    axes = {name: {1: "units"} for name in ("symbols", "bigrams", "shared")}
-    axes |= {"own": {2: "units"}, "gaps": {2: "units"}}
-    if isinstance(network, LstmNetwork):
-        for name in ("own", "rows", "gaps"):
-            axes.setdefault(name, {})[1] = "rows"
-        for name in ("symbols", "bigrams", "shared", "own", "script", "gaps", "resemblance"):
-            axes.setdefault(name, {})[0] = "windows"
+    axes = {
+        **{name: {0: "windows", 1: "units"} for name in ("symbols", "bigrams", "shared")},
+        **{name: {0: "windows", 1: "rows", 2: "units"} for name in ("own", "gaps")},
+        **{name: {0: "windows"} for name in ("script", "resemblance")},
+        "rows": {1: "rows"},
+    }
     with torch.no_grad(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(
@@ -89,4 +84,4 @@ if __name__ == "__main__":
     from core.networks.bert import BertNetwork
 
     model_folder, base_folder, onnx_file = map(Path, sys.argv[1:])
-    export(BertNetwork.load(model_folder, base_folder), onnx_file)
+    trace(BertNetwork.load(model_folder, base_folder), onnx_file)

@@ -17,7 +17,7 @@ class LstmShape:
     bigram_size: int = 32
     bigram_sides: int = 2  # the paper reads only the pair that ends at a unit
     bottleneck: int = 64  # narrows the input, which serving mostly pays for; 0 for none
-    hidden: int = 128
+    hidden: int = 96
     head_size: int = 64  # 0 gives the paper's linear head
     counts: bool = True  # whether the interface takes corpus counts beside a user's words
     input_dropout: float = 0.2
@@ -120,7 +120,9 @@ def _reverse(values: Tensor, lengths: Tensor | None) -> Tensor:
 
 def _summary(states: Tensor, lengths: Tensor | None) -> Tensor:
     if lengths is None:
-        return torch.cat([states.mean(1), states.amax(1)], dim=-1)
+        # ONNX Runtime rounds a mean differently in a batch and alone, but not a product.
+        shares = torch.ones_like(states[:, None, :, 0]) / states.shape[1]
+        return torch.cat([(shares @ states)[:, 0], states.amax(1)], dim=-1)
     real = unpadded(lengths, states.shape[1])[..., None]
     mean = (states * real).sum(1) / lengths[:, None]
     return torch.cat([mean, states.masked_fill(~real, -1).amax(1)], dim=-1)

@@ -1,15 +1,22 @@
-"""Runs a network in torch, in padded batches: for dev scores in training, and for teaching."""
+"""Runs a network in torch, in padded batches: in training, for teaching, and on GPUs."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
 
 from core.arrays import Floats, Ints
-from core.models.model import NetworkInputs
+from core.criteria import UNC
+from core.errors import CijieError
+from core.models.bert_setup import base_folder
+from core.models.lexicon import Lexicon
+from core.models.manifest import COUNTS, VOCABULARY, Manifest
+from core.models.model import NetworkInputs, NeuralModel
+from core.models.vocabulary import Vocabulary
 from core.models.windows import Window
 from core.networks.base import Network, gap_probabilities
-from core.networks.lstm import LstmNetwork
+from core.networks.bert import BertNetwork
 
 
 def batches_by_length(lengths: Ints, units: int) -> Iterator[Ints]:
@@ -23,9 +30,9 @@ def batches_by_length(lengths: Ints, units: int) -> Iterator[Ints]:
 
 
 class TorchRunner:
-    def __init__(self, network: Network, unc_row: int) -> None:
+    def __init__(self, network: Network, *, mixed_precision: bool) -> None:
         self._network = network
-        self._unc_row = unc_row
+        self._mixed_precision = mixed_precision
 
     @torch.no_grad()
     def __call__(
@@ -33,25 +40,43 @@ class TorchRunner:
     ) -> Iterable[tuple[Ints, Floats, Floats]]:
         device = next(self._network.parameters()).device
         on_gpu = device.type == "cuda"
-        symbols, bigrams, shared, own, rows, script = (
-            torch.as_tensor(x).to(device) for x in inputs
-        )
-        asked = inputs.rows.tolist()
-        step = len(asked) if isinstance(self._network, LstmNetwork) else 1
-        guessing = (asked.index(self._unc_row) if self._unc_row in asked else 0) // step
+        tensors = (torch.as_tensor(array).to(device) for array in inputs)
+        symbols, bigrams, shared, own, rows, script = tensors
         starts, ends, _, _ = np.array(windows).T
-        for batch in batches_by_length(ends - starts, 32_000 if on_gpu else 2_000):
+        for batch in batches_by_length(ends - starts, (96_000 if on_gpu else 4_000) // len(rows)):
             lengths = (ends - starts)[batch]
             offsets = starts[batch, None] + np.arange(lengths.max())
             at = torch.as_tensor(offsets.clip(max=len(symbols) - 1), device=device)
-            text = symbols[at], bigrams[at], shared[at]
-            rest = script[batch], torch.as_tensor(lengths, device=device)
-            passes = []
-            for first in range(0, len(asked), step):
-                group = slice(first, first + step)
-                row_inputs = own[group][:, at].transpose(0, 1), rows[group].expand(len(batch), -1)
-                with torch.autocast(device.type, torch.bfloat16, enabled=on_gpu):
-                    passes.append(self._network(*text, *row_inputs, *rest))
-            gaps = torch.cat([gap_probabilities(tags) for tags, _ in passes], 1).cpu().numpy()
-            guesses = passes[guessing][1].float().softmax(-1).cpu().numpy()
-            yield batch, gaps, guesses
+            with torch.autocast(device.type, enabled=on_gpu and self._mixed_precision):
+                tags, guesses = self._network(
+                    symbols[at],
+                    bigrams[at],
+                    shared[at],
+                    own[:, at].transpose(0, 1),
+                    rows[None],
+                    script[batch],
+                    torch.as_tensor(lengths, device=device),
+                )
+            resemblance = guesses.float().softmax(-1)
+            yield batch, gap_probabilities(tags).cpu().numpy(), resemblance.cpu().numpy()
+
+
+def load_bert(folder: Path, device: torch.device, *, mixed_precision: bool = False) -> NeuralModel:
+    """A `bert` folder run by torch. At full precision it computes what the served model does."""
+    manifest = Manifest.load(folder)
+    if manifest.kind != "bert":
+        raise CijieError("{folder} is not a bert model.", folder=folder)
+    network = BertNetwork.load(folder, base_folder()).to(device)
+    return NeuralModel(
+        folder.name,
+        manifest,
+        Lexicon.load(folder / COUNTS, (*manifest.criteria, UNC)),
+        Vocabulary.load(folder / VOCABULARY),
+        TorchRunner(network, mixed_precision=mixed_precision),
+    )
+
+
+def load_bert_on_gpu(folder: Path) -> NeuralModel:
+    if not torch.cuda.is_available():
+        raise CijieError("torch finds no GPU on this machine. Leave out --gpu.")
+    return load_bert(folder, torch.device("cuda"))

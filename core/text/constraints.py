@@ -56,7 +56,7 @@ class Constraints:
         self._gaps[self._units.starts.searchsorted(offsets) - 1] = _CUT
 
     def _join(self, spans: Ints) -> tuple[Ints, Ints]:
-        """Join the units that each span touches. Returns the first of them and one past the last."""
+        """Join the units that each span touches. Returns their ranges."""
         firsts = self._units.ends.searchsorted(spans[:, 0], side="right")
         ends = self._units.starts.searchsorted(spans[:, 1])
         self._gaps[ranges(firsts, ends - firsts - 1)] = _JOINED
