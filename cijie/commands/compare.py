@@ -123,6 +123,11 @@ def _read(path: Path, reading: ReadOptions) -> list[Record]:
         reader, document, error = attempt_document(name, file.read(MAX_BYTES + 1), reading)
     if document is None:
         raise error or AssertionError
+    if reading.column and not reader.column_names:
+        raise CijieError(
+            "The input is read as plain text, which has no columns. "
+            "Name its format (--input-format)."
+        )
     if len(reader.sheets) > 1 and not reading.sheet:
         note = f"reading only the sheet {reader.sheet!r}. Name another with --sheet."
         print(f"cijie: {name}: {note}", file=sys.stderr)

@@ -14,7 +14,7 @@ _CAVEAT = "Each row is a model's imitation of a corpus, not the standard's own r
 
 
 def print_summary(report: Report) -> None:
-    print(f"{report.lines:,} lines, {report.characters:,} characters. {report.provenance}")
+    print(f"Lines: {report.lines:,}. Characters: {report.characters:,}. {report.provenance}")
     print(_CAVEAT)
     for name, table in report.tables.items():
         title, lay_out = _SECTIONS[name]

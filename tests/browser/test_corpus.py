@@ -62,6 +62,7 @@ def test_work_outlasts_a_refresh_and_a_term_is_one_click_from_the_dictionary(pag
     store.add("long", [Record("我们在图书馆里认真学习汉语。" * 10)] * 30_000)
 
     page.goto("/corpus")
+    expect(page.get_by_text("With lstm this text will take about")).to_be_visible()
     press(page, "Analyse")
     expect(page.get_by_text(re.compile(r"Analysing long · \d+%, about .* left"))).to_be_visible()
     page.reload()

@@ -54,7 +54,11 @@ def test_a_workbook_has_every_table_and_names_the_model(cijie, gold, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [(["--out", "report.csv"], "one table"), (["-c", "pku"], "two different")],
+    [
+        (["--out", "report.csv"], "one table"),
+        (["-c", "pku"], "two different"),
+        (["--column", "a"], "no columns"),
+    ],
 )
 def test_a_mistake_is_one_line(cijie, gold, options, cause):
     result = cijie("compare", gold, *options, check=False)

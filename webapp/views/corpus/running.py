@@ -18,6 +18,7 @@ from webapp.state import database, engine, model_choices, show_errors
 from webapp.views.corpus import address
 
 _MODEL, _DICTIONARIES = "corpus_model", "corpus_dictionaries"
+_LONG_TEXT = 2_000_000  # characters from which even the quick model is timed first
 _SWITCH = {"on": True, "off": False}
 
 
@@ -57,7 +58,7 @@ def render(text: StoredText, controls: DeltaGenerator) -> Run | None:
     # Always drawn, so that a note that appears does not move the tables and reset their scroll.
     notice = st.container()
     if not (job and job.is_active) and (run is None or is_stale):
-        if current.model.manifest.kind == "bert":
+        if current.model.manifest.kind == "bert" or text.characters > _LONG_TEXT:
             with notice:
                 _show_estimate(text, current)
         if controls.button(t("Analyse again") if is_stale else t("Analyse"), type="primary"):
