@@ -57,7 +57,7 @@ def _failure(name: str, status: Failed, message: str) -> None:
     if not status.can_retry:
         st.caption(message)
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.warning(message)
         if has_access():
             retry = hosting.current().shelf.retry
