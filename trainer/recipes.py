@@ -109,9 +109,10 @@ def _parse(name: str, text: str, kind: type) -> object:
 
 
 PRESETS = {
+    # The shipped models. Their steps are what fitted into the minutes of a GPU that they had.
     "lstm": Recipe(
         LstmShape(),
-        steps=4_000,
+        steps=3_891,
         batch_units=24_000,
         learning_rate=4e-3,
         weight_decay=0.1,
@@ -122,7 +123,7 @@ PRESETS = {
     ),
     "bert": Recipe(
         BertShape(),
-        steps=4_500,
+        steps=2_266,
         batch_units=16_000,
         learning_rate=7e-4,
         label_smoothing=0.1,
