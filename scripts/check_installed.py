@@ -1,0 +1,45 @@
+"""Use an installed Cijie as a user would: cut a line, then open every page."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+import core
+from core.models.loading import SHIPPED, model_folder
+from core.models.manifest import Manifest
+from scripts.local_app import PATIENCE_SECONDS, chromium, running_server, settle
+
+PAGES = {
+    "": "[UNC]",
+    "dictionaries": "Dictionaries",
+    "corpus": "Corpus",
+    "annotate": "Annotate",
+    "results": "per 100 words",
+}
+
+
+def main() -> None:
+    assert Path(core.__file__).is_relative_to(sys.prefix), "this is the checkout, not an install"
+    for name in SHIPPED:
+        Manifest.load(model_folder(name))
+    command = [str(Path(sys.executable).with_name("cijie")), "segment"]
+    assert subprocess.check_output(command, input="我们学习\n".encode()).decode() == "我们 学习\n"
+
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with tempfile.TemporaryDirectory() as home, running_server(Path(home)) as server:
+        with chromium() as browser:
+            page = browser.new_page(locale="en-GB", base_url=server.url)
+            for path, text in PAGES.items():
+                page.goto(f"/{path}")
+                main_area = page.get_by_test_id("stMain")
+                expect(main_area.get_by_text(text).filter(visible=True).first).to_be_visible()
+                settle(page)
+        assert "Traceback" not in server.log, server.log
+    print("The installed package cuts text and serves every page.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""Rewrite the three requirements files from the versions that are installed here."""
+
+import tomllib
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[1]
+# Only preparing `bert` and training import these, and a small host has no room for them.
+HEAVY = {"accelerate", "huggingface-hub", "onnx", "peft", "safetensors", "torch", "transformers"}
+
+
+def closure(requirements: Iterable[str]) -> set[str]:
+    pending, seen = [Requirement(text) for text in requirements], set()
+    while pending:
+        wanted = pending.pop()
+        for extra in ("", *wanted.extras):
+            if (key := (canonicalize_name(wanted.name), extra)) not in seen:
+                seen.add(key)
+                needs = map(Requirement, metadata.requires(wanted.name) or ())
+                pending += [r for r in needs if not r.marker or r.marker.evaluate({"extra": extra})]
+    return {name for name, _ in seen}
+
+
+def main() -> None:
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    product = settings["project"]["dependencies"]
+    light = [text for text in product if Requirement(text).name not in HEAVY]
+    files = {
+        "requirements.txt": ("Enough to serve the app with lstm.", light),
+        "requirements-bert.txt": ("Adds bert and training.", product),
+        "requirements-dev.txt": (
+            "Adds the tests and checks.",
+            settings["dependency-groups"]["dev"],
+        ),
+    }
+    pinned: set[str] = set()
+    included: list[str] = []
+    for file, (purpose, requirements) in files.items():
+        names = closure(requirements) - pinned
+        pins = [f"{name}=={metadata.version(name).partition('+')[0]}" for name in sorted(names)]
+        lines = [f"# {purpose} Written by scripts/pin_requirements.py.", *included, *pins]
+        (ROOT / file).write_text("\n".join(lines) + "\n", encoding="utf-8")
+        pinned, included = pinned | names, [f"-r {file}"]
+
+
+if __name__ == "__main__":
+    main()
