@@ -1,5 +1,6 @@
 """The two papers' ablations, small enough to rerun."""
 
+import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,14 +8,13 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from filelock import FileLock
-
 from core.criteria import UNC
 from core.dictionary.entry import Entry
 from core.dictionary.index import Dictionary
 from core.engine import Engine
 from core.errors import CijieError
 from core.models.model import Model
+from core.networks.bert import BertShape
 from core.scoring import Counts, count
 from core.storage import replacing
 from trainer.corpora import Corpus, sample
@@ -23,7 +23,6 @@ from trainer.recipes import preset
 from trainer.training import train
 
 FORMAT_VERSION = 1
-_TEST_CHARACTERS = 20_000  # of each corpus; all of UD's test set fits
 
 Scores = dict[str, dict[str, float]]
 
@@ -32,21 +31,21 @@ Scores = dict[str, dict[str, float]]
 class Experiment:
     preset: str
     scale: tuple[str, ...]  # settings that shrink the paper's recipe
+    test_characters: int  # of each corpus
     runs: Mapping[str, tuple[str, ...]]  # for each label, the settings that are under study
 
 
-_SMALL_BERT = (
-    "steps=800",
-    "batch_units=4000",
-    "learning_rate=0.0001",
-    "balance=0.5",
-    "evaluations=1",
-    "dev_characters=2000",
-)
+def _small_bert(runs: Mapping[str, tuple[str, ...]]) -> Experiment:
+    """A few minutes a run on one core."""
+    scale = "layers=2 steps=400 batch_units=500 learning_rate=0.0003 balance=0 evaluations=1"
+    return Experiment("chou", (*scale.split(), "dev_characters=500"), 8_000, runs)
+
+
 EXPERIMENTS = {
     "sun-steps": Experiment(
         "sun",
         (),
+        20_000,  # all of UD's test set
         {
             "baseline": ("dense_dictionary=0",),
             "+ vectors": ("dictionary_dropout=0", "coining=0"),
@@ -54,15 +53,9 @@ EXPERIMENTS = {
             "+ coining": (),
         },
     ),
-    "chou-denoising": Experiment(
-        "chou", _SMALL_BERT, {f"{r:.0%}": (f"denoising={r}",) for r in (0.1, 0.3, 0.6)}
-    ),
-    "chou-classifier": Experiment(
-        "chou", _SMALL_BERT, {"with": (), "without": ("classifier_weight=0",)}
-    ),
-    "chou-length": Experiment(
-        "chou", _SMALL_BERT, {str(n): (f"window={n}",) for n in (16, 64, 509)}
-    ),
+    "chou-denoising": _small_bert({f"{r:.0%}": (f"denoising={r}",) for r in (0.1, 0.3, 0.6)}),
+    "chou-classifier": _small_bert({"with": (), "without": ("classifier_weight=0",)}),
+    "chou-length": _small_bert({str(n): (f"window={n}",) for n in (8, 32, 509)}),
 }
 
 
@@ -84,21 +77,27 @@ def run_experiment(
         corpus.require("test")
     experiment = EXPERIMENTS[name]
     base = preset(experiment.preset).changed([*experiment.scale, *settings])
+    names = [corpus.name for corpus in corpora]
     runs = []
-    for number, (label, changes) in enumerate(experiment.runs.items(), start=1):
+    for label, changes in experiment.runs.items():
         recipe = base.changed(changes)
-        if model := train(corpora, recipe, folder / f"{name}-{number}", report=report):
+        # Named by its settings, so that experiments share the run that they have in common.
+        key = hashlib.sha256(repr((recipe, names)).encode()).hexdigest()[:8]
+        if model := train(corpora, recipe, folder / f"{experiment.preset}-{key}", report=report):
             conditions = _dictionary_conditions if recipe.kind == "lstm" else _hint_conditions
-            scores = conditions(model, corpora)
+            scores = conditions(model, corpora, experiment.test_characters)
             runs.append({"label": label, "settings": model.manifest.training, "scores": scores})
-    names = ", ".join(corpus.name for corpus in corpora)
-    place = f"corpora/{names}" if len(corpora) == 1 else "corpora"
+    place = f"corpora/{names[0]}"
+    if len(names) > 1:
+        place = "corpora" + "".join(f" --corpus {corpus}" for corpus in names)
     options = "".join(f" --set {setting}" for setting in settings)
+    depth = f"{base.shape.layers} layers; " if isinstance(base.shape, BertShape) else ""
     return {
         "command": f"cijie experiment {name} {place} --out ablations.json{options}",
         "scale": (
-            f"{base.steps:,} steps of {base.batch_units:,} characters on {names}; one seed; "
-            f"scored on up to {_TEST_CHARACTERS:,} characters of each test set"
+            f"{depth}{base.steps:,} steps of {base.batch_units:,} characters on "
+            f"{', '.join(names)}; one seed; scored on up to {experiment.test_characters:,} "
+            "characters of each test set"
         ),
         "runs": runs,
     }
@@ -106,12 +105,9 @@ def run_experiment(
 
 def record(path: Path, name: str, outcome: Mapping[str, Any]) -> None:
     """Add an experiment to a file that may hold others."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_name(f".{path.name}.lock")):
-        experiments = recorded(path) | {name: outcome}
-        content = {"format_version": FORMAT_VERSION, "experiments": experiments}
-        with replacing(path) as draft:
-            draft.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+    content = {"format_version": FORMAT_VERSION, "experiments": recorded(path) | {name: outcome}}
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
 
 
 def recorded(path: Path) -> dict[str, Any]:
@@ -123,18 +119,18 @@ def recorded(path: Path) -> dict[str, Any]:
         ) from None
 
 
-def _hint_conditions(model: Model, corpora: Sequence[Corpus]) -> Scores:
+def _hint_conditions(model: Model, corpora: Sequence[Corpus], size: int) -> Scores:
     return {
-        "hinted": _means([_test(Engine(model), corpus, corpus.name) for corpus in corpora]),
-        UNC: _means([_test(Engine(model), corpus, UNC) for corpus in corpora]),
+        "hinted": _means([_test(Engine(model), corpus, corpus.name, size) for corpus in corpora]),
+        UNC: _means([_test(Engine(model), corpus, UNC, size) for corpus in corpora]),
     }
 
 
-def _dictionary_conditions(model: Model, corpora: Sequence[Corpus]) -> Scores:
+def _dictionary_conditions(model: Model, corpora: Sequence[Corpus], size: int) -> Scores:
     def with_words_of(split: str | None, corpus: Corpus) -> Counts:
         words = set(corpus.text(split).split()) if split else set()
         dictionary = Dictionary(Entry(word) for word in words if len(word) > 1)
-        return _test(Engine(model, [dictionary]), corpus, corpus.name)
+        return _test(Engine(model, [dictionary]), corpus, corpus.name, size)
 
     splits: dict[str, str | None] = {"no dictionary": None}
     if model.manifest.training["dense_dictionary"]:
@@ -142,8 +138,8 @@ def _dictionary_conditions(model: Model, corpora: Sequence[Corpus]) -> Scores:
     return {name: _means([with_words_of(s, c) for c in corpora]) for name, s in splits.items()}
 
 
-def _test(engine: Engine, corpus: Corpus, row: str) -> Counts:
-    gold = sample(corpus.read("test"), _TEST_CHARACTERS, seed=0)
+def _test(engine: Engine, corpus: Corpus, row: str, size: int) -> Counts:
+    gold = sample(corpus.read("test"), size, seed=0)
     results = engine.batch([sentence.text for sentence in gold], row)
     return count(gold, [rows[row] for rows in results], corpus.known_words())
 

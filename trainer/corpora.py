@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.alignment import from_words
+from core.criteria import ALL, resolve
 from core.errors import CijieError
 from core.scoring import KnownWords
 from core.segmentation import Segmentation
@@ -74,6 +75,13 @@ def find_corpora(folder: Path) -> list[Corpus]:
         "test.txt. `cijie corpora` prepares them.",
         folder=folder,
     )
+
+
+def choose_corpora(folder: Path, names: Sequence[str]) -> list[Corpus]:
+    """The corpora of these names in a folder, or all of them."""
+    corpora = find_corpora(folder)
+    wanted = resolve(names or ALL, [corpus.name for corpus in corpora])
+    return [corpus for corpus in corpora if corpus.name in wanted]
 
 
 def sample(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cijie.commands.train import CorporaArgument, SettingsOption, training_progress
+from cijie.commands.train import CorporaArgument, CorpusOption, SettingsOption, training_progress
 
 
 def command(
@@ -15,6 +15,7 @@ def command(
     corpora: CorporaArgument,
     out: Annotated[Path, typer.Option(help="The JSON file to add the scores to.")],
     runs: Annotated[Path, typer.Option(help="Where the runs are kept and resumed.")] = Path("runs"),
+    only: CorpusOption = None,
     settings: SettingsOption = None,
 ) -> None:
     """Rerun one of the papers' ablations at a small scale.
@@ -22,11 +23,12 @@ def command(
     Example: cijie experiment sun-steps corpora/UD --out ablations.json
     """
     from trainer.ablations import record, recorded, run_experiment
-    from trainer.corpora import find_corpora
+    from trainer.corpora import choose_corpora
 
     recorded(out)  # a wrong file is refused before the training, not after it
+    chosen = choose_corpora(corpora, only or ())
     with training_progress() as report:
-        outcome = run_experiment(name, find_corpora(corpora), runs, settings or (), report)
+        outcome = run_experiment(name, chosen, runs, settings or (), report)
     for run in outcome["runs"]:
         for condition, scores in run["scores"].items():
             print(f"{run['label']}\t{condition}\tF1 {100 * scores['f1']:.2f}")

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 CorporaArgument = Annotated[
     Path, typer.Argument(help="A folder of corpora, each with train.txt and dev.txt.")
 ]
+CorpusOption = Annotated[
+    list[str] | None, typer.Option("--corpus", help="Use only this corpus. Repeat it for several.")
+]
 SettingsOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting, such as seed=2."),
@@ -32,6 +35,7 @@ def command(
     teacher: Annotated[
         str | None, typer.Option(help="A bert model for an lstm to learn from: bert or a folder.")
     ] = None,
+    only: CorpusOption = None,
     settings: SettingsOption = None,
 ) -> None:
     """Train a model. Repeat the command to resume a run that was stopped.
@@ -40,13 +44,13 @@ def command(
     """
     from core.models.loading import model_folder
     from trainer import recipes, training
-    from trainer.corpora import find_corpora
+    from trainer.corpora import choose_corpora
 
     recipe = recipes.preset(preset).changed(settings or ())
     teacher_folder = model_folder(teacher) if teacher else None
     with training_progress() as report:
         model = training.train(
-            find_corpora(corpora),
+            choose_corpora(corpora, only or ()),
             recipe,
             out,
             minutes=minutes,
