@@ -17,4 +17,4 @@ def code_points(text: str) -> Symbols:
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, concatenated."""
     offsets = np.cumsum(lengths) - lengths
-    return np.repeat(starts - offsets, lengths) + np.arange(lengths.sum())
+    return np.asarray(np.repeat(starts - offsets, lengths) + np.arange(lengths.sum()))

@@ -17,8 +17,8 @@ from core.text.units import Units, split_units
 Rows = dict[str, Segmentation]
 
 # Large enough to hide the cost of each numpy call, small enough to report progress often.
-_BATCH_CHARACTERS = {"bert": 2_000}
-_DEFAULT_BATCH_CHARACTERS = 80_000
+_BATCH_CHARACTERS = 80_000
+_BERT_BATCH_CHARACTERS = 2_000  # shared among the rows, since each costs time
 
 
 class Engine:
@@ -34,7 +34,8 @@ class Engine:
     def stream(self, texts: Iterable[str], criteria: str | Iterable[str] = ALL) -> Iterator[Rows]:
         """The rows of each text in turn, in memory that does not grow with the input."""
         names = resolve(criteria, self.model.criteria)
-        limit = _BATCH_CHARACTERS.get(self.model.manifest.kind, _DEFAULT_BATCH_CHARACTERS)
+        is_bert = self.model.manifest.kind == "bert"
+        limit = _BERT_BATCH_CHARACTERS // max(len(names), 1) if is_bert else _BATCH_CHARACTERS
         pending: list[str] = []
         size = 0
         for text in texts:

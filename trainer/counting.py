@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Bytes, Ints, Symbols
+from core.arrays import Bools, Bytes, Ints, Symbols
 from core.models.lexicon import LONGEST_WORD, Counts, Lexicon, StringIndex, hash_strings
 from trainer.text import TrainingText, stretches
 
@@ -45,9 +45,9 @@ def _index_strings(text: TrainingText) -> StringIndex:
 
 
 def _distinct(symbols: Symbols, starts: Ints, length: int, minimum: int = 1) -> Symbols:
-    strings = symbols[starts[:, None] + np.arange(length)]
+    strings: Symbols = symbols[starts[:, None] + np.arange(length)]
     _, firsts, counts = np.unique(hash_strings(strings), return_index=True, return_counts=True)
-    return strings[firsts[counts >= minimum]]
+    return strings.take(firsts[counts >= minimum], axis=0)
 
 
 def _tally(text: TrainingText, index: StringIndex, corpus: int, folds: int) -> tuple[Ints, Ints]:
@@ -55,12 +55,12 @@ def _tally(text: TrainingText, index: StringIndex, corpus: int, folds: int) -> t
     part = slice(*text.corpus.searchsorted([corpus, corpus + 1]))
     ends_word, fold = text.ends_word[part], text.fold[part]
     begins_word = np.roll(ends_word, 1)
-    cuts_before = np.cumsum(ends_word) - ends_word
+    cuts_before: Ints = np.cumsum(ends_word) - ends_word
     tallies = []
     for length, positions, entries in index.find(text.symbols[part], text.ends_line[part]):
         first, end = index.first_entries[length - 1 : length + 1]
         lasts = positions + length - 1
-        joined = cuts_before[lasts] == cuts_before[positions]
+        joined: Bools = cuts_before[lasts] == cuts_before[positions]
         whole = joined & begins_word[positions] & ends_word[lasts]
         cells = fold[positions] * (end - first) + entries - first
         size = folds * (end - first)

@@ -45,7 +45,7 @@ class GoldBatch:
     is_word_anywhere: Bools
 
     def known(self, starts: Ints, ends: Ints) -> Bools:
-        return self.is_known[np.minimum(ends - starts, LONGEST_WORD + 1), starts]
+        return np.asarray(self.is_known[np.minimum(ends - starts, LONGEST_WORD + 1), starts])
 
 
 def word_table(hits: Sequence[Hits], strengths: Bytes, rows: Ints) -> Bools:
@@ -123,10 +123,10 @@ def _chance_matches(batch: GoldBatch, active: Bools, random: np.random.Generator
     """Real words that occur here as strings but not as words."""
     lengths, starts = np.nonzero(batch.is_word_anywhere & active)
     ends = starts + lengths
-    word_of = np.cumsum(batch.ends_word) - batch.ends_word
+    word_of: Ints = np.cumsum(batch.ends_word) - batch.ends_word
     aligned = np.roll(batch.ends_word, 1)[starts] & batch.ends_word[ends - 1]
     known = batch.known(starts, ends)
-    across = word_of[starts] != word_of[ends - 1]
+    across: Bools = word_of[starts] != word_of[ends - 1]
     in_known_word = batch.known(*stretches(batch.ends_word))[word_of[starts]]
     chance = np.select(
         # Aligned and new to this corpus, a string is what coining teaches the model to accept.

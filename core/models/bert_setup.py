@@ -82,6 +82,7 @@ def base_folder(progress: Progress | None = None) -> Path:
 
 def _download(name: str, progress: Progress | None) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # a failure is reported once, below
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.utils.tqdm import tqdm
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_origin
 
 from core.errors import CijieError
 from core.storage import checksum
@@ -59,15 +59,19 @@ class Manifest:
                     "The model in {folder} comes from a newer Cijie. Upgrade Cijie to use it.",
                     folder=folder,
                 )
+            for item in fields(cls):
+                if not isinstance(stored[item.name], get_origin(item.type) or item.type):  # type: ignore[arg-type]
+                    raise TypeError(item.name)
             manifest = cls(**{item.name: stored[item.name] for item in fields(cls)})
-            expected = dict(manifest.checksums)
+            if COUNTS not in manifest.checksums:
+                raise KeyError(COUNTS)
         except FileNotFoundError:
             raise CijieError(
                 "{folder} is not a model folder: it has no {file}.", folder=folder, file=MANIFEST
             ) from None
         except (ValueError, KeyError, TypeError) as error:
             raise _damaged(folder / MANIFEST) from error
-        for name, digest in expected.items():
+        for name, digest in manifest.checksums.items():
             if not (folder / name).is_file() or checksum(folder / name) != digest:
                 raise _damaged(folder / name)
         return manifest

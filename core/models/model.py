@@ -124,5 +124,5 @@ class NeuralModel:
         if not knots:
             return raw
         # The map is symmetric about one half, so it changes no cut.
-        confidence = np.interp(np.maximum(raw, 1 - raw), *knots)
+        confidence = np.interp(np.maximum(raw, 1 - raw), knots[0], knots[1])
         return np.where(raw > 0.5, confidence, 1 - confidence).astype(np.float32)

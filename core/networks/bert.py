@@ -41,7 +41,7 @@ class BertNetwork(Network):
         self.shape = shape
         self.bert: Any = _load_base(shape, base)
         size = self.bert.config.hidden_size
-        self.base_symbols = self.bert.config.vocab_size
+        self.base_symbols: int = self.bert.config.vocab_size
         self.added = nn.Embedding(shape.added_symbols, size)
         self.hints = nn.Embedding(shape.rows, size)
         self.hint_slot = nn.Parameter(torch.zeros(size))
@@ -138,10 +138,10 @@ class BertNetwork(Network):
             states = self.bert.embeddings(inputs_embeds=(states[:, None] + steering).flatten(0, 1))
         for layer in layers[shared_layers:]:
             states = layer(states, row_mask)
-        return states.reshape_as(steering)
+        return torch.reshape(states, steering.shape)
 
 
-def _load_base(shape: BertShape, folder: Path) -> nn.Module:
+def _load_base(shape: BertShape, folder: Path) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     # Read at half precision, so that a half-size copy of the base gives the very same model.
@@ -155,10 +155,10 @@ def _load_base(shape: BertShape, folder: Path) -> nn.Module:
         attention_probs_dropout_prob=shape.dropout,
     )
     if not shape.rank:
-        return bert.float()  # type: ignore[no-any-return]
+        return bert.float()
     targets = ["query", "key", "value", "dense"]
     adapter = LoraConfig(r=shape.rank, lora_alpha=2 * shape.rank, target_modules=targets)
-    adapted = get_peft_model(bert.float(), adapter)
+    adapted: Any = get_peft_model(bert.float(), adapter)
     for module in adapted.modules():
         if hasattr(module, "cast_input_dtype_enabled"):
             module.cast_input_dtype_enabled = False  # mixed precision would only cast it back

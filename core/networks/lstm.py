@@ -46,7 +46,7 @@ def _pick(table: Tensor, rows: Tensor) -> Tensor:
         return table[rows]
     # With a few rows picked many times over, a product has a far quicker gradient than indexing.
     chosen = nn.functional.one_hot(rows, len(table)).to(table.dtype) @ table.flatten(1)
-    return chosen.unflatten(-1, table.shape[1:])
+    return chosen.view(*rows.shape, *table.shape[1:])
 
 
 class LstmNetwork(Network):

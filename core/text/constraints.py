@@ -13,9 +13,10 @@ _FREE, _CUT, _JOINED = -1, 1, 0
 # Matched on the original: a full-width comma between digits is punctuation, not a separator.
 _NUMBER = re.compile(r"(?<!\d)(?:\d{1,3}(?:,\d{3}(?!\d))+(?:[.．]\d+)*|\d+(?:[.．]\d+)+)")
 _URL_BODY = r"[-\w.~:/?#@!$&*+,;=%]"
+_BRACKETED = rf"\({_URL_BODY}*\)|\[{_URL_BODY}*\]"
+# Trailing punctuation and an unopened bracket belong to the sentence.
 _URL = re.compile(
-    rf"(?<![a-z])(?:(?:https?|ftp)://|www\.)(?:{_URL_BODY}|[(\[]{_URL_BODY}*[)\]])*"
-    r"(?:[\w/=#-]|(?<=[\w(\[])[)\]]|\(\w*\))",
+    rf"(?<![a-z])(?:(?:https?|ftp)://|www\.)(?:{_URL_BODY}|{_BRACKETED})*(?:[\w/=#-]|{_BRACKETED})",
     re.ASCII | re.IGNORECASE,
 )
 _EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-]{1,64}@[a-z\d-]+(?:\.[a-z\d-]+)+", re.A | re.I)

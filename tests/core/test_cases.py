@@ -84,11 +84,8 @@ def test_a_suggestion_yields_to_context_and_a_forced_entry_does_not(model):
         assert row.words[-3:] == ["的确", "实用", "。"], name
     assert all("确实" in row.words for row in forced.compare(text).values())
 
-    assert measure_effect(forced, [text], "UNC").broken == {"的确": 1, "实用": 1}
-    # Only a word that the model alone makes can be broken, and some rows lack one of the two.
-    for name, plain in Engine(model).compare(text).items():
-        broken = measure_effect(forced, [text], name).entries[Entry("确实", Kind.FORCE)].broken
-        assert {"的确", "实用"}.intersection(plain.words) <= set(broken) <= set(plain.words), name
+    for name in model.criteria:
+        assert measure_effect(forced, [text], name).broken == {"的确": 1, "实用": 1}, name
 
 
 def test_the_order_of_entries_never_matters(model):

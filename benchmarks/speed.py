@@ -1,0 +1,109 @@
+"""Cijie beside jieba and rjieba, in one run on one text.
+
+python -m benchmarks.speed FILE     (any Chinese text; the spaces of a corpus are dropped)
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+from core.engine import Engine
+from core.models.bert_setup import base_folder
+from core.models.loading import load_model
+
+CHARACTERS = 1_000_000
+SENTENCE = "王建华在一九九八年三月第一次见到这两位科学家，他们当时正在研究长江流域的气候变化。"[:40]
+# The least that a program can do with each peer, so that neither is slowed by its own command.
+PEER = """
+import sys, {0}
+sys.stdout.reconfigure(encoding="utf-8")
+for line in open(sys.argv[1], encoding="utf-8"):
+    print(" ".join({0}.cut(line.rstrip("\\n"))))
+"""
+COMMANDS = {
+    "jieba": ["-c", PEER.format("jieba")],
+    "rjieba": ["-c", PEER.format("rjieba")],
+    "lstm, one row": ["-m", "cijie", "segment"],
+    "lstm, eleven rows": ["-m", "cijie", "segment", "--criterion", "all"],
+}
+
+
+def medians(tasks: Sequence[Callable[[], object]], repeats: int) -> list[float]:
+    """Seconds for each task. They take turns, so that a slow spell of the machine is shared."""
+    seconds: list[list[float]] = [[] for _ in tasks]
+    for _ in range(repeats):
+        for task, times in zip(tasks, seconds, strict=True):
+            start = time.perf_counter()
+            task()
+            times.append(time.perf_counter() - start)
+    return list(map(median, seconds))
+
+
+def run(arguments: Sequence[str], file: Path) -> None:
+    quiet = subprocess.DEVNULL
+    subprocess.run([sys.executable, *arguments, file], stdout=quiet, stderr=quiet, check=True)
+
+
+def write_text(source: Path, target: Path) -> int:
+    lines = ["".join(line.split()) for line in source.read_text(encoding="utf-8").splitlines()]
+    size = 0
+    with target.open("w", encoding="utf-8") as file:
+        for line in cycle(filter(None, lines)):
+            file.write(f"{line}\n")
+            if (size := size + len(line)) >= CHARACTERS:
+                break
+    return size
+
+
+def whole_processes(source: Path, repeats: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        text, line = Path(folder, "text.txt"), Path(folder, "line.txt")
+        size = write_text(source, text)
+        line.write_text(f"{SENTENCE}\n", encoding="utf-8")
+        starts = [partial(run, command, line) for command in COMMANDS.values()]
+        medians(starts, 1)  # jieba writes its cache on first use
+        cold = medians(starts, 3 * repeats)
+        long = medians([partial(run, command, text) for command in COMMANDS.values()], repeats)
+    print(f"| Whole process | One line | {size:,} characters | Rate against jieba |")
+    print("|---|---:|---:|---:|")
+    for name, one, many in zip(COMMANDS, cold, long, strict=True):
+        print(f"| {name} | {one:.2f} s | {many:.2f} s | {long[0] / many:.2f} × |")
+
+
+def bert_sentence(repeats: int) -> None:
+    import torch
+    from transformers import BertModel
+
+    engine = Engine(load_model("bert"))
+    layers, rows = engine.model.manifest.network["layers"], len(engine.model.criteria)
+    plain = BertModel.from_pretrained(
+        base_folder(), num_hidden_layers=layers, add_pooling_layer=False, dtype=torch.float32
+    )
+    hinted = torch.randint(1000, 5000, (rows, len(SENTENCE) + 3))
+    tasks = [torch.inference_mode()(lambda: plain(hinted)), lambda: engine.compare(SENTENCE)]
+    medians(tasks, 2)
+    theirs, ours = medians(tasks, 5 * repeats)
+    print(f"\n| {rows} rows of {len(SENTENCE)} characters, {layers} layers | Time | Rate |")
+    print("|---|---:|---:|")
+    print(f"| transformers, fp32, one batch | {1000 * theirs:.0f} ms | 1.00 × |")
+    print(f"| bert | {1000 * ours:.0f} ms | {theirs / ours:.2f} × |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    whole_processes(options.file, options.repeats)
+    bert_sentence(options.repeats)
+
+
+if __name__ == "__main__":
+    main()

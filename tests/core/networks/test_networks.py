@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+import torch
+
+from core.engine import Engine
+from core.models.lexicon import Lexicon
+from core.models.loading import model_folder
+from core.models.manifest import COUNTS, VOCABULARY
+from core.models.model import NeuralModel
+from core.models.runtime import OnnxRunner
+from core.models.vocabulary import Vocabulary
+from core.networks.base import gap_probabilities, tag_probabilities
+from core.networks.export import trace
+from core.networks.lstm import LstmNetwork, LstmShape
+from core.networks.runner import TorchRunner, load_bert
+
+# Equal lengths share a call in ONNX Runtime, and unequal ones are padded in torch.
+LINES = ["研究生命的起源", "南京市长江大桥", "他說的確實在理，ok？", "好"]
+
+
+def assert_alike(one, other, tolerance):
+    for ours, theirs in zip(
+        *(Engine(m).batch(LINES, ["UD", "UNC"]) for m in (one, other)), strict=True
+    ):
+        for name, row in ours.items():
+            assert row.probabilities == pytest.approx(theirs[name].probabilities, abs=tolerance)
+            assert dict(row.resemblance) == pytest.approx(
+                dict(theirs[name].resemblance), abs=tolerance
+            )
+
+
+def test_tags_and_gaps_say_the_same():
+    gaps = torch.tensor([[0.0, 0, 1, 1, 0, 1]])
+    tags = tag_probabilities(gaps)
+    assert "".join("BMES"[n] for n in tags.argmax(-1)[0]) == "BMESBE"
+    assert np.allclose(gap_probabilities(tags.log()), gaps)
+
+
+def test_an_exported_lstm_computes_what_was_trained(lstm, tmp_path):
+    torch.manual_seed(0)
+    network = LstmNetwork(LstmShape(**lstm.manifest.network)).eval()
+    for weight in network.parameters():
+        torch.nn.init.normal_(weight, std=0.1)
+    trace(network, tmp_path / "network.onnx")
+    folder = model_folder("lstm")
+    parts = Lexicon.load(folder / COUNTS, lstm.criteria), Vocabulary.load(folder / VOCABULARY)
+    runners = (
+        TorchRunner(network, mixed_precision=False),
+        OnnxRunner(tmp_path / "network.onnx", is_large=False),
+    )
+    assert_alike(*(NeuralModel("lstm", lstm.manifest, *parts, run) for run in runners), 1e-4)
+
+
+def test_the_served_bert_computes_what_torch_does(bert):
+    assert_alike(bert, load_bert(model_folder("bert"), torch.device("cpu")), 1e-3)

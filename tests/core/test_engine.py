@@ -1,0 +1,141 @@
+from itertools import accumulate, pairwise
+
+import opencc
+import pytest
+import regex
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from core.criteria import BUILT_IN
+from core.engine import Engine
+from core.errors import CijieError
+from core.models.windows import plan_windows
+from core.segmentation import Segmentation
+from core.text.units import split_units
+
+AWKWARD = [*"我们词 \t\r\n\u3000\u0301\u200d\ufe0f\u0600\u20e3\x00\ud800.,@1a🇨👩🏽각ᄀ", "www."]
+TEXTS = st.lists(st.one_of(st.characters(), st.sampled_from(AWKWARD)), max_size=30).map("".join)
+
+
+@pytest.fixture(scope="module", params=["lstm", "bert"])
+def engine(request):
+    return Engine(request.getfixturevalue(request.param))
+
+
+def assert_whole(text, row):
+    clusters = {0, *accumulate(map(len, regex.findall(r"\X", text)))}
+    assert row == Segmentation(text, row.spans)  # ordered, disjoint, only whitespace between
+    assert {edge for span in row.spans for edge in span} <= clusters
+    assert "".join("".join(row.words).split()) == "".join(text.split())
+    assert len(row.probabilities) == max(len(text) - 1, 0)
+    for start, end in row.spans:
+        assert (row.probabilities[start : end - 1] <= 0.5).all()
+        assert (row.probabilities[end - 1 : end] > 0.5).all()
+
+
+@settings(max_examples=300)
+@given(text=TEXTS)
+@example(text="")
+@example(text=" \u0301我")
+def test_any_text_comes_back_whole(lstm, text):
+    for row in Engine(lstm).compare(text, ["PKU", "UNC"]).values():
+        assert_whole(text, row)
+
+
+@settings(max_examples=15)
+@given(text=TEXTS)
+def test_any_text_comes_back_whole_from_bert(bert, text):
+    assert_whole(text, Engine(bert).compare(text, "UNC")["UNC"])
+
+
+@given(length=st.integers(1, 3000), size=st.integers(8, 509))
+def test_windows_decide_every_gap_once(length, size):
+    windows = plan_windows(split_units("词" * length), size)
+    assert (windows[0].keep_start, windows[-1].keep_end) == (0, length)
+    assert all(one.keep_end == other.keep_start for one, other in pairwise(windows))
+    assert all(w.start <= w.keep_start < w.keep_end <= w.end <= w.start + size for w in windows)
+
+
+def test_a_long_line_is_cut_as_its_sentences_are(lstm):
+    sentence = "河边的柳树发芽了，孩子喜欢春天。"
+    alone, repeated = (Engine(lstm).compare(sentence * n, "PKU")["PKU"] for n in (1, 3000))
+    assert repeated.words == alone.words * 3000
+
+
+def test_a_line_does_not_depend_on_its_batch_or_on_the_other_rows(engine):
+    lines = ["研究生命的起源", "", "他說的確實在理", "  ", "南京市长江大桥", "好", "2024年 ok"]
+    together = engine.batch(lines, ["UD", "UNC"])
+    assert engine.batch(lines[::-1], ["UD", "UNC"])[::-1] == together
+    for line, rows in zip(lines, together, strict=True):
+        for name, row in rows.items():
+            alone = engine.compare(line, name)[name]
+            assert alone == row
+            assert alone.probabilities == pytest.approx(row.probabilities, abs=1e-5)
+            assert dict(alone.resemblance) == pytest.approx(dict(row.resemblance), abs=1e-5)
+
+
+def whole_under(engine, text, string):
+    return {name for name, row in engine.compare(text, BUILT_IN).items() if string in row.words}
+
+
+@pytest.mark.parametrize(
+    ("text", "string", "whole", "unattested"),
+    [
+        ("记者采访了王建华。", "王建华", set(BUILT_IN) - {"PKU", "UD"}, {"WTB"}),
+        ("他于1998年3月来到北京。", "1998年3月", {"MSRA"}, {"WTB", "ZX"}),
+        ("他于1998年3月来到北京。", "1998年", {"AS", "CTB6", "PKU"}, {"WTB", "ZX"}),
+        ("他于1998年3月来到北京。", "3月", {"AS", "CITYU", "CTB6", "PKU"}, {"WTB", "ZX"}),
+        ("这里有两个问题。", "两个", {"MSRA"}, set()),
+        ("这是一个问题。", "一个", {"MSRA", "PKU"}, {"CNC"}),
+        ("委员会批准了这项计划。", "委员会", set(BUILT_IN) - {"UD"}, set()),
+        ("科学家发现了新的行星。", "科学家", set(BUILT_IN) - {"UD"}, set()),
+        ("我们不能忘记历史。", "不能", {"AS", "CNC", "MSRA", "UD"}, set()),
+        ("他在比赛中排名第一。", "第一", set(BUILT_IN) - {"CITYU"}, set()),
+    ],
+)
+def test_rows_follow_their_corpus(engine, text, string, whole, unattested):
+    assert whole_under(engine, text, string) - unattested == whole - unattested
+
+
+FEW_EXAMPLES = pytest.mark.xfail(strict=True, reason="under ten nouns take 们 in its training text")
+
+
+@pytest.mark.parametrize(
+    ("criterion", "noun"),
+    [
+        *((criterion, "我") for criterion in ("CTB6", "WTB", "ZX")),
+        ("CTB6", "老师"),
+        pytest.param("WTB", "老师", marks=FEW_EXAMPLES),
+        pytest.param("ZX", "老师", marks=FEW_EXAMPLES),
+    ],
+)
+def test_the_plural_suffix_is_never_alone_in_the_treebanks(engine, criterion, noun):
+    assert "们" not in engine.compare(f"{noun}们很高兴。", criterion)[criterion].words
+
+
+def test_named_rows_cut_both_scripts_alike_and_unc_tells_them_apart(engine):
+    text = "王建华说，委员会的两个科学家不能参加。"
+    simplified, traditional = engine.batch([text, opencc.OpenCC("s2tw").convert(text)])
+    assert all(simplified[name].spans == traditional[name].spans for name in BUILT_IN)
+    for rows, low, high in ((simplified, 0, 0.1), (traditional, 0.9, 1)):
+        resemblance = rows["UNC"].resemblance
+        assert sum(resemblance.values()) == pytest.approx(1, abs=1e-4)
+        assert low <= resemblance["AS"] + resemblance["CITYU"] <= high
+
+
+def test_an_unknown_criterion_is_refused_with_the_choices(lstm):
+    assert list(Engine(lstm).compare("好", ["pku", "[unc]"])) == ["PKU", "UNC"]
+    with pytest.raises(CijieError, match=r"'MSR'.*MSRA"):
+        Engine(lstm).compare("好", "MSR")
+
+
+@pytest.mark.parametrize("spans", [[(0, 2), (1, 3)], [(0, 1)], [(0, 0), (0, 3)], [(0, 4)]])
+def test_a_segmentation_refuses_spans_that_do_not_fit(spans):
+    with pytest.raises(ValueError, match=r"[Ss]pans"):
+        Segmentation("研究生", spans)
+
+
+def test_tags_and_probabilities_follow_from_the_spans():
+    row = Segmentation("研究生 好", [(0, 3), (4, 5)])
+    assert row.tags == ["B", "M", "E", "O", "S"]
+    assert row.probabilities.tolist() == [0, 0, 1, 1]

@@ -1,0 +1,106 @@
+import opencc
+import pytest
+
+from core.alignment import align, from_words
+from core.errors import CijieError
+from core.text.constraints import Constraints
+from core.text.folding import fold
+from core.text.units import split_units
+from trainer.corpora import find_corpora
+from trainer.text import gold_gaps
+
+
+def pieces(text):
+    units = split_units(text)
+    return [text[start:end] for start, end in zip(units.starts, units.ends, strict=True)]
+
+
+def joined_by_constraints(text):
+    """The words that remain when a model wants to cut everywhere."""
+    units = split_units(text)
+    constraints = Constraints.of(units)
+    ends = units.ends[constraints.cuts | constraints.free].tolist()
+    return [text[a:b].strip() for a, b in zip([0, *ends], ends, strict=False)]
+
+
+def test_folding_takes_one_character_to_one():
+    assert fold("ＧＰＵ　ｶ１，İß…米娅・洛文") == "gpu カ1,İß…米娅·洛文"
+
+
+@pytest.mark.parametrize("config", ["s2t", "s2tw", "s2hk"])
+def test_both_scripts_fold_alike(config):
+    text = "他头发干了以后，看着面条里的两只虾，为什么不吃？"
+    converted = opencc.OpenCC(config).convert(text)
+    assert converted != text
+    assert fold(converted) == fold(text)
+
+
+def test_a_unit_is_a_cluster_or_a_run():
+    text = "ＡI有2024个cafe\u0301s 👩🏽‍🚀🇨🇳🇯🇵1️⃣𠮷"
+    assert pieces(text) == [
+        "ＡI",
+        "有",
+        "2024",
+        "个",
+        "cafe\u0301s",
+        "👩🏽‍🚀",
+        "🇨🇳",
+        "🇯🇵",
+        "1️⃣",
+        "𠮷",
+    ]
+
+
+def test_lines_end_at_lf_crlf_and_cr_only():
+    starts, ends = split_units("一\r\n二\r三\n\n四\u2028五\x85六").lines
+    assert (ends - starts).tolist() == [1, 1, 1, 3]
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "12,480",
+        "1,234,567.89",
+        "０．８",
+        "192.168.0.1",
+        "https://example.org/a_b?id=7",
+        "https://example.org/wiki/Word_(unit)",
+        "ｗｗｗ．ｅｘａｍｐｌｅ．ｏｒｇ",
+        "desk.one+cn@example.com",
+    ],
+)
+@pytest.mark.parametrize("after", "。，.)")
+def test_numbers_and_addresses_are_never_cut(word, after):
+    assert joined_by_constraints(f"见{word}{after}好") == ["见", word, after, "好"]
+
+
+@pytest.mark.parametrize("text", ["1,2", "12，480", "1990,200", "3月", "2个"])
+def test_lists_dates_and_measures_are_left_to_the_model(text):
+    assert joined_by_constraints(text) == pieces(text)
+
+
+def test_words_get_a_space_only_where_runs_would_fuse():
+    gold = from_words(["他", "no", "table", "7", "2.5", "公斤"])
+    assert gold.text == "他no table7 2.5公斤"
+    assert gold.words == ["他", "no", "table", "7", "2.5", "公斤"]
+
+
+def test_aligning_words_to_another_text_names_the_first_difference():
+    assert align(" 春天 来了", ["春", "天来", "了"]).spans == ((1, 2), (2, 5), (5, 6))
+    with pytest.raises(CijieError, match="character 3"):
+        align("春天来了", ["春天", "去", "了"])
+
+
+def test_a_perfect_model_can_reach_the_gold_through_the_pipeline(shared):
+    for corpus in find_corpora(shared / "corpora"):
+        gold = corpus.read("dev")
+        units, ends_word = gold_gaps(gold)
+        cuts = Constraints.of(units).apply(ends_word.astype("float32")) > 0.5
+        ends = units.ends[cuts].tolist()
+        starts = units.starts[[True, *cuts[:-1]]].tolist()
+        wanted, offset = set(), 0
+        for sentence in gold:
+            wanted |= {(offset + a, offset + b) for a, b in sentence.spans}
+            offset += len(sentence.text) + 1
+        right = len(wanted & set(zip(starts, ends, strict=True)))
+        assert 2 * right / (len(wanted) + len(ends)) > 0.998, corpus.name
