@@ -23,7 +23,7 @@ from core.dictionary.entry import Entry, Kind
 from core.dictionary.index import Dictionary
 from core.dictionary.matching import effective, find_matches
 from core.dictionary.outcomes import explain
-from core.dictionary.reading import ImportOptions, open_file
+from core.dictionary.reading import ImportOptions, read_dictionary_file
 from core.dictionary.report import read_entries
 from core.engine import Engine
 from core.models.loading import load_model
@@ -77,7 +77,9 @@ def summarise(work: str, durations: list[float]) -> None:
 
 def fill(store: DictionaryStore, size: int) -> list[Entry]:
     with timed("Import of jieba's dict.txt: read, check and store"):
-        reading = read_entries(open_file(Path(str(files("jieba") / "dict.txt")), ImportOptions()))
+        reading = read_entries(
+            read_dictionary_file(Path(str(files("jieba") / "dict.txt")), ImportOptions())
+        )
         report = reading.report(store.import_entries(NAME, reading.entries, "dict.txt")[1])
     print(
         f"  {report.accepted:,} accepted, {report.duplicates} duplicate, {report.rejected} rejected"

@@ -18,6 +18,10 @@ __all__ = ["CijieError", "Segmentation", "Segmenter"]
 
 def __getattr__(name: str) -> object:
     """Commands that need no model should not wait for numpy and ONNX Runtime."""
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version(__name__)
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from cijie import api

@@ -36,7 +36,7 @@ class Segmenter:
         stored: the names of dictionaries in the app's database, as for `--use`.
         encoding: that of the dictionary files, where it cannot be detected.
 
-    Every mistake in the input raises `CijieError`.
+    A mistake in the input raises `CijieError`, and a failure to write `OSError`.
     """
 
     def __init__(
@@ -51,8 +51,10 @@ class Segmenter:
         encoding: str | None = None,
     ) -> None:
         loaded = load_model(model if isinstance(model, str) else Path(model))
+        suggest_files, force_files = _paths(suggest_files), _paths(force_files)
+        self._dictionary_files = (*suggest_files, *force_files)
         dictionaries = open_dictionaries(
-            _paths(suggest_files), _paths(force_files), _strings(stored), loaded.criteria, encoding
+            suggest_files, force_files, _strings(stored), loaded.criteria, encoding
         )
         for kind, words in ((Kind.SUGGEST, _strings(suggest)), (Kind.FORCE, _strings(force))):
             if words:
@@ -70,7 +72,7 @@ class Segmenter:
 
     def segment_many(self, texts: Iterable[str], criterion: str = UNC) -> Iterator[Segmentation]:
         """As `segment` for each text in turn, much faster and in flat memory."""
-        name, *others = resolve(criterion, self.criteria)
+        name, *others = self._resolve(criterion)
         if others:
             raise CijieError("`segment` takes one criterion. For several, use `compare`.")
         return (rows[name] for rows in self.compare_many(texts, name))
@@ -114,7 +116,8 @@ class Segmenter:
             header_row=header_row,
             sentences=sentences,
         )
-        sources.check_inputs(paths, options, path)
+        sources.check_inputs(paths, options)
+        sources.check_output(path, [*paths, *self._dictionary_files])
         records = sources.read_paths(paths, options)
         results = sources.segment_records(self._engine, records, self._resolve(criteria))
         if isinstance(target, Path):
@@ -123,7 +126,7 @@ class Segmenter:
             writing.write(output, results, Provenance.of(self._engine), target)
 
     def _resolve(self, criteria: str | Iterable[str]) -> tuple[str, ...]:
-        return resolve(_strings(criteria) or "", self.criteria)
+        return resolve(",".join(_strings(criteria)).split(","), self.criteria)
 
     def __repr__(self) -> str:
         return f"Segmenter({self._engine.model.name!r})"

@@ -4,9 +4,12 @@ import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from typing import Annotated, NoReturn
 
 import typer
+from typer.exceptions import TyperException
 
+import cijie
 from core.errors import CijieError
 
 # Each is a module of `cijie.commands` whose `command` is a function or a group of them.
@@ -34,8 +37,9 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"]},
     )
-    app.callback(help="A workbench for Chinese word segmentation.")(lambda: None)
+    app.callback()(_root)
     for name in names:
         command = import_module(f"cijie.commands.{name}").command
         if isinstance(command, typer.Typer):
@@ -46,15 +50,52 @@ def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
-    for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
+    for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+            # A file's name may hold bytes that are not UTF-8.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     # Loading only the command that was asked for keeps the start quick.
     app = build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
     try:
-        app(prog_name="cijie")
+        sys.exit(app(prog_name="cijie", standalone_mode=False))
+    except TyperException as error:
+        _fail_usage(error)
+    except typer.Abort:
+        _fail("Stopped.")
     except CijieError as error:
-        sys.exit(f"cijie: {error}")
+        _fail(str(error))
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        sys.exit(f"cijie: {place}{error.strerror or error}.")
+        _fail(f"{place}{error.strerror or error}.")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"cijie {cijie.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version and exit."),
+    ] = False,
+) -> None:
+    """A workbench for Chinese word segmentation."""
+
+
+def _fail_usage(error: TyperException) -> NoReturn:
+    message = error.format_message()
+    if message.startswith("Usage:"):  # a bare `cijie` or `cijie dict` gets the whole help
+        print(message, file=sys.stderr)
+        sys.exit(error.exit_code)
+    context = getattr(error, "ctx", None)
+    cause = " ".join(message.replace("Value error, ", "").split())
+    stop = "" if cause.endswith((".", "?")) else "."
+    command = context.command_path if context else "cijie"
+    _fail(f"{cause}{stop} See {command} --help.", error.exit_code)
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    print("cijie:", *message.splitlines(), file=sys.stderr)
+    sys.exit(status)

@@ -7,7 +7,7 @@ from core.dictionary.entry import Kind
 from core.dictionary.index import Dictionary
 from core.errors import CijieError
 from core.formats.decoding import Lines
-from core.formats.sources import check_readable, open_file
+from core.formats.paths import DASH, check_readable, open_file
 
 
 def open_dictionaries(
@@ -32,6 +32,8 @@ def open_dictionaries(
 def _open_file(path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None) -> Dictionary:
     from core.dictionary.reading import load_dictionary
 
+    if path == DASH:
+        raise CijieError("Standard input is for the text. Give the dictionary as a file.")
     check_readable(path)
     # A UTF-8 dictionary often goes with a GBK text, so the text's encoding only settles a doubt.
     if encoding and path.is_file() and _has_plain_encoding(path):

@@ -23,7 +23,7 @@ def require_same_text(gold: Sequence[Record], output: Sequence[Record]) -> None:
             extra = wanted or given
             raise CijieError(
                 "The texts differ: {file} goes on at line {line} with {text!r}, where the other "
-                "has ended. Score the output for the same text.",
+                "has ended. Give files of the same text.",
                 file=extra.source,
                 line=extra.line,
                 text=extra.text[:12],
@@ -31,8 +31,8 @@ def require_same_text(gold: Sequence[Record], output: Sequence[Record]) -> None:
         if difference := first_difference(*("".join(r.text.split()) for r in (wanted, given))):
             raise CijieError(
                 "The texts differ at character {position}: {gold_file}, line {gold_line} has "
-                "{gold!r}, but {file}, line {line} has {output!r}. Score the output for the same "
-                "text, with its characters and lines unchanged.",
+                "{gold!r}, but {file}, line {line} has {output!r}. Give files of the same text, "
+                "with its characters and lines unchanged.",
                 gold_file=wanted.source,
                 gold_line=wanted.line,
                 file=given.source,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cijie.commands import options
-from core.formats.records import Format, ReadOptions
+from core.formats.records import ReadOptions
 
 if TYPE_CHECKING:
     from core.adaptation.folder import Report
@@ -21,14 +21,14 @@ def command(
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="The new criterion's name.")],
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Its folder. Left out, it is stored for the app to show."),
+        typer.Option("--out", "-o", metavar="DIR", help="Its folder; else it is kept for the app."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print unrounded JSON.")] = False,
-    kind: Annotated[
-        Format | None, typer.Option("--input-format", help="Detected by default.")
-    ] = None,
+    as_json: options.JsonOption = False,
     encoding: options.EncodingOption = None,
+    input_format: options.InputFormatOption = None,
     column: options.ColumnOption = None,
+    sheet: options.SheetOption = None,
+    header_row: options.HeaderRowOption = None,
 ) -> None:
     """Learn a new criterion from your gold, on top of lstm, and measure it on held-out sentences.
 
@@ -40,7 +40,7 @@ def command(
     from trainer.adaptation.learning import adapt
 
     folder = out or folder_for(name)
-    sentences = read_gold(gold, ReadOptions(kind, encoding, column))
+    sentences = read_gold(gold, ReadOptions(input_format, encoding, column, sheet, header_row))
     with progress_bar("Learning", 1) as advance:
         report = adapt(sentences, name, folder, lambda done, total: advance(done / total))
     if as_json:

@@ -8,20 +8,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cijie.commands import options
 from core.errors import CijieError
-from core.formats.records import Format, ReadOptions
+from core.formats.records import ReadOptions
 
 if TYPE_CHECKING:
     from core.agreement import Agreement
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE FILE...", help="One an annotator.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print unrounded JSON.")] = False,
-    kind: Annotated[
-        Format | None, typer.Option("--input-format", help="Of all files. Detected by default.")
-    ] = None,
-    encoding: Annotated[str | None, typer.Option(help="Detected by default.")] = None,
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE FILE...", help="One for each annotator.")
+    ],
+    as_json: options.JsonOption = False,
+    encoding: options.EncodingOption = None,
+    input_format: options.InputFormatOption = None,
+    column: options.ColumnOption = None,
+    sheet: options.SheetOption = None,
+    header_row: options.HeaderRowOption = None,
 ) -> None:
     """Measure agreement between annotators: word F1, Cohen's kappa and Krippendorff's alpha.
 
@@ -35,7 +39,9 @@ def command(
 
     if len(files) < 2:
         raise CijieError("Agreement needs two or more files, one for each annotator.")
-    annotators = read_annotators(files, ReadOptions(kind, encoding))
+    annotators = read_annotators(
+        files, ReadOptions(input_format, encoding, column, sheet, header_row)
+    )
     result = agreement({annotator.name: annotator.sentences for annotator in annotators})
     if not result.sentences:
         raise CijieError("No sentence is finished in two of these files. Are they of one text?")

@@ -1,6 +1,5 @@
 """`cijie compare`: where the criteria disagree on a whole text."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,7 +10,8 @@ from cijie.commands import options
 from cijie.commands.progress import progress_bar
 from core.criteria import ALL
 from core.errors import CijieError
-from core.formats.records import Format, ReadOptions, Record
+from core.formats.paths import DASH
+from core.formats.records import ReadOptions
 
 _SHOWN_AT_FIRST = 15
 
@@ -26,10 +26,7 @@ class Table(StrEnum):
 
 
 def command(
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="FILE", help="Standard input if there is none, or for -."),
-    ] = None,
+    files: options.TextsArgument = None,
     criterion: options.CriterionOption = None,
     model: options.ModelOption = "lstm",
     dict_files: options.DictOption = None,
@@ -55,15 +52,13 @@ def command(
     punctuation: Annotated[
         bool, typer.Option("--punctuation", help="Count punctuation and symbols as words.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the tables as JSON.")] = False,
+    as_json: options.JsonOption = False,
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", metavar="FILE", help=".xlsx or .json, or .csv for one table."),
     ] = None,
     encoding: options.EncodingOption = None,
-    input_format: Annotated[
-        Format | None, typer.Option(case_sensitive=False, help="Detected if left out.")
-    ] = None,
+    input_format: options.InputFormatOption = None,
     column: options.ColumnOption = None,
     sheet: options.SheetOption = None,
     header_row: options.HeaderRowOption = None,
@@ -81,10 +76,11 @@ def command(
       cijie compare survey.xlsx --column 回答 --dict terms.txt --out report.xlsx
     """
     from cijie.commands.compare_summary import print_summary
+    from cijie.commands.inputs import read_records
     from core.comparison.analysis import analyse
     from core.comparison.disputes import Kind
     from core.comparison.report import Selection, check_destination, make_report
-    from core.formats import sources
+    from core.formats.sources import check_output
 
     on_screen = not (out or as_json)
     left_out = [Table.CONCORDANCE, Table.WORDS] if on_screen else []
@@ -93,10 +89,10 @@ def command(
         raise CijieError("Give --json or --out, not both. A file named .json holds the same.")
     if out:
         check_destination(out, names)
-    paths = files or [sources.DASH]
-    sources.check_inputs(paths, ReadOptions(), out)
+    paths = files or [DASH]
+    check_output(out, [*paths, *(dict_files or ()), *(force_files or ())])
     reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
-    records = [record for path in paths for record in _read(path, reading)]
+    records = [record for path in paths for record in read_records(path, reading)]
 
     engine, provenance = options.open_engine(model, dict_files, force_files, stored, encoding)
     criteria = options.criteria_of(criterion, ALL)
@@ -111,24 +107,3 @@ def command(
         print(report.to_json())
     else:
         print_summary(report)
-
-
-def _read(path: Path, reading: ReadOptions) -> list[Record]:
-    from core.formats import sources
-    from core.formats.limits import MAX_BYTES
-    from core.formats.reading import attempt_document
-
-    name = sources.file_name(path)
-    with sources.open_file(path) as file:
-        reader, document, error = attempt_document(name, file.read(MAX_BYTES + 1), reading)
-    if document is None:
-        raise error or AssertionError
-    if reading.column and not reader.column_names:
-        raise CijieError(
-            "The input is read as plain text, which has no columns. "
-            "Name its format (--input-format)."
-        )
-    if len(reader.sheets) > 1 and not reading.sheet:
-        note = f"reading only the sheet {reader.sheet!r}. Name another with --sheet."
-        print(f"cijie: {name}: {note}", file=sys.stderr)
-    return document.records

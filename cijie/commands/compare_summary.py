@@ -62,8 +62,8 @@ def _candidates(table: pd.DataFrame) -> Iterator[Cells]:
 
 def _concordance(table: pd.DataFrame) -> Iterator[Cells]:
     yield "place", _Right("left"), "match", "right"
-    for file, line, left, match, right, _ in table.to_numpy().tolist():
-        yield f"{file}:{line}", _Right(left), match, right
+    for source, line, left, match, right, _ in table.to_numpy().tolist():
+        yield f"{source}:{line}", _Right(left), match, right
 
 
 _SECTIONS: dict[str, tuple[str, Callable[[pd.DataFrame], Iterable[Cells]]]] = {

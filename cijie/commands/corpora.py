@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cijie.commands.options import EncodingOption
+from cijie.commands.options import EncodingOption, InputFormatOption, JsonOption
 from cijie.commands.progress import progress_bar
 from core.errors import CijieError
-from core.formats.records import Format
 
 if TYPE_CHECKING:
     from trainer.corpora import Corpus
@@ -28,7 +27,12 @@ command = typer.Typer(
     help="Download, import and count corpora.\n\nExample: cijie corpora download --out corpora",
 )
 
-Out = Annotated[Path, typer.Option(help="The folder that gets a folder for each corpus.")]
+Out = Annotated[
+    Path,
+    typer.Option(
+        "--out", "-o", metavar="DIR", help="The folder that gets a folder for each corpus."
+    ),
+]
 
 _ROW = "{:<8} {:<5} {:>10} {:>9} {:>10} {:>6} {:>8} {:>6} {:>7}"
 
@@ -87,9 +91,7 @@ def import_(
         str | None,
         typer.Option(help="Import a corpus of your own, from files named train, dev and test."),
     ] = None,
-    kind: Annotated[
-        Format | None, typer.Option("--input-format", help="With --name. Detected by default.")
-    ] = None,
+    input_format: InputFormatOption = None,
     encoding: EncodingOption = None,
 ) -> None:
     """Convert corpora that you already have.
@@ -99,8 +101,13 @@ def import_(
     from trainer.corpora import Corpus
     from trainer.sources.conversion import known_corpora, open_files, own_corpus
 
+    if input_format and not name:
+        raise CijieError("--input-format is for a corpus of your own. Give --name too.")
     with open_files(place) as files:
-        found = [own_corpus(files, place, name, kind)] if name else known_corpora(files, place)
+        if name:
+            found = [own_corpus(files, place, name, input_format)]
+        else:
+            found = known_corpora(files, place)
         _convert(_not_yet_in(out, found), files, out, encoding)
     _print_table(Corpus(out / original.name) for original in found)
 
@@ -108,7 +115,7 @@ def import_(
 @command.command()
 def stats(
     folder: Annotated[Path, typer.Argument(help="A folder of corpora, or one corpus.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Print the statistics of Chou et al.'s Table 7.
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cijie.commands import options
 from cijie.commands.dict_output import (
     announce,
     describe,
@@ -16,24 +17,16 @@ from cijie.commands.dict_output import (
     print_report,
     print_row,
 )
-from cijie.commands.options import (
-    ColumnOption,
-    CriterionOption,
-    DictOption,
-    EncodingOption,
-    ForceOption,
-    ModelOption,
-    SheetOption,
-    UseOption,
-    open_engine,
-)
+from cijie.commands.inputs import note_other_sheets, read_records
 from core.criteria import BUILT_IN, UNC, resolve
 from core.dictionary.columns import parse_criteria
 from core.dictionary.entry import Kind, kind_of, make_entry
-from core.dictionary.reading import Format, ImportOptions, open_file
+from core.dictionary.reading import Format, ImportOptions, read_dictionary_file
 from core.dictionary.report import Reading, read_entries
 from core.dictionary.writing import export_entries, format_for
 from core.errors import CijieError
+from core.formats.paths import DASH, file_name
+from core.formats.records import ReadOptions
 from core.storage import replacing
 
 if TYPE_CHECKING:
@@ -55,8 +48,13 @@ Name = Annotated[str, typer.Argument(help="A dictionary's name.")]
 NewName = Annotated[str, typer.Argument(help="A name that no dictionary has.")]
 Words = Annotated[list[str], typer.Argument(help="Entries. A bar makes a split: '好|吃'.")]
 File = Annotated[Path, typer.Argument(help="A word list, jieba, pkuseg, CSV, TSV or xlsx file.")]
-KindOption = Annotated[Kind, typer.Option("--kind", help="The kind of entries that state none.")]
-FormatOption = Annotated[Format | None, typer.Option("--format", help="Detected if left out.")]
+KindOption = Annotated[
+    Kind, typer.Option("--kind", case_sensitive=False, help="The kind of entries that state none.")
+]
+FormatOption = Annotated[
+    Format | None,
+    typer.Option("--input-format", case_sensitive=False, help="Detected if left out."),
+]
 Limit = Annotated[int, typer.Option(min=0, max=10**9, help="The most lines to print; 0 for all.")]
 
 
@@ -115,7 +113,7 @@ def add(
     name: Name,
     words: Words,
     kind: KindOption = Kind.SUGGEST,
-    criterion: CriterionOption = None,
+    criterion: options.CriterionOption = None,
     note: Annotated[str, typer.Option(help="A note on each entry.")] = "",
 ) -> None:
     """Add entries, in place of any for the same string. The dictionary is made if need be."""
@@ -160,17 +158,20 @@ def import_file(
     file: File,
     kind: KindOption = Kind.SUGGEST,
     form: FormatOption = None,
-    encoding: EncodingOption = None,
-    sheet: SheetOption = None,
-    column: ColumnOption = None,
+    encoding: options.EncodingOption = None,
+    sheet: options.SheetOption = None,
+    column: options.ColumnOption = None,
     limit: Limit = 20,
 ) -> None:
     """Add a file's entries as one change, and report on its lines. Bad lines are left out."""
     reading = _read(file, kind, form, encoding, sheet, column)
+    source = Path(file_name(file)).name
     with _store() as store:
-        change, already_present = store.import_entries(name, reading.entries, file.name)
-    print_report(file, reading.report(already_present), limit)
+        change, already_present = store.import_entries(name, reading.entries, source)
+    report = reading.report(already_present)
+    print_report(file, report, limit)
     announce(change)
+    raise typer.Exit(bool(report.rejected and not reading.entries))
 
 
 @command.command()
@@ -178,9 +179,9 @@ def check(
     file: File,
     kind: KindOption = Kind.SUGGEST,
     form: FormatOption = None,
-    encoding: EncodingOption = None,
-    sheet: SheetOption = None,
-    column: ColumnOption = None,
+    encoding: options.EncodingOption = None,
+    sheet: options.SheetOption = None,
+    column: options.ColumnOption = None,
     limit: Limit = 0,
 ) -> None:
     """Preview an import: print the entries and the report, and store nothing."""
@@ -197,19 +198,20 @@ def export(
     name: Name,
     file: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")],
     form: Annotated[
-        Format | None, typer.Option("--format", help="By default, from the file's suffix.")
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="Follows the file's suffix."),
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
 ) -> None:
     """Write a dictionary to a file, and say what the format cannot hold."""
-    if file.exists() and not (overwrite and file.is_file()):
+    if file != DASH and file.exists() and not (overwrite and file.is_file()):
         raise CijieError(
             "{file} exists already. Choose another name, or add --overwrite.", file=str(file)
         )
     with _store() as store:
         entries = store.entries(store.named(name).id)
     exported = export_entries(entries, form or format_for(file.name))
-    if str(file) == "-":
+    if file == DASH:
         sys.stdout.buffer.write(exported.data)
     else:
         with replacing(file.resolve()) as draft:
@@ -244,23 +246,26 @@ def undo(
 @command.command()
 def effect(
     file: Annotated[Path, typer.Argument(help="A text, in any format that segment reads.")],
-    use: UseOption = None,
-    dict_files: DictOption = None,
-    force_files: ForceOption = None,
+    stored: options.UseOption = None,
+    dict_files: options.DictOption = None,
+    force_files: options.ForceOption = None,
     criterion: Annotated[str, typer.Option("--criterion", "-c", help="One criterion.")] = UNC,
-    model: ModelOption = "lstm",
-    encoding: EncodingOption = None,
+    model: options.ModelOption = "lstm",
+    encoding: options.EncodingOption = None,
+    input_format: options.InputFormatOption = None,
+    column: options.ColumnOption = None,
+    sheet: options.SheetOption = None,
+    header_row: options.HeaderRowOption = None,
 ) -> None:
     """Print each entry's hits, how many took, how many changed a cut, and the words it broke."""
     from core.dictionary.effects import measure_effect
-    from core.formats.reading import ReadOptions, read_file
 
-    engine, _ = open_engine(model, dict_files, force_files, use)
+    engine, _ = options.open_engine(model, dict_files, force_files, stored, encoding)
     names = resolve(criterion, engine.model.criteria)
     if not engine.dictionaries or len(names) > 1:
         raise CijieError("Name one criterion, and a dictionary with --use, --dict or --force.")
-    lines = [record.text for record in read_file(file, ReadOptions(encoding=encoding)).records]
-    print_effect(measure_effect(engine, lines, names[0]))
+    records = read_records(file, ReadOptions(input_format, encoding, column, sheet, header_row))
+    print_effect(measure_effect(engine, [record.text for record in records], names[0]))
 
 
 @contextmanager
@@ -286,6 +291,7 @@ def _read(
     sheet: str | None,
     column: str | None,
 ) -> Reading:
-    return read_entries(
-        open_file(file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column))
-    )
+    importing = ImportOptions(kind, _known_criteria(), form, encoding, sheet, column)
+    opened = read_dictionary_file(file, importing)
+    note_other_sheets(opened, sheet)
+    return read_entries(opened)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from core.dictionary.entry import Entry
 from core.dictionary.report import Report
+from core.formats.paths import file_name
 
 if TYPE_CHECKING:
     from core.dictionary.effects import Effect
@@ -31,7 +32,8 @@ def print_effect(found: "Effect") -> None:
     )
 
 
-def print_report(file: Path, report: Report, limit: int) -> None:
+def print_report(path: Path, report: Report, limit: int) -> None:
+    file = file_name(path)
     remarks = report.gravest(limit or None)
     lines = [f"{file}, line {r.line}: {r.status} {r.text!r}. {r.reason}" for r in remarks]
     if left_out := len(report.remarks) - len(remarks):

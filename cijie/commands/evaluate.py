@@ -1,6 +1,5 @@
 """`cijie evaluate`: measure a model on a folder of corpora."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,10 +21,18 @@ class Split(StrEnum):
 
 def command(
     corpora: Annotated[Path, typer.Argument(help="A folder of corpora, or one corpus.")],
-    out: Annotated[Path, typer.Option(help="The result file to write, or to resume.")],
+    out: Annotated[
+        Path,
+        typer.Option("--out", "-o", metavar="FILE", help="The result file to write, or to resume."),
+    ],
     model: Annotated[
         str,
-        typer.Option(help="lstm, bert, a model folder, or baselines for jieba and max. matching."),
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="NAME",
+            help="lstm, bert, a model folder, or baselines for jieba and maximum matching.",
+        ),
     ] = "lstm",
     domain: Annotated[
         list[Path] | None, typer.Option(help="A corpus that the model never trained on.")
@@ -53,6 +60,9 @@ def command(
     gpu: Annotated[
         bool, typer.Option("--gpu", help="Run a bert model on the GPU, at the same precision.")
     ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the results of another model or text.")
+    ] = False,
 ) -> None:
     """Score a model on corpora and write a result file. Run it again to resume.
 
@@ -76,8 +86,11 @@ def command(
         seed=seed,
     )
     evaluation = Evaluation(request, out, merge or ())
-    if evaluation.starts_afresh:
-        print(f"{out} measured another model or other text. Starting afresh.", file=sys.stderr)
+    if evaluation.starts_afresh and not overwrite:
+        raise CijieError(
+            "{file} measured another model or other text. Choose another name, or add --overwrite.",
+            file=out,
+        )
     with progress_bar("Evaluating", len(evaluation.pending)) as advance:
         evaluation.run(advance)
     print("\n".join(summarise(evaluation.record)), end="")

@@ -8,11 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.formats.provenance import Provenance
+from core.formats.records import Format
 
 if TYPE_CHECKING:
     from core.engine import Engine
     from core.models.model import Model
 
+TextsArgument = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="FILE", help="Standard input if there is none, or for -."),
+]
 ModelOption = Annotated[
     str, typer.Option("--model", "-m", metavar="lstm|bert|DIR", help="A model's name or folder.")
 ]
@@ -46,6 +51,10 @@ EncodingOption = Annotated[
         help="The input's encoding, such as utf-8, gb18030 or big5. Detected if left out.",
     ),
 ]
+InputFormatOption = Annotated[
+    Format | None,
+    typer.Option("--input-format", case_sensitive=False, help="Detected if left out."),
+]
 ColumnOption = Annotated[
     str | None,
     typer.Option("--column", metavar="NAME|N", help="The column or JSON key that holds the text."),
@@ -60,6 +69,7 @@ HeaderRowOption = Annotated[
 SentencesOption = Annotated[
     bool, typer.Option("--sentences", help="Split paragraphs into sentences.")
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, with nothing rounded.")]
 
 _STAGES = {"download": "Downloading BERT (once)", "prepare": "Preparing BERT (once)"}
 

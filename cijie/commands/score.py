@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from cijie.commands.options import ColumnOption, EncodingOption
-from core.formats.records import Format, ReadOptions
+from cijie.commands import options
+from core.formats.records import ReadOptions
 
 _MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _OOV_MEASURES = {"oov_rate": "OOV rate", "oov_recall": "OOV recall", "iv_recall": "IV recall"}
@@ -17,37 +17,44 @@ _OOV_MEASURES = {"oov_rate": "OOV rate", "oov_recall": "OOV recall", "iv_recall"
 
 def command(
     gold: Annotated[Path, typer.Argument(help="The right segmentation.")],
-    predicted: Annotated[Path, typer.Argument(metavar="PRED", help="The output to score.")],
+    predicted: Annotated[
+        Path, typer.Argument(metavar="PRED", help="The output to score; - for standard input.")
+    ],
     words: Annotated[
-        Path | None, typer.Option(help="The training words, as a list or as segmented text.")
+        Path | None,
+        typer.Option(metavar="FILE", help="The training words, as a list or as segmented text."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print unrounded JSON.")] = False,
-    errors: Annotated[int, typer.Option(min=0, help="List this many of the commonest.")] = 0,
+    as_json: options.JsonOption = False,
+    errors: Annotated[
+        int, typer.Option(metavar="N", min=0, help="List this many of the commonest errors.")
+    ] = 0,
     criterion: Annotated[
-        str | None, typer.Option(help="Whose words to score, if PRED holds several criteria.")
+        str | None,
+        typer.Option("--criterion", "-c", metavar="NAME", help="Whose words, if PRED has several."),
     ] = None,
-    kind: Annotated[
-        Format | None, typer.Option("--input-format", help="Of both files. Detected by default.")
-    ] = None,
-    encoding: EncodingOption = None,
-    column: ColumnOption = None,
+    encoding: options.EncodingOption = None,
+    input_format: options.InputFormatOption = None,
+    column: options.ColumnOption = None,
+    sheet: options.SheetOption = None,
+    header_row: options.HeaderRowOption = None,
 ) -> None:
     """Score a segmentation against the gold. The two must have the same text.
 
     Example: cijie score gold.txt output.txt --words training_words.txt --errors 20
     """
     from core.bootstrap import estimates
+    from core.formats.paths import read_whole
     from core.formats.reading import stream_segmented
     from core.mistakes import MistakeTally
     from core.score_input import read_known_words, require_same_text, sentences_of
     from core.scoring import count_each, total
 
-    gold_records = list(stream_segmented(gold, ReadOptions(kind, encoding, column)))
-    options = ReadOptions(kind, encoding, column, criterion=criterion)
-    records = list(stream_segmented(predicted, options))
+    reading = ReadOptions(input_format, encoding, column, sheet, header_row)
+    gold_records = list(stream_segmented(gold, reading))
+    records = list(stream_segmented(predicted, replace(reading, criterion=criterion)))
     require_same_text(gold_records, records)
     wanted, given = sentences_of(gold_records), sentences_of(records)
-    known = read_known_words(str(words), words.read_bytes(), encoding) if words else None
+    known = read_known_words(*read_whole(words), encoding) if words else None
     sentences = count_each(wanted, given, known)
     counts = total(sentences)
 

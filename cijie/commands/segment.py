@@ -12,6 +12,7 @@ from cijie.commands import options
 from cijie.commands.progress import is_watched, progress_bar
 from core.criteria import UNC, resolve
 from core.errors import CijieError
+from core.formats.paths import DASH
 from core.formats.records import Format, Output, ReadOptions, Record
 
 if TYPE_CHECKING:
@@ -22,10 +23,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="FILE", help="Standard input if there is none, or for -."),
-    ] = None,
+    files: options.TextsArgument = None,
     criterion: options.CriterionOption = None,
     model: options.ModelOption = "lstm",
     dict_files: options.DictOption = None,
@@ -64,10 +62,12 @@ def command(
     """
     from core.formats import sources, writing
 
-    paths = files or [sources.DASH]
+    paths = files or [DASH]
+    out = None if out == DASH else out
     output = output or sources.output_for(out)
     reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
-    sources.check_inputs(paths, reading, out)
+    sources.check_inputs(paths, reading)
+    sources.check_output(out, [*paths, *(dict_files or ()), *(force_files or ())])
     on_screen = out is None and sys.stdout.isatty()
     if on_screen and output in (Output.XLSX, Output.ANTCONC):
         raise CijieError("{format} cannot be shown. Name a file with --out.", format=output)
@@ -77,7 +77,7 @@ def command(
     if output is Output.TEXT and len(criteria) > 1 and is_watched():
         print("Columns:", *criteria, file=sys.stderr)
 
-    typed = sources.DASH in paths and sys.stdin.isatty()
+    typed = DASH in paths and sys.stdin.isatty()
     with ExitStack() as stack:
         total = sum(path.stat().st_size for path in paths if path.is_file())
         advance = None
@@ -107,14 +107,14 @@ def _answers(
 
 def _watcher(reading: ReadOptions, advance: Callable[[float], None] | None) -> "Watcher":
     """Moves the bar by the bytes read, and says when a workbook is not read whole."""
+    from cijie.commands.inputs import note_other_sheets
+
     done = 0
 
     def watch(reader: "Reader", file: IO[bytes]) -> Iterator[Record]:
         nonlocal done
         records = iter(reader)
-        if len(reader.sheets) > 1 and not reading.sheet:
-            note = f"reading only the sheet {reader.sheet!r}. Name another with --sheet."
-            print(f"cijie: {reader.name}: {note}", file=sys.stderr)
+        note_other_sheets(reader, reading.sheet)
         if advance is None or not file.seekable():
             yield from records
             return

@@ -15,6 +15,8 @@ def command(
     model: Annotated[
         list[str] | None,
         typer.Option(
+            "--model",
+            "-m",
             help="Offer only this model: lstm, bert or a folder. Repeat it for several; the first "
             "opens the app and the last is preferred.  [default: lstm, bert]",
         ),

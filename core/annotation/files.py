@@ -8,7 +8,7 @@ from pathlib import Path
 from core.annotation.exchange import is_exchange, read_exchange
 from core.annotation.work import Annotation, gold_of
 from core.errors import CijieError
-from core.formats.limits import check_size
+from core.formats.paths import read_whole
 from core.formats.reading import ReadOptions, Record, segmented_records
 from core.score_input import require_same_text, sentences_of
 from core.segmentation import Segmentation
@@ -23,7 +23,7 @@ class AnnotatorFile:
 
 def read_gold(path: Path, options: ReadOptions) -> list[Segmentation]:
     """Of an annotation file, the sentences that were accepted or changed."""
-    name, data = str(path), _read(path)
+    name, data = read_whole(path)
     if is_exchange(data):
         annotations = read_exchange(name, data, options.encoding).annotations
         return list(gold_of(_in_text_order(annotations)).values())
@@ -35,7 +35,8 @@ def read_annotators(paths: Sequence[Path], options: ReadOptions) -> list[Annotat
     files = []
     whole_text: list[Record] = []
     for number, path in enumerate(paths):
-        name, data, started_from = str(path), _read(path), None
+        name, data = read_whole(path)
+        started_from = None
         if is_exchange(data):
             exchange = read_exchange(name, data, options.encoding)
             annotations, started_from = _in_text_order(exchange.annotations), exchange.started_from
@@ -52,11 +53,6 @@ def read_annotators(paths: Sequence[Path], options: ReadOptions) -> list[Annotat
         unique = f"{name} ({number + 1})" if path in paths[:number] else name
         files.append(AnnotatorFile(unique, started_from, sentences))
     return files
-
-
-def _read(path: Path) -> bytes:
-    check_size(str(path), path.stat().st_size)
-    return path.read_bytes()
 
 
 def _in_text_order(annotations: Sequence[Annotation]) -> list[Annotation]:

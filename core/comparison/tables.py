@@ -73,7 +73,7 @@ def concordance_table(lines: Sequence[Line]) -> pd.DataFrame:
             (x.source, x.number, x.left, x.match, x.right, describe(x.readings.items()))
             for x in lines
         ],
-        columns=["file", "line", "left", "match", "right", "variants"],
+        columns=["source", "line", "left", "match", "right", "variants"],
     )
 
 

@@ -15,6 +15,7 @@ from core.dictionary.report import Remark, Status
 from core.errors import CijieError
 from core.formats.decoding import decode, split_lines
 from core.formats.limits import check_lines, check_size
+from core.formats.paths import read_whole
 from core.formats.tables import is_table, read_table
 
 _WORKBOOK_SIGNATURE = b"PK\x03\x04"
@@ -115,16 +116,15 @@ class DictionaryFile:
                     yield line, _rejection(line, text, error)
 
 
-def open_file(path: Path, options: ImportOptions) -> DictionaryFile:
-    check_size(str(path), path.stat().st_size)
-    return DictionaryFile(str(path), path.read_bytes(), options)
+def read_dictionary_file(path: Path, options: ImportOptions) -> DictionaryFile:
+    return DictionaryFile(*read_whole(path), options)
 
 
 def load_dictionary(
     path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None = None
 ) -> Dictionary:
     """A file as a dictionary in memory. A bad line is an error, so that none goes unnoticed."""
-    file = open_file(path, ImportOptions(kind, tuple(criteria), encoding=encoding))
+    file = read_dictionary_file(path, ImportOptions(kind, tuple(criteria), encoding=encoding))
     rejected: list[Remark] = []
 
     def entries() -> Iterator[Entry]:
@@ -134,10 +134,10 @@ def load_dictionary(
             elif found.status is Status.REJECTED:
                 rejected.append(found)
 
-    dictionary = Dictionary(entries(), name=path.name)
+    dictionary = Dictionary(entries(), name=PurePath(file.name).name)
     if not rejected:
         return dictionary
-    first = {"file": str(path), "line": rejected[0].line, "reason": rejected[0].reason}
+    first = {"file": file.name, "line": rejected[0].line, "reason": rejected[0].reason}
     if len(rejected) == 1:
         raise CijieError("{file}, line {line}: {reason}", **first)
     raise CijieError(

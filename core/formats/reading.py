@@ -16,6 +16,7 @@ from core.formats.headers import cells_of, column_names, find_header, find_text_
 from core.formats.jsonl import read_jsonl
 from core.formats.limits import archive_members, check_lines, check_size
 from core.formats.paragraphs import read_docx, split_sentences
+from core.formats.paths import file_name, open_file, read_whole
 from core.formats.records import Document, Format, ReadOptions, Record
 from core.formats.tables import Row, delimited_rows, filled_rows
 from core.formats.workbooks import Workbook
@@ -238,8 +239,7 @@ def _document(reader: Reader, data: bytes) -> Document:
 
 
 def read_file(path: Path, options: ReadOptions = DETECT) -> Document:
-    check_size(str(path), path.stat().st_size)
-    return read_document(str(path), path.read_bytes(), options)
+    return read_document(*read_whole(path), options)
 
 
 def segmented_records(name: str, data: bytes, options: ReadOptions = DETECT) -> list[Record]:
@@ -249,8 +249,8 @@ def segmented_records(name: str, data: bytes, options: ReadOptions = DETECT) -> 
 
 def stream_segmented(path: Path, options: ReadOptions = DETECT) -> Iterator[Record]:
     """As `segmented_records`, for a file of any size."""
-    with path.open("rb") as file:
-        reader = Reader(str(path), file, options, words=True)
+    with open_file(path) as file:
+        reader = Reader(file_name(path), file, options, words=True)
         yield from (record for record in reader if record.segmentation)
 
 

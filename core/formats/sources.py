@@ -1,6 +1,5 @@
 """The files that are to be segmented, as one stream of records and then of results."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,13 +9,15 @@ from typing import IO, TYPE_CHECKING
 from core.errors import CijieError
 from core.formats.detection import format_of_name
 from core.formats.line_writers import Results
+from core.formats.paths import DASH, check_readable, file_name, open_file
 from core.formats.reading import Reader
 from core.formats.records import Format, Output, ReadOptions, Record
 
 if TYPE_CHECKING:
     from core.engine import Engine
 
-DASH = Path("-")  # stands for standard input
+# Plain text under such a name would not open, or would be misread.
+_FOREIGN_SUFFIXES = (".doc", ".docx", ".xls", ".xlsm", ".json", ".ndjson", ".conll", ".bmes")
 
 # Passes on the records of each open file, and may report on them.
 Watcher = Callable[[Reader, IO[bytes]], Iterable[Record]]
@@ -29,44 +30,36 @@ def raw_reader(name: str, file: IO[bytes], options: ReadOptions) -> Reader:
     return Reader(name, file, options)
 
 
-def open_file(path: Path) -> IO[bytes]:
-    try:
-        return open(0, "rb", closefd=False) if path == DASH else path.open("rb")
-    except OSError as error:
-        raise CijieError(
-            "Cannot read {file}: {reason}. Check the path.",
-            file=file_name(path),
-            reason=error.strerror,
-        ) from None
-
-
-def file_name(path: Path) -> str:
-    """The path as text that can be written out, whatever the bytes of its name."""
-    return "standard input" if path == DASH else os.fsencode(path).decode(errors="replace")
-
-
-def check_readable(path: Path) -> None:
-    if not path.is_fifo():  # a pipe can be opened only once
-        open_file(path).close()
-
-
-def check_inputs(paths: Sequence[Path], options: ReadOptions, out: Path | None) -> None:
-    """Fail before the work, and never write over an input."""
+def check_inputs(paths: Sequence[Path], options: ReadOptions) -> None:
+    """Fail before the work, not at the file that is wrong."""
     is_plain = not options.format and not any(format_of_name(path.name) for path in paths)
     if is_plain and (options.column or options.sheet or options.header_row is not None):
-        raise CijieError(
-            "The input is read as plain text, which has no columns. "
-            "Name its format (--input-format)."
-        )
+        raise no_columns()
     for path in paths:
         check_readable(path)
-        if out and out.is_file() and path != DASH and path.samefile(out):
-            raise CijieError("{file} is also an input. Write to another file.", file=out)
+
+
+def no_columns() -> CijieError:
+    return CijieError(
+        "The input is read as plain text, which has no columns. Name its format (--input-format)."
+    )
+
+
+def check_output(out: Path | None, inputs: Iterable[Path]) -> None:
+    """Never write over a text or a dictionary that is being read."""
+    if out and out.is_file() and any(path.is_file() and path.samefile(out) for path in inputs):
+        raise CijieError("{file} is also an input. Write to another file.", file=out)
 
 
 def output_for(out: Path | None) -> Output:
     """The format that a file's suffix asks for."""
     suffix = out.suffix.lower() if out else ""
+    if suffix in _FOREIGN_SUFFIXES:
+        raise CijieError(
+            "Cannot write {suffix} files. End the name in one of {choices}, or give --format.",
+            suffix=suffix,
+            choices=", ".join(output.suffix for output in Output),
+        )
     return next((output for output in Output if output.suffix == suffix), Output.TEXT)
 
 

@@ -32,6 +32,7 @@ def test_one_text_under_one_criterion_or_several(segmenter):
     assert tuple(segmenter.compare(SENTENCE)) == segmenter.criteria
     rows = segmenter.compare(SENTENCE, ["ud", "pku"])
     assert list(rows) == ["UD", "PKU"]
+    assert segmenter.compare(SENTENCE, "ud, pku") == rows
     assert rows["PKU"] == segmenter.segment(SENTENCE, "PKU")
 
 
@@ -63,6 +64,9 @@ def test_files_are_segmented_to_a_path_or_a_binary_file(segmenter, tmp_path):
     assert (first["text"], first["columns"]) == (SENTENCE, {"问": "你好吗"})
     with pytest.raises(CijieError, match="is also an input"):
         segmenter.segment_files(source, source)
+    (terms := tmp_path / "terms.txt").write_text("青霜釉\n", encoding="utf-8")
+    with pytest.raises(CijieError, match="is also an input"):
+        Segmenter(suggest_files=terms).segment_files(source, terms)
 
 
 def test_mistakes_are_raised_at_the_call(segmenter):

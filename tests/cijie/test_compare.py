@@ -36,7 +36,7 @@ def test_json_of_a_pair_with_a_forced_word(cijie, gold, tmp_path):
         "count_PKU": 2,
         "count_[imported]": 0,
     }
-    assert [(line["file"], line["line"]) for line in report["concordance"]] == [
+    assert [(line["source"], line["line"]) for line in report["concordance"]] == [
         (str(gold), 1),
         (str(gold), 3),
     ]

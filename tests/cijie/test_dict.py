@@ -40,6 +40,12 @@ def test_a_dictionary_from_import_to_segment_and_export(tmp_path, cijie):
         run("dict", "export", "陶瓷", terms)
 
 
+def test_an_import_that_rejects_every_line_fails(tmp_path):
+    (terms := tmp_path / "terms.txt").write_text("好|\n", encoding="utf-8")
+    run("dict", "import", "a", terms, "--input-format", "LIST", exit_code=1)
+    assert run("dict", "list").stdout == ""
+
+
 def test_dictionaries_are_managed_and_changes_undone():
     run("dict", "create", "a")
     run("dict", "add", "a", "茶盏", "好|吃")

@@ -61,6 +61,8 @@ def test_dictionaries_keep_their_own_encoding_and_are_named_in_the_export(cijie,
         (["missing.txt"], b"", "Cannot read missing.txt"),
         (["--criterion", "pkuu"], b"", "Unknown criterion 'pkuu'. Choose from AS,"),
         (["--column", "text"], b"", "--input-format"),
+        (["--out", "words.docx"], b"", "Cannot write .docx files"),
+        (["--dict", "-"], b"", "Give the dictionary as a file"),
         ([], f"{SENTENCE}\n".encode() + b"\xff\n", "standard input, line 2: the bytes FF"),
     ],
 )
