@@ -19,6 +19,7 @@ from core.text.units import split_units
 MOST_EXAMPLES = 1_000
 
 _BATCH_CHARACTERS = 4_000
+_BERT_BATCH_CHARACTERS = 500  # progress and cancelling wait for a batch, which is cut twice
 _CONTEXT = 12
 
 
@@ -76,7 +77,8 @@ def measure_effect(
     """The engine's cuts against those of its model alone."""
     effect = Effect(sentences=sum(1 for line in lines if line.strip()))
     plain = Engine(engine.model)
-    for batch in _batches(lines):
+    is_bert = engine.model.manifest.kind == "bert"
+    for batch in _batches(lines, _BERT_BATCH_CHARACTERS if is_bert else _BATCH_CHARACTERS):
         report(batch.start, len(lines))
         hits = _hits(engine.dictionaries, lines[batch.start : batch.stop], criterion)
         # A line with no hit cannot change, so it is spared the model.
@@ -87,11 +89,11 @@ def measure_effect(
     return effect
 
 
-def _batches(lines: Sequence[str]) -> Iterator[range]:
+def _batches(lines: Sequence[str], characters: int) -> Iterator[range]:
     start = size = 0
     for index, line in enumerate(lines):
         size += len(line) + 1
-        if size >= _BATCH_CHARACTERS or index == len(lines) - 1:
+        if size >= characters or index == len(lines) - 1:
             yield range(start, index + 1)
             start, size = index + 1, 0
 
