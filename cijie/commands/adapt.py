@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 
 
 def command(
-    gold: Annotated[Path, typer.Argument(help="Segmented text, or an annotation file.")],
+    gold: Annotated[
+        Path, typer.Argument(metavar="GOLD", help="Segmented text, or an annotation file.")
+    ],
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="The new criterion's name.")],
     out: Annotated[
         Path | None,

@@ -8,7 +8,7 @@ import typer
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="The ZIP file to write.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The ZIP file to write.")],
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace FILE if it exists.")
     ] = False,

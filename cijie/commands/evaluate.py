@@ -20,7 +20,9 @@ class Split(StrEnum):
 
 
 def command(
-    corpora: Annotated[Path, typer.Argument(help="A folder of corpora, or one corpus.")],
+    corpora: Annotated[
+        Path, typer.Argument(metavar="CORPORA", help="A folder of corpora, or one corpus.")
+    ],
     out: Annotated[
         Path,
         typer.Option("--out", "-o", metavar="FILE", help="The result file to write, or to resume."),

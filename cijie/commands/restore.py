@@ -8,7 +8,7 @@ import typer
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A file made by cijie backup.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file made by cijie backup.")],
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace what is stored now, after backing it up.")
     ] = False,

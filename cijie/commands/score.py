@@ -16,7 +16,7 @@ _OOV_MEASURES = {"oov_rate": "OOV rate", "oov_recall": "OOV recall", "iv_recall"
 
 
 def command(
-    gold: Annotated[Path, typer.Argument(help="The right segmentation.")],
+    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="The right segmentation.")],
     predicted: Annotated[
         Path, typer.Argument(metavar="PRED", help="The output to score; - for standard input.")
     ],
