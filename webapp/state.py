@@ -55,6 +55,11 @@ def active_model(name: str | None = None) -> Model:
     return with_own_criteria(model) if has_access() else model
 
 
+def is_slow(model: Model) -> bool:
+    """Whether a page must say so before it gives this model more than a sentence or two."""
+    return model.manifest.kind == "bert"
+
+
 def engine(with_dictionaries: bool = True, model: str | None = None) -> Engine:
     from webapp.dictionaries import active_dictionaries  # it imports this module
 

@@ -100,8 +100,8 @@ def analyse(
     return analysis
 
 
-def estimate_seconds(engine: Engine, lines: Sequence[str]) -> float:
-    """How long all rows would take here, from a second or two of work on lines from all over."""
+def estimate_seconds(engine: Engine, lines: Sequence[str], criteria: str = ALL) -> float:
+    """How long the rows would take here, from a second or two of work on lines from all over."""
     window = engine.model.manifest.window
     # Shuffled, since a text often starts with titles; cut, since one line may be a whole book.
     sample = (lines[n][:window] for n in np.random.default_rng(0).permutation(len(lines)))
@@ -112,7 +112,7 @@ def estimate_seconds(engine: Engine, lines: Sequence[str]) -> float:
         batch.append(line)
         # Batches double, so a quick model is not judged by the cost of a call.
         if (size := sum(map(len, batch))) > done or number == len(lines):
-            engine.batch(batch)
+            engine.batch(batch, criteria)
             batch, done = [], done + size
             if perf_counter() - started > _PROBE_SECONDS:
                 break

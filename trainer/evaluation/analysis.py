@@ -126,7 +126,7 @@ def tallies(record: ResultFile) -> dict[str, Tally]:
     if scripts := record.results("scripts"):
         found["scripts"] = Tally.sum(result["alike"] for result in scripts.values())
     for result in record.results("uptake").values():
-        found |= {key: Tally.sum([result["total"][key]]) for key in ("uptake", "restraint")}
+        found |= {key: Tally.sum([total]) for key, total in result["total"].items()}
     return found
 
 

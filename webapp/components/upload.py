@@ -211,7 +211,7 @@ def _preview(document: Document) -> None:
     st.dataframe(
         pd.DataFrame(rows, columns=[line, *names]),
         hide_index=True,
-        column_config={line: st.column_config.NumberColumn(width=60)},
+        column_config={line: st.column_config.NumberColumn(width=60, pinned=True)},
         alt=t("The first lines, as they are read"),
     )
     count, characters = len(document.records), document.characters

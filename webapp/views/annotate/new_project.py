@@ -1,6 +1,7 @@
 """Starts a project from a stored text, or from a colleague's file."""
 
 import re
+from functools import partial
 from uuid import uuid4
 
 import streamlit as st
@@ -8,13 +9,15 @@ import streamlit as st
 from core.annotation.exchange import read_exchange
 from core.annotation.planning import IMPORTED, NO_CUTS, Plan, plan_sentences
 from core.annotation.work import LONGEST_NAME, MOST_SENTENCES, Order
+from core.criteria import UNC
 from db.annotations import AnnotationStore
 from db.projects import Origin, Project, ProjectStore
 from db.texts import StoredText, TextStore
 from webapp import jobs
+from webapp.components.model_choice import pick_model, show_estimate
 from webapp.components.text_picker import text_picker
 from webapp.i18n import t, tn
-from webapp.state import active_model_name, database, engine, show_errors
+from webapp.state import active_model, database, engine, show_errors
 from webapp.views.annotate.labels import order_label, start_label
 from webapp.views.annotate.place import go
 
@@ -39,23 +42,24 @@ def render(*, can_go_back: bool) -> None:
 
 
 def _from_text(text: StoredText) -> None:
-    current = engine()
     left, right = st.columns(2)
     name = left.text_input(t("Project name"), text.name, max_chars=LONGEST_NAME)
     people = right.text_input(
         t("Annotators"), "A", help=t("Names, with commas between them. More can join later.")
     )
     left, right = st.columns(2)
-    starts = {start: start_label(start) for start in (*current.model.criteria, NO_CUTS)}
+    row = left.container(horizontal=True, vertical_alignment="bottom")
+    starts = {start: start_label(start) for start in (*active_model().criteria, NO_CUTS)}
     if text.is_segmented:
         starts = {IMPORTED: start_label(IMPORTED)} | starts
-    start = left.selectbox(
+    start = row.selectbox(
         t("Starting point"),
         starts,
         index=0 if text.is_segmented else len(starts) - 2,
         format_func=starts.__getitem__,
-        help=t("A criterion is cut by {model} with your dictionaries.", model=active_model_name()),
+        help=t("A criterion is cut by the chosen model, with your dictionaries."),
     )
+    model = pick_model(row, "annotate-model")
     orders = {order: order_label(order) for order in Order}
     order = right.selectbox(t("Order"), orders, format_func=orders.__getitem__)
     left, right = st.columns(2)
@@ -65,18 +69,37 @@ def _from_text(text: StoredText) -> None:
     )
     seed = right.number_input(t("Seed"), 0, 2**31 - 1, 1, disabled=order is not Order.RANDOM)
 
+    plan = Plan(start, order, seed, size)
     job = jobs.find(st.session_state.get(_JOB))
-    if st.button(t("Create project"), type="primary", disabled=bool(job and job.is_active)):
-        job = _start(name, _names(people), text, Plan(start, order, seed, size))
+    is_running = bool(job and job.is_active)
+    with st.container():
+        if not is_running:
+            _estimate(text, plan, model)
+    if st.button(t("Create project"), type="primary", disabled=is_running):
+        _start(name, _names(people), text, plan, model)
+        st.rerun()
     if job and (project := jobs.watch(job, t("Preparing the sentences"))):
         del st.session_state[_JOB]
         _open(project)
 
 
-def _start(name: str, people: list[str], text: StoredText, plan: Plan) -> jobs.Job[Project]:
-    store, texts, current = ProjectStore(database()), TextStore(database()), engine()
+def _estimate(text: StoredText, plan: Plan, model: str) -> None:
+    is_sorted, is_cut = plan.order is Order.LEAST_CERTAIN, plan.start not in (IMPORTED, NO_CUTS)
+    if is_sorted or is_cut:
+        show_estimate(
+            engine(model=model),
+            text.identity,
+            partial(TextStore(database()).lines, text.id),
+            text.characters,
+            criteria=plan.start if is_cut else UNC,
+            passes=1 if is_sorted else (plan.size or text.lines) / text.lines,
+        )
+
+
+def _start(name: str, people: list[str], text: StoredText, plan: Plan, model: str) -> None:
+    store, texts, current = ProjectStore(database()), TextStore(database()), engine(model=model)
     store.check_names(name, people)
-    tools = [active_model_name(), *(dictionary.name for dictionary in current.dictionaries)]
+    tools = [model, *(dictionary.name for dictionary in current.dictionaries)]
     origin = Origin(
         text.name,
         plan.start,
@@ -90,9 +113,7 @@ def _start(name: str, people: list[str], text: StoredText, plan: Plan) -> jobs.J
         return store.create(name, origin, plan_sentences(plan, lines, current, report), people)
 
     st.session_state[_JOB] = key = (_JOB, uuid4().hex)
-    job = jobs.start(key, create)
-    job.wait(1)  # most projects are ready by then, and need no progress bar
-    return job
+    jobs.start(key, create).wait(1)  # most projects are ready by then, and need no progress bar
 
 
 def _from_file() -> None:

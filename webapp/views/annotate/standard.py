@@ -13,9 +13,10 @@ from core.criteria import label
 from db.projects import Annotator, Project
 from webapp import jobs
 from webapp.charts import ACCENT, MUTED, show_chart
+from webapp.components.model_choice import pick_model, show_estimate
 from webapp.i18n import t
 from webapp.markdown import escape
-from webapp.state import active_model_name, engine
+from webapp.state import engine, is_slow
 from webapp.views.annotate.gold import Gold, choose_gold
 
 _STOPPED = (jobs.State.CANCELLED, jobs.State.FAILED)
@@ -34,13 +35,21 @@ def render(project: Project, annotator: Annotator | None) -> None:
             )
         )
         return
-    current = engine(with_dictionaries=False)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    model = pick_model(row, "annotate-standard-model")
+    current = engine(with_dictionaries=False, model=model)
     key = ("standard", gold.fingerprint, current.model.manifest.checksum)
     job = jobs.find(key)
-    if job is None or (job.state in _STOPPED and st.button(t("Rank again"))):
+    is_wanted = job is None and not is_slow(current.model)
+    if not is_wanted and (job is None or job.state in _STOPPED):
+        lines = [sentence.text for sentence in sentences]
+        show_estimate(current, gold.fingerprint, lambda: lines, sum(map(len, lines)))
+        is_wanted = row.button(t("Rank the criteria"), type="primary")
+    if is_wanted:
         job = jobs.start(key, lambda report: rank_criteria(sentences, current, report))
         job.wait(1)
-    if standings := jobs.watch(job, t("Cutting your sentences under each criterion")):
+        st.rerun()
+    if job and (standings := jobs.watch(job, t("Cutting your sentences under each criterion"))):
         _verdict(standings)
         _warn_of_start(gold)
         _chart(standings)
@@ -51,7 +60,7 @@ def render(project: Project, annotator: Annotator | None) -> None:
                 "an imitation of its corpus by {model}, with no dictionary, and not the "
                 "standard's own ruling.",
                 count=len(sentences),
-                model=escape(active_model_name()),
+                model=escape(model),
             )
         )
 

@@ -1,6 +1,7 @@
 """Asks the models for a text's rows, once for each visitor however often she redraws them."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import nullcontext
 
 import streamlit as st
 
@@ -8,18 +9,28 @@ from core.dictionary.index import Dictionary
 from core.dictionary.matching import occurrences
 from core.engine import Engine, Rows
 from core.text.folding import fold
-from webapp.state import active_model
+from webapp.i18n import t
+from webapp.markdown import escape
+from webapp.state import active_model, is_slow
 from webapp.views.compare.rows import Cuts
 
 _REMEMBERED = 12
+_NOTICEABLE = 80  # characters; below this, a notice would only make the grid jump
 
 
 def cut(text: str, model: str, criteria: Sequence[str], dictionaries: Sequence[Dictionary]) -> Cuts:
     loaded = active_model(model)
-    plain = _rows(Engine(loaded), text, criteria)
-    if not len(occurrences(dictionaries, fold(text))):
-        return Cuts(plain, plain)
-    return Cuts(_rows(Engine(loaded, dictionaries), text, criteria), plain)
+    waiting = t(
+        "Cutting {count:,} characters with {model}. Fewer rows, or lstm, would be quicker.",
+        count=len(text),
+        model=escape(model),
+    )
+    is_long_wait = is_slow(loaded) and len(text) >= _NOTICEABLE
+    with st.spinner(waiting, show_time=True) if is_long_wait else nullcontext():
+        plain = _rows(Engine(loaded), text, criteria)
+        if not len(occurrences(dictionaries, fold(text))):
+            return Cuts(plain, plain)
+        return Cuts(_rows(Engine(loaded, dictionaries), text, criteria), plain)
 
 
 def _rows(engine: Engine, text: str, criteria: Sequence[str]) -> Rows:

@@ -26,7 +26,9 @@ def add_from_grid(text: str, kind: str, criteria: Sequence[str]) -> None:
         _add(make_entry(text, Kind(kind), criteria))
 
 
-def show_effects(dictionaries: Sequence[Dictionary], cuts: Cuts, notice: DeltaGenerator) -> None:
+def show_effects(
+    dictionaries: Sequence[Dictionary], cuts: Cuts, notice: DeltaGenerator, model: str
+) -> None:
     """The entry that was just added goes in `notice`, which stays in sight beside a tall grid."""
     outcomes = _merged(explain(dictionaries, cuts.rows, cuts.plain))
     last, _ = st.session_state.get(_LAST_ADDED, (None, None))
@@ -38,7 +40,7 @@ def show_effects(dictionaries: Sequence[Dictionary], cuts: Cuts, notice: DeltaGe
     ranked = sorted(outcomes, key=lambda entry: _is_idle(outcomes[entry]))
     if not ranked:
         return
-    st.subheader(t("What your dictionary did"), anchor=False)
+    st.subheader(t("What your dictionary did with {model}", model=escape(model)), anchor=False)
     for entry in ranked[:_MOST_SHOWN]:
         _show_entry(entry, outcomes[entry], "effect")
     if rest := ranked[_MOST_SHOWN:]:

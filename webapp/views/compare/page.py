@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from core.criteria import resolve
+from core.criteria import UNC, resolve
 from core.dictionary.index import Dictionary
 from core.engine import Engine
 from core.errors import CijieError
@@ -60,13 +60,10 @@ def _show_comparison(chosen: Settings) -> None:
     reference = next(iter(_known([chosen.reference], shown)), "") if len(models) == 1 else ""
 
     bar = st.container(horizontal=True, vertical_alignment="center", key="grid_bar")
-    dictionaries: Sequence[Dictionary] = ()
-    with st.container(), state.show_errors():
-        dictionaries = active_dictionaries()
-    by_model = {name: cut(chosen.text, name, shown, dictionaries) for name in models}
-    comparison = Comparison(by_model, reference, chosen.fold)
-    bar.markdown(headline(comparison), width="stretch")
-    with bar.container(horizontal=True, vertical_alignment="center", width="content"):
+    summary = bar.container(width="stretch")
+    # The controls come before the cutting, so that a long wait can be escaped through them.
+    tools = bar.container(horizontal=True, vertical_alignment="center", width="content")
+    with tools:
         controls.fold_switch(chosen)
         if other:
             controls.against_switch(chosen, other)
@@ -77,6 +74,15 @@ def _show_comparison(chosen: Settings) -> None:
                 controls.reference_picker(shown, reference)
         with st.popover(t("Dictionaries"), type="tertiary"), state.show_errors():
             dictionary_picker()
+
+    dictionaries: Sequence[Dictionary] = ()
+    with st.container():
+        with state.show_errors():
+            dictionaries = active_dictionaries()
+        by_model = {name: cut(chosen.text, name, shown, dictionaries) for name in models}
+    comparison = Comparison(by_model, reference, chosen.fold)
+    summary.markdown(headline(comparison))
+    with tools:
         _show_export(comparison, dictionaries)
     show_grid(
         grid_content(comparison, state.active_model().lexicon),
@@ -85,19 +91,28 @@ def _show_comparison(chosen: Settings) -> None:
         on_entry=entries.add_from_grid,
     )
     notice = st.container(key="entry_notice")
-    st.caption(
-        t(
-            "Each row is the output of the {model} model imitating a corpus, not that standard's "
-            "own ruling. Point at a word for its evidence; select characters to suggest, force "
-            "or split them. The weights are for non-commercial research only.",
-            model=" / ".join(f"**{escape(name)}**" for name in models),
-        )
-    )
+    _say_what_rows_are(models, shown)
     with st.container():
-        entries.show_effects(dictionaries, by_model[model], notice)
+        entries.show_effects(dictionaries, by_model[model], notice, model)
     if dictionaries:
         with st.expander(t("Why did an entry not fire?")):
             entries.show_look_up(dictionaries, by_model[model])
+
+
+def _say_what_rows_are(models: Sequence[str], shown: Sequence[str]) -> None:
+    about = t(
+        "Each row is the output of the {model} model imitating a corpus, not that standard's "
+        "own ruling. Point at a word for its evidence; select characters to suggest, force "
+        "or split them. The weights are for non-commercial research only.",
+        model=" / ".join(f"**{escape(name)}**" for name in models),
+    )
+    trained = (*state.active_model().manifest.criteria, UNC)
+    if own := ", ".join(name for name in shown if name not in trained):
+        about += " " + t(
+            "Your own criteria ({names}) come from your gold and lstm, whichever model is chosen.",
+            names=escape(own),
+        )
+    st.caption(about)
 
 
 def _known(names: Sequence[str], available: Sequence[str]) -> list[str]:

@@ -2,23 +2,24 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from uuid import uuid4
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.comparison.analysis import Analysis, analyse, estimate_seconds
+from core.comparison.analysis import Analysis, analyse
 from core.engine import Engine
 from core.formats.provenance import Provenance
 from db.texts import StoredText, TextStore
 from webapp import jobs
+from webapp.components.model_choice import pick_model, show_estimate
 from webapp.i18n import t
 from webapp.markdown import escape
 from webapp.state import database, engine, model_choices, show_errors
 from webapp.views.corpus import address
 
 _MODEL, _DICTIONARIES = "corpus_model", "corpus_dictionaries"
-_LONG_TEXT = 2_000_000  # characters from which even the quick model is timed first
 _SWITCH = {"on": True, "off": False}
 
 
@@ -36,13 +37,10 @@ class Run:
 
 
 def render(text: StoredText, controls: DeltaGenerator) -> Run | None:
-    models = model_choices()
-    address.restore(_MODEL, "model", {name: name for name in models})
+    address.restore(_MODEL, "model", {name: name for name in model_choices()})
     address.restore(_DICTIONARIES, "dictionaries", _SWITCH)
-    if st.session_state.get(_MODEL) not in models:
-        st.session_state[_MODEL] = models[0]
     st.session_state.setdefault(_DICTIONARIES, True)
-    model = controls.selectbox(t("Model"), models, key=_MODEL, persist_state="session", width=130)
+    model = pick_model(controls, _MODEL)
     with_dictionaries = controls.toggle(
         t("Use my dictionaries"), key=_DICTIONARIES, persist_state="session"
     )
@@ -58,9 +56,9 @@ def render(text: StoredText, controls: DeltaGenerator) -> Run | None:
     # Always drawn, so that a note that appears does not move the tables and reset their scroll.
     notice = st.container()
     if not (job and job.is_active) and (run is None or is_stale):
-        if current.model.manifest.kind == "bert" or text.characters > _LONG_TEXT:
-            with notice:
-                _show_estimate(text, current)
+        with notice:
+            lines = partial(TextStore(database()).lines, text.id)
+            show_estimate(current, text.identity, lines, text.characters)
         if controls.button(t("Analyse again") if is_stale else t("Analyse"), type="primary"):
             with show_errors():
                 _start(key, text, model, current)
@@ -101,20 +99,3 @@ def _start(key: Hashable, text: StoredText, model: str, current: Engine) -> None
         return Run(uuid4().hex, text, model, provenance, versions, has_words, analysis)
 
     jobs.start(key, work, size=lambda run: run.analysis.size)
-
-
-def _show_estimate(text: StoredText, current: Engine) -> None:
-    with st.spinner(t("Timing the model on a sample of the text…")):
-        seconds = _estimate(text, current.model.manifest.checksum, current)
-    st.warning(
-        t(
-            "With {model} this text will take about {time}, as timed on a sample of it just now.",
-            model=escape(current.model.name),
-            time=jobs.duration(seconds),
-        )
-    )
-
-
-@st.cache_data(max_entries=64, ttl="10m", show_spinner=False)
-def _estimate(text: StoredText, checksum: str, _engine: Engine) -> float:
-    return estimate_seconds(_engine, TextStore(database()).lines(text.id))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import partial
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -17,10 +18,11 @@ from db.texts import TextStore
 from webapp import jobs
 from webapp.access import has_access
 from webapp.components.downloads import table_downloads
+from webapp.components.model_choice import pick_model, show_estimate
 from webapp.components.text_picker import text_picker
 from webapp.dictionaries import KIND_LABELS, in_memory
 from webapp.i18n import t
-from webapp.state import active_model, database, model_choices
+from webapp.state import active_model, database
 
 DEMO_CHARACTERS = 2_000
 
@@ -28,7 +30,11 @@ _AT_ONCE_SECONDS = 2
 _MOST_ROWS = 2_000
 _RESULT = "dictionary_effect"
 
-Source = tuple[Hashable, Callable[[], list[str]]]
+
+class _Source(NamedTuple):
+    identity: Hashable
+    lines: Callable[[], list[str]]
+    characters: int
 
 
 def render(chosen: StoredDictionary | None) -> None:
@@ -37,7 +43,7 @@ def render(chosen: StoredDictionary | None) -> None:
         return
     source = _source()
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    model = active_model(row.selectbox(t("Model"), model_choices(), key="effect_model", width=140))
+    model = active_model(pick_model(row, "effect_model"))
     criterion = row.selectbox(
         t("Criterion"),
         model.criteria,
@@ -50,25 +56,29 @@ def render(chosen: StoredDictionary | None) -> None:
     if source is None:
         st.caption(t("Choose a text, to compare its cuts with this dictionary and with none."))
         return
-    text, lines = source
+    text, lines, characters = source
     engine = Engine(model, in_memory(chosen.id))
     versions = tuple(dictionary.version for dictionary in engine.dictionaries)
     key = ("dictionary effect", text, model.manifest.checksum, criterion, versions)
     if not has_access():
         if asked:
-            st.session_state[_RESULT] = {key: measure_effect(engine, lines(), criterion)}
+            with st.spinner(t("Comparing the cuts"), show_time=True):
+                st.session_state[_RESULT] = {key: measure_effect(engine, lines(), criterion)}
         effect = st.session_state.get(_RESULT, {}).get(key)
     else:
         if asked:
             work = partial(measure_effect, engine, lines(), criterion)
             jobs.start(key, work, lambda effect: 500 * len(effect.entries)).wait(_AT_ONCE_SECONDS)
         job = jobs.find(key)
+        if job is None:
+            # The most that it can take: lines in which no entry occurs are passed over.
+            show_estimate(engine, text, lines, characters, criteria=criterion, passes=2)
         effect = job and jobs.watch(job, t("Comparing the cuts"))
     if effect:
         _show(effect)
 
 
-def _source() -> Source | None:
+def _source() -> _Source | None:
     names = {"pasted": t("Pasted text"), "stored": t("Stored text")}
     is_stored = (
         has_access()
@@ -85,7 +95,8 @@ def _source() -> Source | None:
         stored = text_picker("effect_stored_text")
         if stored is None:
             return None
-        return stored.identity, partial(TextStore(database()).lines, stored.id)
+        lines = partial(TextStore(database()).lines, stored.id)
+        return _Source(stored.identity, lines, stored.characters)
     pasted = st.text_area(
         t("Sentences, one a line"),
         key="effect_text",
@@ -94,7 +105,9 @@ def _source() -> Source | None:
     )
     if len(pasted) > DEMO_CHARACTERS and not has_access():
         raise CijieError("The demo previews up to {limit:,} characters.", limit=DEMO_CHARACTERS)
-    return (hash(pasted), partial(split_lines, pasted)) if pasted.strip() else None
+    if not pasted.strip():
+        return None
+    return _Source(hash(pasted), partial(split_lines, pasted), len(pasted))
 
 
 def _show(effect: Effect) -> None:

@@ -50,6 +50,13 @@ def render(findings: Findings) -> None:
         _sun_steps(findings)
     if present := [name for name in _CHOU if name in findings.experiments]:
         st.subheader(t("Chou et al.'s choices, as means over the corpora"), anchor=False)
+        st.info(
+            t(
+                "These runs are tiny: a cut-down BERT, briefly trained, with one seed each. They "
+                "show how to run each ablation, and can neither confirm nor refute the paper. The "
+                "axes do not start at zero, so small gaps look large."
+            )
+        )
         measure = choose_measure("ablations")
         with st.container(horizontal=True, gap="medium"):
             for name in present:

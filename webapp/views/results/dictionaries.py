@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from core.bootstrap import mean_of
 from core.criteria import BUILT_IN
 from trainer.evaluation import dictionaries as conditions
 from trainer.evaluation.analysis import Gain, correlations, gains
@@ -18,6 +19,7 @@ from webapp.views.results.wording import (
     measured_on,
     name_of,
     note,
+    say,
     smaller_training_sets,
 )
 
@@ -97,11 +99,29 @@ def _scores(findings: Findings, model: str, part: str, published: Sequence[Figur
     measured = findings.measured(model, part)
     corpora = {figure.corpus for figure in measured}
     beside = [f for f in published if f.system == _SUNS_MODEL and f.corpus in corpora]
+    _say_mean_gains(findings, model, part)
     show_chart(
         dot_plot(measured + beside, series_of, measure=t("F1")),
         figure_table([*measured, *published], t("F1")),
         name=f"{part}-{model}",
         description=t("F1 under each dictionary, measured and published"),
+    )
+
+
+def _say_mean_gains(findings: Findings, model: str, part: str) -> None:
+    found = {
+        name: points for name in _LOOKS if (points := gains(findings.files[model], part, name))
+    }
+    changes = (
+        f"{name_of(name)} {100 * mean_of([point.gain for point in points]).value:+.2f}"
+        for name, points in found.items()
+    )
+    say(
+        t(
+            "Mean change in F1 over these {count} corpora, against no dictionary: {changes}.",
+            count=max(map(len, found.values()), default=0),
+            changes="; ".join(changes),
+        )
     )
 
 

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from core.criteria import UNC
 from core.engine import Engine
 from core.formats.records import Record
 from core.score_input import read_known_words, require_same_text, sentences_of
@@ -14,6 +15,7 @@ from db.annotations import AnnotationStore
 from db.runs import Run, RunStore, Setup
 from db.texts import TextStore
 from webapp import jobs, state
+from webapp.components.model_choice import pick_model, show_estimate
 from webapp.components.text_picker import text_picker
 from webapp.components.upload import upload_documents
 from webapp.i18n import mark, t
@@ -97,12 +99,8 @@ def _form(store: RunStore, gold: _Gold) -> None:
     for output in outputs:
         require_same_text(gold.records, output.records)
 
-    choices = state.model_choices()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        active = choices.index(state.active_model_name())
-        model = st.selectbox(t("Model"), choices, active, key="results-own-model", width=190)
-        running = (job := jobs.find(st.session_state.get(_JOB))) is not None and job.is_active
-        starts = st.button(t("Score and save"), type="primary", disabled=running)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    model = pick_model(row, "results-own-model")
     live = state.engine(model=model)
     # Snapshots, so that an edit made meanwhile cannot reach half of the sentences.
     engine = Engine(live.model, [one.snapshot() for one in live.dictionaries if len(one)])
@@ -112,7 +110,14 @@ def _form(store: RunStore, gold: _Gold) -> None:
         if names
         else t("No dictionary is in use, so each criterion is scored once.")
     )
-    if not starts:
+    if set(engine.model.criteria) - {*engine.model.manifest.criteria, UNC}:
+        note(t("A criterion of your own scores too well on the gold that it was learned from."))
+    running = (job := jobs.find(st.session_state.get(_JOB))) is not None and job.is_active
+    if not running:
+        lines = tuple(sentence.text for sentence in sentences)
+        size, passes = sum(map(len, lines)), 2 if names else 1
+        show_estimate(engine, hash(lines), lambda: lines, size, passes=passes)
+    if not row.button(t("Score and save"), type="primary", disabled=running):
         return
     known = read_known_words(word_list.name, word_list.getvalue()) if word_list else None
     tools = [(output.name, sentences_of(output.records)) for output in outputs]
@@ -123,3 +128,4 @@ def _form(store: RunStore, gold: _Gold) -> None:
         return store.add(setup, score_gold(sentences, engine, tools, known, report))
 
     st.session_state[_JOB] = jobs.start(("score", uuid4()), work).key
+    st.rerun()  # which disables the button

@@ -17,6 +17,7 @@ _TALLIES = {
     "scripts": mark("Sentences cut alike in traditional and simplified script"),
     "uptake": mark("Missed new words that a suggestion repairs (dev)"),
     "restraint": mark("Right sentences that stay right under a misleading suggestion (dev)"),
+    "restraint_on_pairs": mark("The same, when the suggestion is exactly two gold words (dev)"),
 }
 
 
@@ -31,7 +32,14 @@ def render(findings: Findings) -> None:
         st.subheader(t("Scripts, long lines and suggestions"), anchor=False)
         st.dataframe(table, hide_index=True, alt=t("Scripts, long lines and suggestions"))
         table_downloads(table, stem="checks", key="results-checks")
-        note(t("Methods gives the size of each sample."))
+        note(
+            t(
+                "A misleading suggestion is a real word that lies across two gold words, as 的确 "
+                "does in 的 | 确实. One that is exactly two gold words, as 一个 is for 一 | 个, "
+                "asks the model to join them, so it is counted apart and is resisted less often."
+            ),
+            t("Methods gives the size of each sample."),
+        )
 
 
 def _unseen_domain(findings: Findings, models: list[str]) -> None:
