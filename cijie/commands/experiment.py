@@ -13,7 +13,7 @@ def command(
         str, typer.Argument(help="sun-steps, chou-denoising, chou-classifier or chou-length.")
     ],
     corpora: CorporaArgument,
-    out: Annotated[Path, typer.Option(help="The JSON file to add the scores to.")],
+    out: Annotated[Path, typer.Option("--out", "-o", help="The JSON file to add the scores to.")],
     runs: Annotated[Path, typer.Option(help="Where the runs are kept and resumed.")] = Path("runs"),
     only: CorpusOption = None,
     settings: SettingsOption = None,

@@ -25,7 +25,9 @@ SettingsOption = Annotated[
 
 def command(
     corpora: CorporaArgument,
-    out: Annotated[Path, typer.Option(help="The run's folder. The model goes in OUT/model.")],
+    out: Annotated[
+        Path, typer.Option("--out", "-o", help="The run's folder. The model goes in OUT/model.")
+    ],
     preset: Annotated[
         str, typer.Option(help="lstm, bert, lstm-cpu, bert-cpu, sun or chou.")
     ] = "lstm-cpu",

@@ -17,6 +17,12 @@ VOCABULARY = "vocabulary.json"
 NETWORK = "network.onnx"
 ADAPTER = "weights.safetensors"
 
+_FILES_BY_KIND = {
+    "lstm": {COUNTS, VOCABULARY, NETWORK},
+    "bert": {COUNTS, VOCABULARY, ADAPTER},
+    "adapted": {COUNTS},
+}
+
 
 @dataclass(frozen=True)
 class Manifest:
@@ -54,6 +60,7 @@ class Manifest:
             if (
                 stored["format_version"] > FORMAT_VERSION
                 or stored["folding"]["version"] > FOLDING_VERSION
+                or stored["kind"] not in _FILES_BY_KIND
             ):
                 raise CijieError(
                     "The model in {folder} comes from a newer Cijie. Upgrade Cijie to use it.",
@@ -63,8 +70,13 @@ class Manifest:
                 if not isinstance(stored[item.name], get_origin(item.type) or item.type):  # type: ignore[arg-type]
                     raise TypeError(item.name)
             manifest = cls(**{item.name: stored[item.name] for item in fields(cls)})
-            if COUNTS not in manifest.checksums:
-                raise KeyError(COUNTS)
+            if not _FILES_BY_KIND[manifest.kind] <= manifest.checksums.keys():
+                raise ValueError("a file has no checksum")
+            if (
+                manifest.kind != "adapted"
+                and manifest.network["rows"] != len(manifest.criteria) + 1
+            ):
+                raise ValueError("the criteria are not the network's")
         except FileNotFoundError:
             raise CijieError(
                 "{folder} is not a model folder: it has no {file}.", folder=folder, file=MANIFEST

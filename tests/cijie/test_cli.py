@@ -2,10 +2,13 @@
 
 import json
 import os
+from collections import defaultdict
 
 import pytest
+from typer.main import get_command
 
 import cijie as package
+from cijie.cli import build_app
 
 
 @pytest.mark.parametrize(
@@ -38,6 +41,15 @@ def test_the_version(cijie):
 def test_a_commands_own_exit_status_is_kept(cijie):
     result = cijie("dict", "check", "-", stdin="好|\n", check=False)
     assert (result.returncode, "1 rejected" in result.stderr) == (1, True)
+
+
+def test_a_flag_has_the_same_short_form_in_every_command():
+    spellings, waiting = defaultdict(set), [get_command(build_app())]
+    for command in waiting:
+        waiting += getattr(command, "commands", {}).values()
+        for parameter in command.params:
+            spellings[max(parameter.opts, key=len)].add(frozenset(parameter.opts))
+    assert [flag for flag, forms in spellings.items() if len(forms) > 1] == []
 
 
 def test_a_dash_pipes_segment_into_score(cijie, tmp_path):

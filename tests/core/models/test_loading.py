@@ -32,6 +32,8 @@ def test_a_damaged_file_is_named(copy):
     [
         ({"format_version": 99}, "newer Cijie"),
         ({"folding": {"version": 99}}, "newer Cijie"),
+        ({"kind": "crf"}, "newer Cijie"),
+        ({"criteria": ["AS", "PKU"]}, "damaged"),
         ({"checksums": 3}, "damaged"),
         ({"checksums": {}}, "damaged"),
         ({"criteria": None}, "damaged"),
