@@ -25,6 +25,7 @@ def render(title: str, sign_in: StreamlitPage) -> None:
     with st.container(
         key="masthead", horizontal=True, vertical_alignment="center", width="content"
     ):
+        _declare_language()
         if hosting.current().needs_sign_in:
             st.page_link(sign_in, label=t("Signed in") if has_access() else t("Demo · Sign in"))
         other = next(code for code in LANGUAGES if code != language())
@@ -42,3 +43,10 @@ def render(title: str, sign_in: StreamlitPage) -> None:
                 "Export your work, and ask its owner to set DATABASE_URL to PostgreSQL."
             )
         )
+
+
+def _declare_language() -> None:
+    """For screen readers, and for app.css, which translates the uploader's own English."""
+    with st.container(key="language_script"):
+        script = f"<script>document.documentElement.lang = '{language()}'</script>"
+        st.html(script, unsafe_allow_javascript=True)

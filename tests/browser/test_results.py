@@ -54,6 +54,8 @@ def test_a_fresh_install_shows_every_section_and_keeps_published_figures_apart(p
         expect(panel.get_by_text(words).first).to_be_visible()
         expect(charts(page)).to_have_count(count)
     assert page.url.endswith("section=methods")
+    page.get_by_role("tab", name="Other text").click()
+    expect(panel.locator("td", has_text="exactly two gold words")).to_have_count(1)
 
 
 @pytest.fixture

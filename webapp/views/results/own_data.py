@@ -6,7 +6,6 @@ from uuid import uuid4
 
 import streamlit as st
 
-from core.criteria import UNC
 from core.engine import Engine
 from core.formats.records import Record
 from core.score_input import read_known_words, require_same_text, sentences_of
@@ -110,8 +109,6 @@ def _form(store: RunStore, gold: _Gold) -> None:
         if names
         else t("No dictionary is in use, so each criterion is scored once.")
     )
-    if set(engine.model.criteria) - {*engine.model.manifest.criteria, UNC}:
-        note(t("A criterion of your own scores too well on the gold that it was learned from."))
     running = (job := jobs.find(st.session_state.get(_JOB))) is not None and job.is_active
     if not running:
         lines = tuple(sentence.text for sentence in sentences)

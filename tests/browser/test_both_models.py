@@ -1,0 +1,46 @@
+from contextlib import closing
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from core.alignment import from_words
+from core.formats.records import Record
+from db.database import open_database
+from db.texts import TextStore
+from scripts.local_app import running_server, settle
+
+SENTENCE = from_words(["两", "位", "科学家", "在", "图书馆", "里", "认真", "学习", "汉语", "。"])
+
+
+def choose_bert(page):
+    settle(page)
+    model = page.get_by_role("combobox", name="Model")
+    expect(model).to_have_value("lstm")
+    model.click()
+    page.get_by_role("option", name="bert").click()
+
+
+@pytest.mark.usefixtures("bert")
+def test_bert_is_the_default_for_a_sentence_and_never_starts_long_work_unannounced(
+    new_page, tmp_path
+):
+    with closing(open_database(f"sqlite:///{tmp_path / 'cijie.db'}")) as database:
+        TextStore(database).add("gold", [Record(SENTENCE.text, segmentation=SENTENCE)] * 15)
+    with running_server(tmp_path, options=()) as server:
+        page = new_page(server)
+        page.goto("/")
+        expect(page.get_by_text("output of the bert model")).to_be_visible()
+
+        page.get_by_role("link", name="Results").click()
+        page.get_by_role("tab", name="Score my own data").click()
+        page.get_by_text("A stored text").click()
+        choose_bert(page)
+        expect(page.get_by_text("With bert this text will take about")).to_be_visible()
+
+        # A link has no earlier page whose controls could be used meanwhile.
+        page.goto("/?" + urlencode({"text": SENTENCE.text * 50}))
+        expect(page.get_by_text("Cutting 850 characters with bert")).to_be_visible()
+        page.get_by_role("radio", name="lstm").click()
+        expect(page.get_by_text("output of the lstm model")).to_be_visible()
+        assert "Traceback" not in server.log, server.log
