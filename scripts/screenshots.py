@@ -1,9 +1,12 @@
 """Takes the manual's pictures from the running app: python -m scripts.screenshots [PAGE ...]"""
 
+import io
 import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import urlencode
 
+from PIL import Image
 from playwright.sync_api import Page
 
 from core.annotation.work import Sentence
@@ -20,9 +23,16 @@ from webapp.views.compare.gallery import EXAMPLES, OPENING_TEXT
 
 _IMAGES = Path(__file__).parents[1] / "docs" / "images"
 _WIDTH = 1240
+_HEIGHTS = {"steering": 790, "dictionaries": 700, "annotate": 740, "results": 1160}
+_STEERED = "新款量子点显示屏支持星环协议和深度学习。"
+_ADDRESSES = {
+    "grid": "/",
+    "steering": "/?" + urlencode({"text": _STEERED, "criteria": "CTB6,MSRA,PKU,UD"}),
+}
 # What each page shows last, so that the picture waits for it.
 _READY = {
     "grid": ".legend .item",
+    "steering": ".word.changed",
     "dictionaries": "[data-testid=stDataFrame] canvas",
     "corpus": "[data-testid=stDataFrame] canvas",
     "annotate": ".sheet .character",
@@ -49,7 +59,9 @@ def store_samples(url: str) -> None:
 
 
 def take(page: Page, name: str) -> None:
-    page.goto("/" if name == "grid" else f"/{name}")
+    page.goto(_ADDRESSES.get(name, f"/{name}"))
+    if name in _ADDRESSES:
+        page.get_by_text("output of the bert model").wait_for()
     if name == "corpus":
         page.get_by_role("button", name="Analyse").click()
     ready = page.locator(_READY[name]).first
@@ -59,7 +71,8 @@ def take(page: Page, name: str) -> None:
     page.wait_for_timeout(3000)  # charts and tables are drawn after the run has ended
     if name == "grid" and (box := ready.bounding_box()):
         page.set_viewport_size({"width": _WIDTH, "height": int(box["y"] + box["height"] + 14)})
-    page.screenshot(path=_IMAGES / f"{name}.png")
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    picture.quantize().save(_IMAGES / f"{name}.png", optimize=True)  # 256 colours halve the size
 
 
 def main(names: list[str]) -> None:
@@ -67,12 +80,12 @@ def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as home, chromium() as browser:
         url = f"sqlite:///{home}/samples.db"
         store_samples(url)
-        with running_server(Path(home), env={"DATABASE_URL": url}) as server:
+        with running_server(Path(home), options=(), env={"DATABASE_URL": url}) as server:
             for name in names:
                 page = browser.new_page(
                     base_url=server.url,
                     locale="en",
-                    viewport={"width": _WIDTH, "height": 860},
+                    viewport={"width": _WIDTH, "height": _HEIGHTS.get(name, 860)},
                     device_scale_factor=1.5 if name == "grid" else 1,
                 )
                 page.set_default_timeout(120_000)
