@@ -79,8 +79,10 @@ def whole_processes(source: Path, repeats: int) -> None:
 
 def bert_sentence(repeats: int) -> None:
     import torch
-    from transformers import BertModel
+    from transformers import BertModel, logging
 
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     engine = Engine(load_model("bert"))
     layers, rows = engine.model.manifest.network["layers"], len(engine.model.criteria)
     plain = BertModel.from_pretrained(
