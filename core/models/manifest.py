@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self, get_origin
 
 from core.errors import CijieError
+from core.models.mixture import Mixture
 from core.storage import checksum
 from core.text.folding import FOLDING_RULES, FOLDING_VERSION
 
@@ -39,6 +40,7 @@ class Manifest:
         default_factory=lambda: {"version": FOLDING_VERSION, "rules": list(FOLDING_RULES)}
     )
     format_version: int = FORMAT_VERSION
+    mixture: Mixture | None = None  # without one, [UNC] is the network's own row
 
     @property
     def checksum(self) -> str:
@@ -66,17 +68,7 @@ class Manifest:
                     "The model in {folder} comes from a newer Cijie. Upgrade Cijie to use it.",
                     folder=folder,
                 )
-            for item in fields(cls):
-                if not isinstance(stored[item.name], get_origin(item.type) or item.type):  # type: ignore[arg-type]
-                    raise TypeError(item.name)
-            manifest = cls(**{item.name: stored[item.name] for item in fields(cls)})
-            if not _FILES_BY_KIND[manifest.kind] <= manifest.checksums.keys():
-                raise ValueError("a file has no checksum")
-            if (
-                manifest.kind != "adapted"
-                and manifest.network["rows"] != len(manifest.criteria) + 1
-            ):
-                raise ValueError("the criteria are not the network's")
+            manifest = cls._of(stored)
         except FileNotFoundError:
             raise CijieError(
                 "{folder} is not a model folder: it has no {file}.", folder=folder, file=MANIFEST
@@ -86,6 +78,23 @@ class Manifest:
         for name, digest in manifest.checksums.items():
             if not (folder / name).is_file() or checksum(folder / name) != digest:
                 raise _damaged(folder / name)
+        return manifest
+
+    @classmethod
+    def _of(cls, stored: dict[str, Any]) -> Self:
+        plain = [item for item in fields(cls) if item.name != "mixture"]
+        for item in plain:
+            if not isinstance(stored[item.name], get_origin(item.type) or item.type):  # type: ignore[arg-type]
+                raise TypeError(item.name)
+        mixture = Mixture(**stored["mixture"]) if stored.get("mixture") else None
+        manifest = cls(**{item.name: stored[item.name] for item in plain}, mixture=mixture)
+        corpora = len(manifest.criteria)
+        if not _FILES_BY_KIND[manifest.kind] <= manifest.checksums.keys():
+            raise ValueError("a file has no checksum")
+        if manifest.kind != "adapted" and manifest.network["rows"] != corpora + 1:
+            raise ValueError("the criteria are not the network's")
+        if mixture and len(mixture.training_shares) != corpora:
+            raise ValueError("the criteria are not the mixture's")
         return manifest
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -55,6 +55,9 @@ class NetworkInputs(NamedTuple):
     rows: Ints
     script: Bytes
 
+    def of_rows(self, places: Ints) -> Self:
+        return self._replace(own=self.own[places], rows=self.rows[places])
+
 
 # Gives batches of: the windows' numbers, their gap probabilities by window, row and unit, and
 # their resemblance by window and corpus.
@@ -79,19 +82,53 @@ class NeuralModel:
         self, units: Units, suggested: Ints, cuts: Bools, criteria: Sequence[str]
     ) -> Prediction:
         windows = plan_windows(units, self.manifest.window)
-        gaps = np.ones((len(criteria), len(units)), dtype=np.float32)
-        resemblance = np.zeros((len(units), len(self.criteria) - 1), dtype=np.float32)
+        mixture = self.manifest.mixture if UNC in criteria else None
+        names = self.criteria if mixture else criteria  # any row may get a vote
+        gaps = np.ones((len(names), len(units)), dtype=np.float32)
+        resemblance = np.zeros((0, len(self.criteria) - 1), dtype=np.float32)
+        asked = np.array([names.index(criterion) for criterion in criteria], dtype=np.int64)
         if windows:
-            inputs = self._encode(units, suggested, cuts, criteria, windows)
-            starts, _, keep_starts, keep_ends = np.array(windows).T
-            for numbers, batch_gaps, guesses in self._run(inputs, windows):
-                sizes = keep_ends[numbers] - keep_starts[numbers]
-                kept = ranges(keep_starts[numbers], sizes)
-                within = np.repeat(np.arange(len(numbers)), sizes)
-                gaps[:, kept] = batch_gaps[within, :, kept - starts[numbers][within]].T
-                resemblance[kept] = guesses[within]
-        calibrated = map(self._calibrate, criteria, gaps)
+            inputs = self._encode(units, suggested, cuts, names, windows)
+            sizes = [window.keep_end - window.keep_start for window in windows]
+            guesses = self._fill(gaps, inputs.of_rows(asked) if mixture else inputs, asked, windows)
+            if mixture:
+                guesses = mixture.resemblance(guesses)
+                votes = mixture.votes(guesses)
+                self._fill_voters(gaps, inputs, asked, windows, votes)
+                gaps[-1] = (gaps * np.repeat(votes, sizes, axis=0).T).sum(axis=0)
+            resemblance = np.repeat(guesses, sizes, axis=0)
+        calibrated = map(self._calibrate, criteria, (gaps[row] for row in asked))
         return Prediction(dict(zip(criteria, calibrated, strict=True)), resemblance)
+
+    def _fill(
+        self, gaps: Floats, inputs: NetworkInputs, rows: Ints, windows: Sequence[Window]
+    ) -> Floats:
+        """Run the network into these rows of `gaps`. Returns each window's guess at its corpus."""
+        guesses = np.zeros((len(windows), len(self.criteria) - 1), dtype=np.float32)
+        starts, _, keep_starts, keep_ends = np.array(windows).T
+        for numbers, batch_gaps, batch_guesses in self._run(inputs, windows):
+            sizes = keep_ends[numbers] - keep_starts[numbers]
+            kept = ranges(keep_starts[numbers], sizes)
+            within = np.repeat(np.arange(len(numbers)), sizes)
+            gaps[rows[:, None], kept] = batch_gaps[within, :, kept - starts[numbers][within]].T
+            guesses[numbers] = batch_guesses
+        return guesses
+
+    def _fill_voters(
+        self,
+        gaps: Floats,
+        inputs: NetworkInputs,
+        filled: Ints,
+        windows: Sequence[Window],
+        votes: Floats,
+    ) -> None:
+        """Run each window again for the rows that have a vote in it and were not asked for."""
+        lacking = votes > 0
+        lacking[:, filled] = False
+        for pattern in np.unique(lacking[lacking.any(axis=1)], axis=0):
+            rows, numbers = np.flatnonzero(pattern), np.flatnonzero((lacking == pattern).all(1))
+            chosen = inputs.of_rows(rows)._replace(script=inputs.script[numbers])
+            self._fill(gaps, chosen, rows, [windows[number] for number in numbers])
 
     def _encode(
         self,

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -73,11 +73,13 @@ def _on_one_line(line_break: re.Match[str]) -> str:
 
 def describe_model(model: Model) -> Json:
     manifest = model.manifest
+    mixture = {"mixture": asdict(manifest.mixture)} if manifest.mixture else {}
     return {
         "name": model.name,
         "kind": manifest.kind,
         "checksum": manifest.checksum,
         "calibration": manifest.calibration,
+        **mixture,
     }
 
 

@@ -38,6 +38,10 @@ def test_a_damaged_file_is_named(copy):
         ({"checksums": {}}, "damaged"),
         ({"criteria": None}, "damaged"),
         ({"window": "wide"}, "damaged"),
+        ({"mixture": "yes"}, "damaged"),
+        ({"mixture": {"training_shares": [1, 1]}}, "damaged"),
+        ({"mixture": {"training_shares": [0] * 10}}, "damaged"),
+        ({"mixture": {"training_shares": [1] * 10, "floor": 1}}, "damaged"),
     ],
 )
 def test_an_unusable_manifest_is_refused(copy, change, message):
@@ -45,6 +49,13 @@ def test_an_unusable_manifest_is_refused(copy, change, message):
     (copy / MANIFEST).write_text(json.dumps(manifest | change))
     with pytest.raises(CijieError, match=message):
         load_model(copy)
+
+
+def test_a_manifest_need_not_mention_a_mixture(copy):
+    manifest = json.loads((copy / MANIFEST).read_bytes())
+    manifest.pop("mixture", None)
+    (copy / MANIFEST).write_text(json.dumps(manifest))
+    assert load_model(copy).manifest.mixture is None
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path):

@@ -1,0 +1,39 @@
+"""[UNC] as a vote of the rows whose corpora a text resembles.
+
+Asked for [UNC] directly, a network averages the criteria even where its own classifier knows
+which one fits.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Mixture:
+    training_shares: Sequence[float]  # how much of the training each corpus had
+    # The direct [UNC] row's part of the vote: a hedge for text that is like no corpus.
+    direct: float = 0.4
+    # A corpus has a vote above this fraction of the likeliest one's chance, since rows cost time.
+    floor: float = 0.2
+
+    def __post_init__(self) -> None:
+        if not (min(self.training_shares) > 0 and 0 <= self.direct <= 1 and 0 <= self.floor < 1):
+            raise ValueError("The mixture's numbers are out of range.")
+
+    def resemblance(self, guesses: Floats) -> Floats:
+        """The classifier's guesses, as if it had trained on equal text from each corpus."""
+        return _to_shares(guesses / np.array(self.training_shares, dtype=np.float32))
+
+    def votes(self, resemblance: Floats) -> Floats:
+        """The weight of each row, [UNC] last. Weights fade to 0, so rounding cannot flip one."""
+        above = (resemblance - self.floor * resemblance.max(axis=1, keepdims=True)).clip(min=0)
+        direct = np.full((len(resemblance), 1), self.direct, dtype=np.float32)
+        return np.hstack([(1 - direct) * _to_shares(above), direct])
+
+
+def _to_shares(values: Floats) -> Floats:
+    return np.asarray(values / values.sum(axis=1, keepdims=True))
