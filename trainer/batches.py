@@ -37,6 +37,7 @@ class BatchMaker(Dataset[Batch]):
     recipe: Recipe
     # By corpus row and unit: the teacher's P(boundary), or NaN where it was not asked.
     model_labelled: NDArray[np.float16] | None = None
+    own_row_only: bool = False
 
     def __post_init__(self) -> None:
         self._bigram_table = self.vocabulary.bigram_table(self.lexicon)
@@ -104,6 +105,8 @@ class BatchMaker(Dataset[Batch]):
     ) -> tuple[Ints, NDArray[np.float64]]:
         """The rows that each sequence trains, and their weights in the loss."""
         recipe, unc = self.recipe, self._unc
+        if self.own_row_only:
+            return corpus[:, None], np.ones((len(corpus), 1))
         if recipe.kind == "bert":
             denoised = random.random(len(corpus)) < recipe.denoising
             return np.where(denoised, unc, corpus)[:, None], np.ones((len(corpus), 1))

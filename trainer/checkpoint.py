@@ -50,7 +50,8 @@ def resume(
         state = RunState(**stored["state"])
     except (RuntimeError, EOFError, KeyError, TypeError, pickle.UnpicklingError) as error:
         raise CijieError("{file} is damaged. Delete it to start again.", file=path) from error
-    if changed := [key for key in identity if state.identity.get(key) != identity[key]]:
+    # A checkpoint that is older than a setting does not have it.
+    if changed := [key for key, now in identity.items() if state.identity.get(key, now) != now]:
         raise CijieError(
             "{folder} holds a run with other settings ({names}). Repeat its command to resume it, "
             "or choose another folder.",

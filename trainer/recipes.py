@@ -29,6 +29,7 @@ class Recipe:
     denoising: float = 0.1  # share of sequences that `bert` reads under [UNC]
     bigram_minimum: int = 4
     masking: float = 0.0  # share of units that are shown as the unknown symbol
+    grafting: float = 0.0  # made-up lines for each line of a corpus that has bound suffixes
 
     folds: int = 8  # a line's counts leave out its own fold; 1 leaves nothing out
     counts_dropout: float = 0.1
@@ -43,6 +44,7 @@ class Recipe:
     teacher_weight: float = 1.0
     teacher_units: int = 2_500_000  # the most that the teacher labels of each corpus
 
+    mixture: bool = False  # whether [UNC] is served as a vote of rows, in a second pass
     evaluations: int = 5
     dev_characters: int = 30_000  # of each corpus
 
@@ -129,6 +131,7 @@ PRESETS = {
         label_smoothing=0.1,
         classifier_weight=0.5,
         masking=0.03,
+        mixture=True,
     ),
     "lstm-cpu": Recipe(
         LstmShape(input_dropout=0.1, output_dropout=0.0),
@@ -149,6 +152,7 @@ PRESETS = {
         label_smoothing=0.1,
         window=64,
         balance=0.2,
+        mixture=True,
         dev_characters=5_000,
     ),
     # Sun's Table 2. The paper gives no batch size or coining rate; the steps are 30 epochs of UD.
@@ -198,6 +202,20 @@ PRESETS = {
         evaluations=34,
     ),
 }
+# The shipped models' second stage, for `--start` with `--row`.
+_ROWS: dict[str, Any] = {
+    "batch_units": 500,
+    "classifier_weight": 0.0,
+    "balance": 0.0,
+    "grafting": 1.0,
+    "evaluations": 1,
+}
+PRESETS["lstm-rows"] = replace(
+    PRESETS["lstm"], steps=300, learning_rate=5e-4, masking=0.15, **_ROWS
+)
+PRESETS["bert-rows"] = replace(
+    PRESETS["bert"], shape=BertShape(dropout=0.0), steps=40, learning_rate=1e-3, **_ROWS
+)
 
 
 def preset(name: str) -> Recipe:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.arrays import Ints, code_points
 from core.networks.runner import batches_by_length
@@ -13,13 +14,18 @@ _PAUSES = code_points("。!?;,")
 _BATCHES_A_ROUND = 200
 
 
+def corpus_shares(text: TrainingText, balance: float) -> NDArray[np.float64]:
+    """How much of the training each corpus gets."""
+    weights = np.unique_counts(text.corpus).counts ** balance
+    return np.asarray(weights / weights.sum())
+
+
 def plan_batches(text: TrainingText, recipe: Recipe) -> Iterator[Ints]:
     """Endless batches, each an array of (start, end) pairs of like length."""
     random = np.random.default_rng(recipe.seed)
     pieces = _pieces(text, recipe.window)
     by_corpus = np.split(pieces, np.flatnonzero(np.diff(text.corpus[pieces[:, 0]])) + 1)
-    weights = np.bincount(text.corpus) ** recipe.balance
-    quotas = weights / weights.sum() * _BATCHES_A_ROUND * recipe.batch_units
+    quotas = corpus_shares(text, recipe.balance) * _BATCHES_A_ROUND * recipe.batch_units
     streams = [
         _rounds(own, quota, recipe, random) for own, quota in zip(by_corpus, quotas, strict=True)
     ]

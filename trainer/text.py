@@ -47,7 +47,14 @@ class TrainingText:
             parts.append(
                 cls(units.symbols, units.script, ends_word, units.ends_line, certain, corpus, fold)
             )
+        return cls.joined(parts)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
         return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    def take(self, places: Ints) -> Self:
+        return type(self)(*(getattr(self, f.name)[places] for f in fields(self)))
 
     def __len__(self) -> int:
         return len(self.symbols)

@@ -2,28 +2,35 @@
 
 import platform
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
+import numpy as np
 import torch
 from accelerate import Accelerator
 
-from core.criteria import ALL, UNC
+from core.criteria import ALL, UNC, resolve
 from core.errors import CijieError
 from core.models.manifest import Manifest
+from core.models.mixture import Mixture
 from core.models.model import NeuralModel
 from core.networks.runner import TorchRunner
 from core.segmentation import Segmentation
 from core.storage import checksum
 from trainer.batches import BatchMaker
 from trainer.building import build, save_model
+from trainer.checkpoint import RunState
+from trainer.continuing import only_row_weights, start_from
 from trainer.corpora import Corpus, sample
 from trainer.counting import count_strings
-from trainer.dev import calibrate, dev_f1
+from trainer.dev import DevSets, calibrate, dev_f1
+from trainer.grafting import with_grafts
 from trainer.loop import Status, optimise
 from trainer.recipes import Recipe
+from trainer.sampling import corpus_shares
 from trainer.teaching import check_teacher, label
 from trainer.text import TrainingText
 
@@ -37,60 +44,110 @@ def train(
     *,
     minutes: float | None = None,
     teacher: Path | None = None,
+    start: Path | None = None,
+    rows: Sequence[str] = (),
     report: Callable[[Status], None] = lambda _: None,
 ) -> NeuralModel | None:
-    """Write `folder/model`. The main process also gets the unexported model back."""
+    """Write `folder/model`. The main process also gets the unexported model back.
+
+    `start` is a model to go on from. With `rows`, only these change.
+    """
     criteria = [corpus.name for corpus in corpora]
-    if reserved := [name for name in criteria if name.upper() in (UNC, ALL.upper())]:
-        raise CijieError("A corpus cannot be called {name}. Rename its folder.", name=reserved[0])
-    if teacher and recipe.kind != "lstm":
-        raise CijieError("Only an lstm preset can learn from a teacher.")
-    taught_by = check_teacher(teacher, criteria).checksum if teacher else None
+    _check_request(criteria, recipe, teacher, start, rows)
+    rows = resolve(rows, criteria) if rows else ()
+    if rows:
+        recipe = replace(recipe, weight_decay=0.0)  # it would shrink the other rows too
+    origins = {
+        "teacher": check_teacher(teacher, criteria).checksum if teacher else None,
+        "start": _describe(Manifest.load(start)) if start else None,
+        "tuned_rows": list(rows) or None,
+    }
     folder.mkdir(parents=True, exist_ok=True)
     dev = {c.name: sample(_read(c, "dev"), recipe.dev_characters, seed=0) for c in corpora}
     text, data = _read_training_text(corpora, recipe.folds)
     lexicon, held_out = count_strings(text, [*criteria, UNC], recipe.folds)
 
     accelerator = _accelerator()
-    labels = None
-    if teacher:
-        labels = label(teacher, text, criteria, recipe.teacher_units, accelerator.device)
     torch.manual_seed(recipe.seed)
     network, vocabulary = build(recipe, text.symbols, lexicon)
-    settings = recipe.settings() | {"teacher": taught_by, "processes": accelerator.num_processes}
+    settings = recipe.settings() | origins | {"processes": accelerator.num_processes}
     manifest = Manifest(recipe.kind, criteria, recipe.window, asdict(network.shape), settings, data)
+    if start:
+        start_from(start, manifest, network, vocabulary)
+    if recipe.mixture:
+        shares = corpus_shares(text, _balance(settings))
+        manifest = replace(manifest, mixture=Mixture(shares.tolist()))
     runner = TorchRunner(network, mixed_precision=True)
     model = NeuralModel(recipe.kind, manifest, lexicon, vocabulary, runner)
 
-    state = optimise(
-        network,
-        BatchMaker(text, lexicon, held_out, vocabulary, recipe, labels),
-        lambda: mean(dev_f1(model, dev).values()),
-        accelerator,
-        folder,
-        settings | {"minutes": minutes, "data": data},
-        minutes,
-        report,
-    )
-    accelerator.end_training()
-    if not accelerator.is_main_process:
-        return None
+    text = with_grafts(text, recipe.grafting, recipe.seed)
+    if rows:
+        text = text.take(np.flatnonzero(np.isin(text.corpus, list(map(criteria.index, rows)))))
+    labels = None
+    if teacher:
+        labels = label(teacher, text, criteria, recipe.teacher_units, accelerator.device)
+    watched = {name: dev[name] for name in rows or criteria}
+    with only_row_weights(network) if rows else nullcontext():
+        state = optimise(
+            network,
+            BatchMaker(text, lexicon, held_out, vocabulary, recipe, labels, bool(rows)),
+            lambda: mean(dev_f1(model, watched).values()),
+            accelerator,
+            folder,
+            settings | {"minutes": minutes, "data": data},
+            minutes,
+            report,
+        )
+        accelerator.end_training()
+        if not accelerator.is_main_process:
+            return None
+        accelerator.unwrap_model(network, keep_fp32_wrapper=False)
+        network.load_learned_weights(state.best_weights)
 
-    accelerator.unwrap_model(network, keep_fp32_wrapper=False)
-    network.load_learned_weights(state.best_weights)
     network.eval()
+    model.manifest = _measured(model, dev, state, accelerator.device)
+    save_model(folder / MODEL_FOLDER, network, vocabulary, lexicon, model.manifest)
+    return model
+
+
+def _measured(model: NeuralModel, dev: DevSets, state: RunState, device: torch.device) -> Manifest:
+    """The model's manifest, with how its run went and its calibration."""
     outcome = {
         "steps_run": state.step,
         "best_step": state.best_step,
         "minutes": round(state.seconds / 60, 1),
-        "hardware": _hardware(accelerator.device),
+        "hardware": _hardware(device),
         "dev_f1": dev_f1(model, dev),
         "dev_f1_unc": dev_f1(model, dev, UNC),
     }
-    calibration = calibrate(model, dev)
-    model.manifest = replace(manifest, training=settings | outcome, calibration=calibration)
-    save_model(folder / MODEL_FOLDER, network, vocabulary, lexicon, model.manifest)
-    return model
+    training = model.manifest.training | outcome
+    return replace(model.manifest, training=training, calibration=calibrate(model, dev))
+
+
+def _check_request(
+    criteria: Sequence[str],
+    recipe: Recipe,
+    teacher: Path | None,
+    start: Path | None,
+    rows: Sequence[str],
+) -> None:
+    if reserved := [name for name in criteria if name.upper() in (UNC, ALL.upper())]:
+        raise CijieError("A corpus cannot be called {name}. Rename its folder.", name=reserved[0])
+    if teacher and recipe.kind != "lstm":
+        raise CijieError("Only an lstm preset can learn from a teacher.")
+    if rows and (teacher or not start):
+        raise CijieError("--row needs --start, and takes no --teacher.")
+
+
+def _describe(start: Manifest) -> dict[str, Any]:
+    return {"checksum": start.checksum, "training": start.training}
+
+
+def _balance(settings: dict[str, Any]) -> float:
+    """The balance of corpora at which the classifier last trained. Tuning rows leaves it alone."""
+    while settings.get("tuned_rows"):
+        settings = settings["start"]["training"]
+    return float(settings["balance"])
 
 
 def _read(corpus: Corpus, split: str) -> list[Segmentation]:

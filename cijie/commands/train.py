@@ -29,13 +29,21 @@ def command(
         Path, typer.Option("--out", "-o", help="The run's folder. The model goes in OUT/model.")
     ],
     preset: Annotated[
-        str, typer.Option(help="lstm, bert, lstm-cpu, bert-cpu, sun or chou.")
+        str, typer.Option(help="lstm, bert, lstm-cpu, bert-cpu, lstm-rows, bert-rows, sun or chou.")
     ] = "lstm-cpu",
     minutes: Annotated[
         float | None, typer.Option(min=0.01, help="Fit the schedule into this much training time.")
     ] = None,
     teacher: Annotated[
         str | None, typer.Option(help="A bert model for an lstm to learn from: bert or a folder.")
+    ] = None,
+    start: Annotated[
+        str | None,
+        typer.Option(help="A model of the same corpora to go on from: lstm, bert or a folder."),
+    ] = None,
+    rows: Annotated[
+        list[str] | None,
+        typer.Option("--row", help="With --start, change only this row. Repeat it for several."),
     ] = None,
     only: CorpusOption = None,
     settings: SettingsOption = None,
@@ -49,14 +57,15 @@ def command(
     from trainer.corpora import choose_corpora
 
     recipe = recipes.preset(preset).changed(settings or ())
-    teacher_folder = model_folder(teacher) if teacher else None
     with training_progress() as report:
         model = training.train(
             choose_corpora(corpora, only or ()),
             recipe,
             out,
             minutes=minutes,
-            teacher=teacher_folder,
+            teacher=model_folder(teacher) if teacher else None,
+            start=model_folder(start) if start else None,
+            rows=rows or (),
             report=report,
         )
     if model:

@@ -29,6 +29,10 @@ class Network(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         raise NotImplementedError
 
+    def row_weights(self) -> list[nn.Parameter]:
+        """The weights of which each row has a slice to itself."""
+        raise NotImplementedError
+
     def learned_weights(self) -> dict[str, Tensor]:
         return {name: p.detach() for name, p in self.named_parameters() if p.requires_grad}
 

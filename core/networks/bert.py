@@ -70,6 +70,10 @@ class BertNetwork(Network):
             self.bert = self.bert.merge_and_unload()
         return self.eval().requires_grad_(False)
 
+    def row_weights(self) -> list[nn.Parameter]:
+        tables = [self.hints, self.row_everywhere] if self.shape.interface else [self.hints]
+        return [weight for table in tables for weight in table.parameters()]
+
     def start_added_symbols_from(self, base_ids: Sequence[int]) -> None:
         with torch.no_grad():
             self.added.weight.copy_(self.bert.embeddings.word_embeddings.weight[list(base_ids)])

@@ -78,6 +78,10 @@ class LstmNetwork(Network):
         self.from_guess = nn.Linear(criteria, width, bias=False)
         self.to_tags = RowLinear(shape.rows, width, len(TAGS)) if shape.head_size else None
 
+    def row_weights(self) -> list[nn.Parameter]:
+        layers = (layer for layer in self.modules() if isinstance(layer, RowLinear))
+        return [weight for layer in layers for weight in (layer.difference, layer.bias)]
+
     def forward(
         self,
         symbols: Tensor,

@@ -10,7 +10,8 @@ from core.models.model import NeuralModel
 from core.models.runtime import OnnxRunner
 from core.models.vocabulary import Vocabulary
 from core.networks.base import gap_probabilities, tag_probabilities
-from core.networks.export import trace
+from core.networks.export import export_compact, trace
+from core.networks.importing import lstm_weights
 from core.networks.lstm import LstmNetwork, LstmShape
 from core.networks.runner import TorchRunner, load_bert
 
@@ -49,6 +50,22 @@ def test_an_exported_lstm_computes_what_was_trained(lstm, tmp_path):
         OnnxRunner(tmp_path / "network.onnx", is_large=False),
     )
     assert_alike(*(NeuralModel("lstm", lstm.manifest, *parts, run) for run in runners), 1e-4)
+
+
+@pytest.mark.parametrize("shape", [{}, {"bottleneck": 0, "head_size": 0, "counts": False}])
+def test_an_exported_lstm_is_read_back(shape, tmp_path):
+    torch.manual_seed(0)
+    network = LstmNetwork(LstmShape(rows=3, unigrams=9, bigrams=9, **shape)).eval()
+    for weight in network.row_weights():
+        torch.nn.init.normal_(weight, std=0.1)
+        weight.data -= weight.data.mean(0)  # the file holds only its sum with the shared part
+    export_compact(network, tmp_path / "network.onnx")
+
+    read, weights = lstm_weights(network, tmp_path / "network.onnx"), network.learned_weights()
+
+    assert read.keys() == weights.keys()
+    for name, weight in weights.items():
+        assert torch.allclose(read[name], weight, atol=0.005 if "grams" in name else 1e-6), name
 
 
 def test_the_served_bert_computes_what_torch_does(bert):

@@ -1,0 +1,54 @@
+"""Reads a served `lstm` back into torch, so that its training can go on."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import onnx
+import torch
+from onnx.numpy_helper import to_array
+from torch import Tensor, nn
+
+from core.networks.lstm import LstmNetwork, RowLinear
+
+_ONNX_GATES = [0, 2, 3, 1]  # where ONNX keeps torch's input, forget, cell and output gates
+
+
+def lstm_weights(network: LstmNetwork, path: Path) -> dict[str, Tensor]:
+    """The weights in an exported file, named as in a network of the same shape."""
+    by_layer = _constants_by_layer(onnx.load(path).graph)
+    weights = {}
+    for name, layer in network.named_modules():
+        if next(layer.parameters(recurse=False), None) is not None:
+            converted = _convert(layer, by_layer[name])
+            weights |= {f"{name}.{key}": weight for key, weight in converted.items()}
+    return weights
+
+
+def _constants_by_layer(graph: onnx.GraphProto) -> dict[str, list[Tensor]]:
+    """In the order of use. The exporter renames weights, but names each node after its layer."""
+    constants = {item.name: torch.tensor(to_array(item)) for item in graph.initializer}
+    by_layer = defaultdict(list)
+    for node in graph.node:
+        used = [constants[name] for name in node.input if name in constants]
+        if used and node.op_type == "Identity":  # equal weights are stored once
+            constants[node.output[0]] = used[0]
+        elif used:
+            by_layer[node.name.split("/")[-2]] += used
+    return by_layer
+
+
+def _convert(layer: nn.Module, stored: list[Tensor]) -> dict[str, Tensor]:
+    if isinstance(layer, nn.Embedding):
+        codes, scale, zero = stored
+        return {"weight": (codes.float() - zero) * scale}
+    if isinstance(layer, nn.LSTM):
+        inputs, states, biases = (tensor[0] for tensor in stored)
+        names = ("weight_ih_l0", "weight_hh_l0", "bias_ih_l0", "bias_hh_l0")
+        return {
+            name: weight.unflatten(0, (4, -1))[_ONNX_GATES].flatten(0, 1)
+            for name, weight in zip(names, (inputs, states, *biases.chunk(2)), strict=True)
+        }
+    if isinstance(layer, RowLinear):
+        sums, bias = stored
+        return {"shared": sums.mean(0), "difference": sums - sums.mean(0), "bias": bias}
+    return dict(zip(("weight", "bias"), (stored[0].T, *stored[1:]), strict=False))
