@@ -26,7 +26,7 @@ class Mixture:
 
     def resemblance(self, guesses: Floats) -> Floats:
         """The classifier's guesses, as if it had trained on equal text from each corpus."""
-        return _to_shares(guesses / np.array(self.training_shares, dtype=np.float32))
+        return _to_shares(np.divide(guesses, self.training_shares, dtype=np.float32))
 
     def votes(self, resemblance: Floats) -> Floats:
         """The weight of each row, [UNC] last. Weights fade to 0, so rounding cannot flip one."""

@@ -128,7 +128,7 @@ class NeuralModel:
         for pattern in np.unique(lacking[lacking.any(axis=1)], axis=0):
             rows, numbers = np.flatnonzero(pattern), np.flatnonzero((lacking == pattern).all(1))
             chosen = inputs.of_rows(rows)._replace(script=inputs.script[numbers])
-            self._fill(gaps, chosen, rows, [windows[number] for number in numbers])
+            self._fill(gaps, chosen, rows, [windows[number] for number in numbers.tolist()])
 
     def _encode(
         self,

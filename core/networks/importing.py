@@ -16,7 +16,7 @@ _ONNX_GATES = [0, 2, 3, 1]  # where ONNX keeps torch's input, forget, cell and o
 def lstm_weights(network: LstmNetwork, path: Path) -> dict[str, Tensor]:
     """The weights in an exported file, named as in a network of the same shape."""
     by_layer = _constants_by_layer(onnx.load(path).graph)
-    weights = {}
+    weights: dict[str, Tensor] = {}
     for name, layer in network.named_modules():
         if next(layer.parameters(recurse=False), None) is not None:
             converted = _convert(layer, by_layer[name])
@@ -27,7 +27,7 @@ def lstm_weights(network: LstmNetwork, path: Path) -> dict[str, Tensor]:
 def _constants_by_layer(graph: onnx.GraphProto) -> dict[str, list[Tensor]]:
     """In the order of use. The exporter renames weights, but names each node after its layer."""
     constants = {item.name: torch.tensor(to_array(item)) for item in graph.initializer}
-    by_layer = defaultdict(list)
+    by_layer: dict[str, list[Tensor]] = defaultdict(list)
     for node in graph.node:
         used = [constants[name] for name in node.input if name in constants]
         if used and node.op_type == "Identity":  # equal weights are stored once
