@@ -14,6 +14,7 @@ from itertools import cycle
 from pathlib import Path
 from statistics import median
 
+from core.criteria import ALL, UNC
 from core.engine import Engine
 from core.models.bert_setup import base_folder
 from core.models.loading import load_model
@@ -89,13 +90,17 @@ def bert_sentence(repeats: int) -> None:
         base_folder(), num_hidden_layers=layers, add_pooling_layer=False, dtype=torch.float32
     )
     hinted = torch.randint(1000, 5000, (rows, len(SENTENCE) + 3))
-    tasks = [torch.inference_mode()(lambda: plain(hinted)), lambda: engine.compare(SENTENCE)]
+    tasks = [
+        torch.inference_mode()(lambda: plain(hinted)),
+        *(partial(engine.compare, SENTENCE, criteria) for criteria in (ALL, "PKU", UNC)),
+    ]
     medians(tasks, 2)
-    theirs, ours = medians(tasks, 5 * repeats)
+    theirs, ours, named, voted = medians(tasks, 5 * repeats)
     print(f"\n| {rows} rows of {len(SENTENCE)} characters, {layers} layers | Time | Rate |")
     print("|---|---:|---:|")
     print(f"| transformers, fp32, one batch | {1000 * theirs:.0f} ms | 1.00 × |")
     print(f"| bert | {1000 * ours:.0f} ms | {theirs / ours:.2f} × |")
+    print(f"\nOne named row takes {1000 * named:.0f} ms, and [UNC] alone {1000 * voted:.0f} ms.")
 
 
 def main() -> None:

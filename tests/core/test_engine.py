@@ -97,20 +97,24 @@ def test_rows_follow_their_corpus(engine, text, string, whole, unattested):
     assert whole_under(engine, text, string) - unattested == whole - unattested
 
 
-FEW_EXAMPLES = pytest.mark.xfail(strict=True, reason="under ten nouns take 们 in its training text")
+@pytest.mark.parametrize("noun", ["我", "老师", "同学", "科学家"])
+def test_the_plural_suffix_is_never_alone_in_the_treebanks(engine, noun):
+    rows = engine.compare(f"{noun}们很高兴。", ["CTB6", "WTB", "ZX"])
+    assert [name for name, row in rows.items() if "们" in row.words] == []
 
 
 @pytest.mark.parametrize(
-    ("criterion", "noun"),
+    ("text", "corpus"),
     [
-        *((criterion, "我") for criterion in ("CTB6", "WTB", "ZX")),
-        ("CTB6", "老师"),
-        pytest.param("WTB", "老师", marks=FEW_EXAMPLES),
-        pytest.param("ZX", "老师", marks=FEW_EXAMPLES),
+        ("新华社北京3月5日电记者王建华报道：两个代表团今天抵达北京。", "PKU"),
+        ("那少年冷哼一声，手中长剑青光大盛，向师兄们冲去。", "ZX"),
+        ("香港特區政府昨日表示，將於下月向立法會提交第一份報告。", "CITYU"),
     ],
 )
-def test_the_plural_suffix_is_never_alone_in_the_treebanks(engine, criterion, noun):
-    assert "们" not in engine.compare(f"{noun}们很高兴。", criterion)[criterion].words
+def test_unc_cuts_as_the_corpus_that_it_names(bert, text, corpus):
+    rows = Engine(bert).compare(text, [corpus, "UNC"])
+    assert rows["UNC"].resemblance[corpus] > 0.5
+    assert rows["UNC"] == rows[corpus]
 
 
 def test_named_rows_cut_both_scripts_alike_and_unc_tells_them_apart(engine):

@@ -2,14 +2,14 @@ import pytest
 
 from core.alignment import from_words
 from core.criteria import BUILT_IN
-from core.models.loading import SHIPPED, model_folder
-from core.models.manifest import Manifest
+from core.models.loading import SHIPPED, load_model
 from core.scoring import Counts, count
 from core.storage import checksum
 from trainer.corpora import Corpus
 from trainer.evaluation.baselines import BASELINES, MAXIMUM_MATCHING, MaximumMatcher
 from trainer.evaluation.findings import MEAN, shipped_findings
 from trainer.evaluation.plan import PARTS
+from trainer.evaluation.result_file import describe_model
 
 # The official SIGHAN script agrees on PKU: P 0.843, R 0.907, F 0.874.
 MAXIMUM_MATCHING_COUNTS = {
@@ -27,9 +27,8 @@ def findings():
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_the_shipped_results_belong_to_the_shipped_weights(findings, name):
-    manifest, measured = Manifest.load(model_folder(name)), findings.files[name].model
-    assert measured["checksum"] == manifest.checksum, "Run `cijie evaluate` on the new weights."
-    assert measured["calibration"] == manifest.calibration
+    shipped = describe_model(load_model(name))
+    assert findings.files[name].model == shipped, "Run `cijie evaluate` on the new weights."
 
 
 @pytest.mark.parametrize("name", SHIPPED)
