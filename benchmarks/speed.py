@@ -90,7 +90,7 @@ def bert_sentence(repeats: int) -> None:
         base_folder(), num_hidden_layers=layers, add_pooling_layer=False, dtype=torch.float32
     )
     hinted = torch.randint(1000, 5000, (rows, len(SENTENCE) + 3))
-    tasks = [
+    tasks: list[Callable[[], object]] = [
         torch.inference_mode()(lambda: plain(hinted)),
         *(partial(engine.compare, SENTENCE, criteria) for criteria in (ALL, "PKU", UNC)),
     ]
