@@ -56,7 +56,12 @@ def render(findings: Findings) -> None:
         t("The percentage under a name is our share. The test sets are the same."),
         *(measured_on(findings, model, "scores") for model in findings.models_with("scores")),
         t("The paper gives the best of five runs, and its OOV word lists are not published."),
-        t("Under [UNC] the model is not told which standard to follow.") if row == UNC else "",
+        t(
+            "Under [UNC] the model is not told which standard to follow. Unlike the paper's model, "
+            "bert then lets the rows of the corpora that the text resembles vote."
+        )
+        if row == UNC
+        else "",
     )
     _overview(figures, title)
 
