@@ -1,0 +1,19 @@
+from copy import copy
+
+import numpy as np
+import pytest
+
+from core.criteria import BUILT_IN
+from core.models.model import Prediction
+from trainer.corpora import Corpus
+from trainer.dev import dev_f1
+from trainer.text import gold_gaps
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_units_and_constraints_leave_the_gold_within_reach(lstm, shared, name):
+    gold = Corpus(shared / "corpora" / name).read("dev")
+    _, truth = gold_gaps(gold)
+    perfect = copy(lstm)
+    perfect.predict = lambda *_: Prediction({name: truth.astype(np.float32)}, np.zeros(0))
+    assert dev_f1(perfect, {name: gold})[name] > 0.998
