@@ -12,6 +12,7 @@ from webapp.i18n import t
 from webapp.views.results.wording import name_of, sample_text
 
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
+_IS_NARROW = "containerSize()[0] < 520"  # a Vega expression
 _HOLLOW = "transparent"
 
 
@@ -73,6 +74,7 @@ def dot_plot(
         .scale(domain=list(data["group"].unique()), paddingInner=0, paddingOuter=0)
         .axis(
             labelAngle=0,
+            labelFontSize=alt.ExprRef(f"{_IS_NARROW} ? 8 : 12"),
             labelOverlap=False,
             labelFlush=False,
             labelExpr="split(datum.value || '', '\\n')",
@@ -115,8 +117,9 @@ def series_channels(
     strokes = [MUTED if published else PALETTE[look] for look, published in looks.values()]
     fills = [_HOLLOW if published else PALETTE[look] for look, published in looks.values()]
     shapes = [SHAPES[look] for look, _ in looks.values()]
+    columns = alt.ExprRef(f"{_IS_NARROW} ? 1 : 3")
     legend = alt.Legend(
-        title=None, columns=3, labelLimit=320, columnPadding=18, symbolStrokeWidth=1.5
+        title=None, columns=columns, labelLimit=320, columnPadding=18, symbolStrokeWidth=1.5
     )
     return (
         alt.Fill("series:N", legend=legend).scale(domain=names, range=fills),
