@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from core.annotation.work import shuffled
-from core.bootstrap import differences
-from core.formats.reading import read_segmented
-from core.models.loading import load_model
-from core.scoring import Counts, total
-from core.segmentation import Segmentation
-from trainer.adaptation.learning import BASE_MODEL, closest_row, learn, score
+from cijie.core.annotation.work import shuffled
+from cijie.core.formats.reading import read_segmented
+from cijie.core.models.loading import load_model
+from cijie.core.scoring.bootstrap import differences
+from cijie.core.scoring.counts import Counts, total
+from cijie.core.text.segmentation import Segmentation
+from cijie.trainer.adaptation.learning import BASE_MODEL, closest_row, learn, score
 
 SIZES = (30, 100, 300, 1000)
 SEEDS = (1, 2, 3)

@@ -13,7 +13,7 @@ import psutil
 import typer
 from playwright.sync_api import Browser, Page
 
-from core.models.loading import SHIPPED
+from cijie.core.models.loading import SHIPPED
 from scripts.local_app import chromium, running_server, settle
 
 _SENTENCE = "王建华在学校图书馆见到两位科学家，他们一起讨论了委员会提出的博物馆现代化新方案。"

@@ -13,17 +13,16 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from core.comparison.analysis import analyse, estimate_seconds
-from core.comparison.export import package
-from core.comparison.tables import disputes_table
-from core.engine import Engine
-from core.formats.provenance import Provenance
-from core.formats.reading import read_file
-from core.formats.records import Output, Record
-from core.models.loading import load_model
-from core.models.runtime import usable_cores
-from db.database import open_database
-from db.texts import TextStore
+from cijie.core.comparison.analysis import analyse, estimate_seconds
+from cijie.core.comparison.export import package
+from cijie.core.comparison.tables import disagreements_table
+from cijie.core.engine import Engine
+from cijie.core.formats.reading import read_file
+from cijie.core.formats.records import Output, Record
+from cijie.core.models.loading import load_model
+from cijie.core.models.runtime import usable_cores
+from cijie.db.database import open_database
+from cijie.db.texts import TextStore
 
 
 def first_records(paths: Sequence[Path], characters: int) -> list[Record]:
@@ -73,12 +72,12 @@ def main() -> None:
         with timed("Load it, segment it under all rows and analyse it"):
             analysis = analyse(engine, store.records(text.id))
     with timed("Disagreements of one pair"):
-        analysis.disputes(analysis.criteria[:2])
-    with timed(f"Table of all {len(analysis.disputes()):,} disagreements"):
-        disputes_table(analysis.disputes(), analysis.disputes().select())
+        analysis.disagreements(analysis.criteria[:2])
+    with timed(f"Table of all {len(analysis.disagreements()):,} disagreements"):
+        disagreements_table(analysis.disagreements(), analysis.disagreements().select())
     for output in Output:
         with timed(f"Export all rows as {output}"):
-            package(analysis.corpus, records, analysis.criteria, output, Provenance.of(engine))
+            package(analysis.corpus, records, analysis.criteria, output, engine.provenance)
 
 
 if __name__ == "__main__":

@@ -19,19 +19,19 @@ from urllib.parse import urlencode
 
 import psutil
 
-from core.dictionary.entry import Entry, Kind
-from core.dictionary.index import Dictionary
-from core.dictionary.matching import effective, find_matches
-from core.dictionary.outcomes import explain
-from core.dictionary.reading import ImportOptions, read_dictionary_file
-from core.dictionary.report import read_entries
-from core.engine import Engine
-from core.models.loading import load_model
-from core.text.constraints import Constraints
-from core.text.units import split_units
-from db.database import open_database
-from db.dictionaries import DictionaryStore
-from db.dictionary_cache import DictionaryCache
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.dictionary.matching import effective, find_matches
+from cijie.core.dictionary.reading import ImportOptions, read_dictionary_file
+from cijie.core.dictionary.report import read_entries
+from cijie.core.engine import Engine
+from cijie.core.models.loading import load_model
+from cijie.core.steering.outcomes import explain
+from cijie.core.text.constraints import Constraints
+from cijie.core.text.units import split_units
+from cijie.db.database import open_database
+from cijie.db.dictionaries.cache import DictionaryCache
+from cijie.db.dictionaries.store import DictionaryStore
 from scripts.local_app import chromium, running_server, settle
 
 SENTENCE = "这批青霜釉茶盏下周入窑，厂里的老师傅说火候比配方更要紧，年轻人都在一旁认真地记着。"

@@ -22,13 +22,13 @@ import psutil
 import typer
 from playwright.async_api import Browser, Page, async_playwright
 
-from core.annotation.cuts import uncut
-from core.annotation.planning import NO_CUTS
-from core.annotation.work import Sentence
-from db.annotations import AnnotationStore
-from db.database import Database, open_database
-from db.dictionaries import DictionaryStore
-from db.projects import MOST_ANNOTATORS, Origin, Project, ProjectStore
+from cijie.core.annotation.planning import NO_CUTS
+from cijie.core.annotation.work import Sentence
+from cijie.core.text.alignment import align
+from cijie.db.annotations import AnnotationStore
+from cijie.db.database import Database, open_database
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.db.projects import MOST_ANNOTATORS, Origin, Project, ProjectStore
 from scripts.local_app import running_server
 
 _USER_MARKS = "甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳午未申酉"
@@ -130,7 +130,10 @@ def main(
     with tempfile.TemporaryDirectory() as home:
         url = database or f"sqlite:///{home}/load.db"
         stored = open_database(url)
-        sentences = [Sentence(n + 1, uncut(mark + _REST)) for n, mark in enumerate(_ROUND_MARKS)]
+        sentences = [
+            Sentence(n + 1, align(mark + _REST, [mark + _REST]))
+            for n, mark in enumerate(_ROUND_MARKS)
+        ]
         people = [chr(ord("A") + user) for user in range(users)]
         project = ProjectStore(stored).create("Load", Origin("load", NO_CUTS), sentences, people)
         with running_server(Path(home), ["--model", model], {"DATABASE_URL": url}) as server:

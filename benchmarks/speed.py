@@ -14,10 +14,10 @@ from itertools import cycle
 from pathlib import Path
 from statistics import median
 
-from core.criteria import ALL, UNC
-from core.engine import Engine
-from core.models.bert_setup import base_folder
-from core.models.loading import load_model
+from cijie.core.criteria import ALL, UNC
+from cijie.core.engine import Engine
+from cijie.core.models.bert_setup import base_folder
+from cijie.core.models.loading import load_model
 
 CHARACTERS = 1_000_000
 SENTENCE = "王建华在一九九八年三月第一次见到这两位科学家，他们当时正在研究长江流域的气候变化。"[:40]

@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.formats.reading import Reader
+from cijie.core.formats.reading import Reader
 
 RUNS = (("text", "UNC"), ("jsonl", "all"), ("csv", "UNC"))
 

@@ -7,11 +7,11 @@
 
 from typing import TYPE_CHECKING
 
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 if TYPE_CHECKING:
     from cijie.api import Segmenter
-    from core.segmentation import Segmentation
+    from cijie.core.text.segmentation import Segmentation
 
 __all__ = ["CijieError", "Segmentation", "Segmenter"]
 

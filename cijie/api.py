@@ -6,17 +6,17 @@ from enum import StrEnum
 from pathlib import Path
 from typing import IO, TypeVar
 
+from cijie.core.criteria import ALL, UNC, resolve
+from cijie.core.dictionary.entry import Kind
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.formats import sources
+from cijie.core.formats.records import Format, Output, ReadOptions
+from cijie.core.models.loading import load_model
+from cijie.core.pipeline import FileTask
+from cijie.core.text.segmentation import Segmentation
 from cijie.dictionaries import open_dictionaries
-from core.criteria import ALL, UNC, resolve
-from core.dictionary.entry import Kind
-from core.dictionary.index import Dictionary
-from core.engine import Engine
-from core.errors import CijieError
-from core.formats import sources, writing
-from core.formats.provenance import Provenance
-from core.formats.records import Format, Output, ReadOptions
-from core.models.loading import load_model
-from core.segmentation import Segmentation
 
 __all__ = ["Segmentation", "Segmenter"]
 
@@ -104,7 +104,6 @@ class Segmenter:
         sentences: bool = False,
     ) -> None:
         """What `cijie segment` does, with its options. `out` is a path or a binary file."""
-        paths = _paths(files)
         target = Path(out) if isinstance(out, str | os.PathLike) else out
         path = target if isinstance(target, Path) else None
         output = _choice(Output, format) if format else sources.output_for(path)
@@ -116,14 +115,8 @@ class Segmenter:
             header_row=header_row,
             sentences=sentences,
         )
-        sources.check_inputs(paths, options)
-        sources.check_output(path, [*paths, *self._dictionary_files])
-        records = sources.read_paths(paths, options)
-        results = sources.segment_records(self._engine, records, self._resolve(criteria))
-        if isinstance(target, Path):
-            writing.save(output, results, Provenance.of(self._engine), target)
-        else:
-            writing.write(output, results, Provenance.of(self._engine), target)
+        task = FileTask(_paths(files), options, target, output, self._dictionary_files)
+        task.run(self._engine, self._resolve(criteria))
 
     def _resolve(self, criteria: str | Iterable[str]) -> tuple[str, ...]:
         return resolve(",".join(_strings(criteria)).split(","), self.criteria)
@@ -156,6 +149,6 @@ def _choice(choices: type[Choice], name: str) -> Choice:
 
 
 def _dictionary_of(lines: list[str], kind: Kind) -> Dictionary:
-    from core.dictionary.lines import parse_line
+    from cijie.core.dictionary.lines import parse_line
 
     return Dictionary((parse_line(line, kind) for line in lines if line.strip()), f"{kind} list")

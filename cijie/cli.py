@@ -10,7 +10,7 @@ import typer
 from typer.exceptions import TyperException
 
 import cijie
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 # Each is a module of `cijie.commands` whose `command` is a function or a group of them.
 COMMANDS = (

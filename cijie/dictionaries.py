@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from core.dictionary.entry import Kind
-from core.dictionary.index import Dictionary
-from core.errors import CijieError
-from core.formats.decoding import Lines
-from core.formats.paths import DASH, check_readable, open_file
+from cijie.core.dictionary.entry import Kind
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.errors import CijieError
+from cijie.core.formats.decoding import Lines
+from cijie.core.formats.paths import DASH, check_readable, open_file
 
 
 def open_dictionaries(
@@ -23,14 +23,14 @@ def open_dictionaries(
         for path in paths
     ]
     if stored:
-        from db.dictionary_cache import open_stored  # SQLAlchemy is slow to import
+        from cijie.db.dictionaries.cache import open_stored  # SQLAlchemy is slow to import
 
         dictionaries += open_stored(stored)
     return dictionaries
 
 
 def _open_file(path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None) -> Dictionary:
-    from core.dictionary.reading import load_dictionary
+    from cijie.core.dictionary.reading import load_dictionary
 
     if path == DASH:
         raise CijieError("Standard input is for the text. Give the dictionary as a file.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 BUILT_IN = ("AS", "CITYU", "CNC", "CTB6", "MSRA", "PKU", "SXU", "UD", "WTB", "ZX")
 UNC = "UNC"

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints, ranges
-from core.criteria import ALL, UNC, resolve
-from core.dictionary.entry import Kind
-from core.dictionary.index import Dictionary
-from core.dictionary.matching import Matches, effective, find_matches
-from core.models.model import Model
-from core.segmentation import Segmentation
-from core.text.constraints import Constraints
-from core.text.units import Units, split_units
+from cijie.core.arrays import Floats, Ints, ranges
+from cijie.core.batching import batches, line_weight
+from cijie.core.criteria import ALL, UNC, resolve
+from cijie.core.dictionary.entry import Kind
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.dictionary.matching import Matches, effective, find_matches
+from cijie.core.formats.provenance import Provenance
+from cijie.core.models.model import Model
+from cijie.core.text.constraints import Constraints
+from cijie.core.text.segmentation import Segmentation
+from cijie.core.text.units import Units, split_units
 
 Rows = dict[str, Segmentation]
 
@@ -28,6 +30,11 @@ class Engine:
         self.model = model
         self.dictionaries = tuple(dictionaries)
 
+    @property
+    def provenance(self) -> Provenance:
+        names = tuple(dictionary.name for dictionary in self.dictionaries)
+        return Provenance(self.model.name, names, self.model.manifest.checksum[:8])
+
     def compare(self, text: str, criteria: str | Iterable[str] = ALL) -> Rows:
         return self.batch([text], criteria)[0]
 
@@ -36,15 +43,8 @@ class Engine:
         names = resolve(criteria, self.model.criteria)
         is_bert = self.model.manifest.kind == "bert"
         limit = _BERT_BATCH_CHARACTERS // max(len(names), 1) if is_bert else _BATCH_CHARACTERS
-        pending: list[str] = []
-        size = 0
-        for text in texts:
-            pending.append(text)
-            size += len(text) + 1
-            if size >= limit:
-                yield from self.batch(pending, names)
-                pending, size = [], 0
-        yield from self.batch(pending, names)
+        for batch in batches(texts, limit, line_weight):
+            yield from self.batch(batch, names)
 
     def batch(self, texts: Sequence[str], criteria: str | Iterable[str] = ALL) -> list[Rows]:
         names = resolve(criteria, self.model.criteria)

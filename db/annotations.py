@@ -7,16 +7,16 @@ from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select, update
 
-from core.annotation.adjudication import Dispute, adjudicate
-from core.annotation.cuts import Cuts, cuts_of, inside, with_cuts
-from core.annotation.exchange import Exchange, match_sentences
-from core.annotation.work import Annotation, Edit, Status, gold_of
-from core.errors import CijieError
-from core.segmentation import Segmentation
-from db.database import Database
-from db.projects import Annotator, Project, ProjectStore, decode, encode, enrol, get_project
-from db.schema.annotations import annotations, annotators, project_sentences, rulings
-from db.schema.base import now
+from cijie.core.annotation.adjudication import Dispute, adjudicate
+from cijie.core.annotation.exchange import Exchange, match_sentences
+from cijie.core.annotation.work import Annotation, Edit, SentenceStatus, gold_of
+from cijie.core.errors import CijieError
+from cijie.core.text.cuts import Cuts, cuts_of, inside, with_cuts
+from cijie.core.text.segmentation import Segmentation
+from cijie.db.database import Database
+from cijie.db.projects import Annotator, Project, ProjectStore, decode, encode, enrol, get_project
+from cijie.db.schema.annotations import annotations, annotators, project_sentences, rulings
+from cijie.db.schema.base import now
 
 _IS_SAVED = annotations.c.line.is_not(None)
 
@@ -29,7 +29,7 @@ class GoldSet:
 
 
 @dataclass(frozen=True)
-class ImportReport:
+class WorkImport:
     added: int
     same: int
     different: int  # saved in another form: replaced only on request
@@ -51,15 +51,15 @@ class AnnotationStore:
         with self._database.reading() as connection:
             return _read(connection, annotator, _IS_SAVED)
 
-    def statuses(self, project: Project, annotator: Annotator) -> list[Status]:
+    def statuses(self, project: Project, annotator: Annotator) -> list[SentenceStatus]:
         """For each position in the queue."""
         query = select(project_sentences.c.position, annotations.c.status).where(
             project_sentences.c.project_id == project.id, _belongs_to(annotator)
         )
-        statuses = [Status.UNSEEN] * project.size
+        statuses = [SentenceStatus.UNSEEN] * project.size
         with self._database.reading() as connection:
             for position, status in connection.execute(query):
-                statuses[position] = Status(status)
+                statuses[position] = SentenceStatus(status)
         return statuses
 
     def save(self, annotator: Annotator, edits: Iterable[Edit]) -> list[Edit]:
@@ -110,14 +110,14 @@ class AnnotationStore:
         *,
         overwrite: bool = False,
         dry_run: bool = False,
-    ) -> ImportReport:
+    ) -> WorkImport:
         """Take a file's work as that of `name`, who joins the project if she is new to it."""
-        done = [item for item in exchange.annotations if item.status is not Status.UNSEEN]
+        done = [item for item in exchange.annotations if item.status is not SentenceStatus.UNSEEN]
         matched = match_sentences(done, self._projects.sentences(project_id))
         with self._database.writing() as connection:
             annotator = get_project(connection, project_id).annotator(name)
             found = _read(connection, annotator, _IS_SAVED).values() if annotator else ()
-            saved = {item.line: item for item in found if item.status is not Status.UNSEEN}
+            saved = {item.line: item for item in found if item.status is not SentenceStatus.UNSEEN}
             new = [item for item in matched if item.line not in saved]
             different = [item for item in matched if saved.get(item.line, item) != item]
             if matched and not dry_run:
@@ -128,7 +128,7 @@ class AnnotationStore:
                 for item in new + different if overwrite else new:
                     _write(connection, annotator, replace(item, revision=uuid4().hex))
         same = len(matched) - len(new) - len(different)
-        return ImportReport(len(new), same, len(different), len(done) - len(matched))
+        return WorkImport(len(new), same, len(different), len(done) - len(matched))
 
     def work(self, project_id: int) -> dict[str, list[Annotation]]:
         """Each annotator's saved sentences, in the text's order."""
@@ -212,10 +212,12 @@ def _read(
 def _annotation(row: Row[Any]) -> Annotation:
     if row.status is None:
         start = with_cuts(row.text, decode(row.start))
-        return Annotation(row.line, start, start, Status.UNSEEN)
+        return Annotation(row.line, start, start, SentenceStatus.UNSEEN)
     start = with_cuts(row.text, decode(row.own_start))
     segmentation = start if row.cuts == row.own_start else with_cuts(row.text, decode(row.cuts))
-    return Annotation(row.line, start, segmentation, Status(row.status), row.note, row.revision)
+    return Annotation(
+        row.line, start, segmentation, SentenceStatus(row.status), row.note, row.revision
+    )
 
 
 def _write(connection: Connection, annotator: Annotator, annotation: Annotation) -> None:

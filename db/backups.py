@@ -16,12 +16,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from core.errors import CijieError
-from core.storage import data_folder, replacing
-from db.database import Database, file_url
-from db.revisions import LATEST, REVISIONS
-from db.schema.base import now
-from db.transfer import count_rows, replace_tables
+from cijie.core.errors import CijieError
+from cijie.core.storage import data_folder, replacing
+from cijie.db.database import Database, file_url
+from cijie.db.revisions import LATEST, REVISIONS
+from cijie.db.schema.base import now
+from cijie.db.transfer import count_rows, replace_tables
 
 FORMAT, VERSION = "cijie-backup", 1
 

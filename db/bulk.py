@@ -1,11 +1,12 @@
 """Inserts of very many rows, at the speed of the driver."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 from sqlalchemy import Connection, Table
 from sqlalchemy.exc import DBAPIError
+
+from cijie.core.batching import batches
 
 _ROWS_AT_ONCE = 20_000
 
@@ -20,8 +21,7 @@ def insert_rows(
     encoders = [
         table.c[name].type.dialect_impl(dialect).bind_processor(dialect) for name in columns
     ]
-    remaining = iter(rows)
-    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+    for batch in batches(rows, _ROWS_AT_ONCE):
         by_column = zip(encoders, zip(*batch, strict=True), strict=True)
         encoded = (map(encode, values) if encode else values for encode, values in by_column)
         values = zip(*encoded, strict=True)

@@ -9,11 +9,11 @@ from pathlib import Path
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, exc, make_url
 
-from core.errors import CijieError
-from core.storage import data_folder
-from db.failures import explaining_failures
-from db.revisions import LATEST, REVISIONS, stored_revision, upgrade
-from db.schema import whole_schema
+from cijie.core.errors import CijieError
+from cijie.core.storage import data_folder
+from cijie.db.failures import explaining_failures
+from cijie.db.revisions import LATEST, REVISIONS, stored_revision, upgrade
+from cijie.db.schema import whole_schema
 
 _PATIENCE_SECONDS = 120
 _WRITER_LOCK = int.from_bytes(b"cijie")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import exc
 
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 
 @contextmanager

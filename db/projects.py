@@ -6,13 +6,19 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from core.annotation.cuts import Cuts, cuts_of, with_cuts
-from core.annotation.work import Order, Sentence, clean_name
-from core.errors import CijieError
-from db.bulk import insert_rows
-from db.database import Database
-from db.schema.annotations import annotations, annotators, project_sentences, projects, rulings
-from db.schema.base import now
+from cijie.core.annotation.work import Order, Sentence, clean_name
+from cijie.core.errors import CijieError
+from cijie.core.text.cuts import Cuts, cuts_of, with_cuts
+from cijie.db.bulk import insert_rows
+from cijie.db.database import Database
+from cijie.db.schema.annotations import (
+    annotations,
+    annotators,
+    project_sentences,
+    projects,
+    rulings,
+)
+from cijie.db.schema.base import now
 
 MOST_ANNOTATORS = 20
 

@@ -7,13 +7,13 @@ from datetime import datetime
 import numpy as np
 from sqlalchemy import delete, insert, select
 
-from core.bootstrap import Estimate
-from core.errors import CijieError
-from core.mistakes import Mistake
-from core.scorecard import Score, Scorecard, Setting
-from db.database import Database
-from db.schema.base import now
-from db.schema.runs import runs, scores
+from cijie.core.errors import CijieError
+from cijie.core.scoring.bootstrap import Estimate
+from cijie.core.scoring.mistakes import Mistake
+from cijie.core.scoring.scorecard import Score, Scorecard, Setting
+from cijie.db.database import Database
+from cijie.db.schema.base import now
+from cijie.db.schema.runs import runs, scores
 
 _COUNT_TYPE = "<i4"
 

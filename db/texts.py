@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
-from core.errors import CijieError
-from core.formats.records import Record
-from core.segmentation import Segmentation
-from db.bulk import insert_rows
-from db.database import Database
-from db.schema.base import now
-from db.schema.texts import text_lines, texts
+from cijie.core.errors import CijieError
+from cijie.core.formats.records import Record
+from cijie.core.text.segmentation import Segmentation
+from cijie.db.bulk import insert_rows
+from cijie.db.database import Database
+from cijie.db.schema.base import now
+from cijie.db.schema.texts import text_lines, texts
 
 LONGEST_NAME = 100
 MOST_CHARACTERS = 20_000_000

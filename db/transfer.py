@@ -2,8 +2,8 @@
 
 from sqlalchemy import JSON, Column, Connection, MetaData, Table, Text, cast, func, select
 
-from db.bulk import insert_rows
-from db.schema import whole_schema
+from cijie.db.bulk import insert_rows
+from cijie.db.schema import whole_schema
 
 _ROWS_A_FETCH = 2_000
 

@@ -9,22 +9,23 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from core.alignment import from_words
-from core.annotation.adjudication import adjudicate
-from core.annotation.work import Edit, Sentence, Status
-from core.dictionary.entry import Entry, Kind
-from core.engine import Engine
-from core.formats.reading import Record
-from core.models.loading import load_model
-from core.scorecard import score_gold
-from db.annotations import AnnotationStore
-from db.backups import back_up
-from db.database import Database, open_database
-from db.dictionaries import DictionaryStore
-from db.projects import Origin, ProjectStore
-from db.revisions import LATEST
-from db.runs import RunStore, Setup
-from db.texts import TextStore
+from cijie.core.annotation.adjudication import adjudicate
+from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.engine import Engine
+from cijie.core.formats.reading import Record
+from cijie.core.models.loading import load_model
+from cijie.core.rows import GivenRow
+from cijie.core.scoring.scorecard import score_gold
+from cijie.core.text.alignment import from_words
+from cijie.db.annotations import AnnotationStore
+from cijie.db.backups import back_up
+from cijie.db.database import Database, open_database
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.db.projects import Origin, ProjectStore
+from cijie.db.revisions import LATEST
+from cijie.db.runs import RunStore, Setup
+from cijie.db.texts import TextStore
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "db" / "fixtures"
 SENTENCE = from_words(["𠮷家", "研究", "生命"])
@@ -43,7 +44,7 @@ def store_annotations(database: Database) -> None:
     origin, store = Origin("diary", "PKU"), AnnotationStore(database)
     project = ProjectStore(database).create("gold", origin, [Sentence(1, SENTENCE)], ["A", "B"])
     for person, cuts in zip(project.annotators, [(2, 4), (2, 5)], strict=True):
-        store.save(person, [Edit(0, cuts, Status.ACCEPTED, "备注", person.name, ("",))])
+        store.save(person, [Edit(0, cuts, SentenceStatus.ACCEPTED, "备注", person.name, ("",))])
     (dispute,) = adjudicate(store.work(project.id), {}).disputes
     store.rule(project.id, dispute, [4])
 
@@ -59,7 +60,9 @@ def main() -> None:
             store_annotations(database)
             record = Record(SENTENCE.text, "diary.csv", 2, {"year": "2024"}, SENTENCE)
             TextStore(database).add("diary", [record])
-            card = score_gold([SENTENCE], Engine(load_model("lstm")), [("other", [SENTENCE])])
+            card = score_gold(
+                [SENTENCE], Engine(load_model("lstm")), [GivenRow("other", [SENTENCE])]
+            )
             RunStore(database).add(Setup("gold.txt", "lstm", "checksum", ("陶瓷",)), card)
             back_up(database, target.with_suffix(".zip"))
         with closing(sqlite3.connect(f"{home}/cijie.db")) as connection:

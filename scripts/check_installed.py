@@ -7,9 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-import core
-from core.models.loading import SHIPPED, model_folder
-from core.models.manifest import Manifest
+from cijie import core
+from cijie.core.models.loading import SHIPPED, model_folder
+from cijie.core.models.manifest import Manifest
 from scripts.local_app import PATIENCE_SECONDS, chromium, running_server, settle
 
 PAGES = {

@@ -9,17 +9,17 @@ from urllib.parse import urlencode
 from PIL import Image
 from playwright.sync_api import Page
 
-from core.annotation.work import Sentence
-from core.dictionary.entry import Kind, make_entry
-from core.engine import Engine
-from core.formats.records import Record
-from core.models.loading import load_model
-from db.database import open_database
-from db.dictionaries import DictionaryStore
-from db.projects import Origin, ProjectStore
-from db.texts import TextStore
+from cijie.core.annotation.work import Sentence
+from cijie.core.dictionary.entry import Kind, make_entry
+from cijie.core.engine import Engine
+from cijie.core.formats.records import Record
+from cijie.core.models.loading import load_model
+from cijie.db.database import open_database
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.db.projects import Origin, ProjectStore
+from cijie.db.texts import TextStore
+from cijie.webapp.views.compare.gallery import EXAMPLES, OPENING_TEXT
 from scripts.local_app import chromium, running_server, settle
-from webapp.views.compare.gallery import EXAMPLES, OPENING_TEXT
 
 _IMAGES = Path(__file__).parents[1] / "docs" / "images"
 _WIDTH = 1240

@@ -6,18 +6,18 @@ from pathlib import Path
 import numpy as np
 from safetensors.torch import save
 
-from core.arrays import Symbols
-from core.models.bert_setup import base_folder
-from core.models.lexicon import Lexicon
-from core.models.manifest import ADAPTER, COUNTS, NETWORK, VOCABULARY, Manifest
-from core.models.vocabulary import Vocabulary
-from core.networks.bert import BertNetwork, BertShape
-from core.networks.export import export_compact
-from core.networks.lstm import LstmNetwork, LstmShape
-from core.storage import replacing
-from core.text.folding import fold, variant_classes
-from core.text.units import DIGIT_SYMBOLS, EMOJI_SYMBOL, LETTER_SYMBOLS
-from trainer.recipes import Recipe
+from cijie.core.arrays import Symbols
+from cijie.core.models.bert_setup import base_folder
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.models.manifest import ADAPTER, COUNTS, NETWORK, VOCABULARY, Manifest
+from cijie.core.models.vocabulary import Vocabulary
+from cijie.core.networks.bert import BertNetwork, BertShape
+from cijie.core.networks.export import export_compact
+from cijie.core.networks.lstm import LstmNetwork, LstmShape
+from cijie.core.storage import replacing
+from cijie.core.text.folding import fold, variant_classes
+from cijie.core.text.units import DIGIT_SYMBOLS, EMOJI_SYMBOL, LETTER_SYMBOLS
+from cijie.trainer.recipes import Recipe
 
 AnyNetwork = LstmNetwork | BertNetwork
 

@@ -8,9 +8,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from core.errors import CijieError
-from core.networks.base import Network
-from core.storage import replacing
+from cijie.core.errors import CijieError
+from cijie.core.networks.base import Network
+from cijie.core.storage import replacing
 
 CHECKPOINT = "checkpoint.pt"
 

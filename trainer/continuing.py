@@ -6,12 +6,12 @@ from pathlib import Path
 
 from safetensors.torch import load_file
 
-from core.errors import CijieError
-from core.models.manifest import ADAPTER, NETWORK, VOCABULARY, Manifest
-from core.models.vocabulary import Vocabulary
-from core.networks.base import Network
-from core.networks.importing import lstm_weights
-from core.networks.lstm import LstmNetwork
+from cijie.core.errors import CijieError
+from cijie.core.models.manifest import ADAPTER, NETWORK, VOCABULARY, Manifest
+from cijie.core.models.vocabulary import Vocabulary
+from cijie.core.networks.base import Network
+from cijie.core.networks.importing import lstm_weights
+from cijie.core.networks.lstm import LstmNetwork
 
 
 def start_from(folder: Path, planned: Manifest, network: Network, vocabulary: Vocabulary) -> None:

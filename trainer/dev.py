@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from core.arrays import Bools, Floats
-from core.criteria import UNC
-from core.engine import Engine
-from core.models.model import HINTED, Model
-from core.scoring import Counts, count
-from core.segmentation import Segmentation
-from core.text.constraints import Constraints
-from trainer.text import gold_gaps
+from cijie.core.arrays import Bools, Floats
+from cijie.core.criteria import UNC
+from cijie.core.engine import Engine
+from cijie.core.models.model import HINTED, Model
+from cijie.core.scoring.counts import Counts, count
+from cijie.core.text.constraints import Constraints
+from cijie.core.text.segmentation import Segmentation
+from cijie.trainer.data.text import gold_gaps
 
 DevSets = Mapping[str, Sequence[Segmentation]]
 

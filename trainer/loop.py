@@ -13,19 +13,19 @@ from accelerate.utils import send_to_device
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
-from core.models.runtime import usable_cores
-from core.networks.base import TAGS, Network, tag_probabilities
-from trainer.batches import Batch, BatchMaker
-from trainer.checkpoint import RunState, resume, save_checkpoint
-from trainer.recipes import Recipe
-from trainer.sampling import plan_batches
+from cijie.core.models.runtime import usable_cores
+from cijie.core.networks.base import TAGS, Network, tag_probabilities
+from cijie.trainer.checkpoint import RunState, resume, save_checkpoint
+from cijie.trainer.data.batches import Batch, BatchMaker
+from cijie.trainer.data.sampling import plan_batches
+from cijie.trainer.recipes import Recipe
 
 _CHECKPOINT_SECONDS = 120
 _GRADIENT_NORM = 1.0
 
 
 @dataclass(frozen=True)
-class Status:
+class TrainingState:
     step: int
     done: float  # share of the run
     seconds: float
@@ -57,7 +57,7 @@ def optimise(
     folder: Path,
     identity: dict[str, Any],
     minutes: float | None,
-    report: Callable[[Status], None],
+    report: Callable[[TrainingState], None],
 ) -> RunState:
     """Train until the steps or the minutes are used up, keeping the best weights on dev."""
     recipe = maker.recipe
@@ -107,7 +107,7 @@ def optimise(
             if dev_f1 is not None or state.seconds - saved > _CHECKPOINT_SECONDS:
                 save_checkpoint(folder, state, network, optimizer)
                 saved = state.seconds
-            report(Status(state.step, done, state.seconds, dev_f1))
+            report(TrainingState(state.step, done, state.seconds, dev_f1))
     return state
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from core.errors import CijieError
-from core.networks.bert import BertShape
-from core.networks.lstm import LstmShape
+from cijie.core.errors import CijieError
+from cijie.core.networks.bert import BertShape
+from cijie.core.networks.lstm import LstmShape
 
 
 @dataclass(frozen=True)

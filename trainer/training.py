@@ -12,27 +12,27 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 
-from core.criteria import ALL, UNC, resolve
-from core.errors import CijieError
-from core.models.manifest import Manifest
-from core.models.mixture import Mixture
-from core.models.model import NeuralModel
-from core.networks.runner import TorchRunner
-from core.segmentation import Segmentation
-from core.storage import checksum
-from trainer.batches import BatchMaker
-from trainer.building import build, save_model
-from trainer.checkpoint import RunState
-from trainer.continuing import only_row_weights, start_from
-from trainer.corpora import Corpus, sample
-from trainer.counting import count_strings
-from trainer.dev import DevSets, calibrate, dev_f1
-from trainer.grafting import with_grafts
-from trainer.loop import Status, optimise
-from trainer.recipes import Recipe
-from trainer.sampling import corpus_shares
-from trainer.teaching import check_teacher, label
-from trainer.text import TrainingText
+from cijie.core.criteria import ALL, UNC, resolve
+from cijie.core.errors import CijieError
+from cijie.core.models.manifest import Manifest
+from cijie.core.models.mixture import Mixture
+from cijie.core.models.model import NeuralModel
+from cijie.core.networks.runner import TorchRunner
+from cijie.core.storage import checksum
+from cijie.core.text.segmentation import Segmentation
+from cijie.trainer.building import build, save_model
+from cijie.trainer.checkpoint import RunState
+from cijie.trainer.continuing import only_row_weights, start_from
+from cijie.trainer.data.batches import BatchMaker
+from cijie.trainer.data.corpora import Corpus, sample
+from cijie.trainer.data.counting import count_strings
+from cijie.trainer.data.grafting import with_grafts
+from cijie.trainer.data.sampling import corpus_shares
+from cijie.trainer.data.teaching import check_teacher, label
+from cijie.trainer.data.text import TrainingText
+from cijie.trainer.dev import DevSets, calibrate, dev_f1
+from cijie.trainer.loop import TrainingState, optimise
+from cijie.trainer.recipes import Recipe
 
 MODEL_FOLDER = "model"
 
@@ -46,7 +46,7 @@ def train(
     teacher: Path | None = None,
     start: Path | None = None,
     rows: Sequence[str] = (),
-    report: Callable[[Status], None] = lambda _: None,
+    report: Callable[[TrainingState], None] = lambda _: None,
 ) -> NeuralModel | None:
     """Write `folder/model`. The main process also gets the unexported model back.
 

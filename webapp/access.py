@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.errors import CijieError
-from webapp import hosting
+from cijie.core.errors import CijieError
+from cijie.webapp.server import hosting
 
 
 def has_access() -> bool:

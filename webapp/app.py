@@ -5,10 +5,10 @@ from importlib import import_module
 
 import streamlit as st
 
-from webapp import frame
-from webapp.access import has_access
-from webapp.i18n import mark, sync_language_with_url, t
-from webapp.state import show_errors
+from cijie.webapp import frame
+from cijie.webapp.access import has_access
+from cijie.webapp.i18n import mark, sync_language_with_url, t
+from cijie.webapp.state import show_errors
 
 PAGES = {
     "compare": mark("Compare"),
@@ -24,7 +24,7 @@ def view(path: str) -> Callable[[], None]:
     def render() -> None:
         # Imported late, so that the first screen does not wait for pandas and Altair.
         allowed = path if has_access() or path in DEMO_PAGES else "sign-in"
-        import_module(f"webapp.views.{allowed.replace('-', '_')}.page").render()
+        import_module(f"cijie.webapp.views.{allowed.replace('-', '_')}.page").render()
 
     return render
 

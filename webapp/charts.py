@@ -6,8 +6,8 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from webapp.components.downloads import table_downloads
-from webapp.i18n import t
+from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.i18n import t
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart
 

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from core.criteria import label
-from core.dictionary.entry import Entry, Kind
-from core.dictionary.index import Dictionary
-from core.dictionary.outcomes import Outcome, Verdict
-from db.database import Database, scratch_database
-from db.dictionaries import DictionaryStore
-from db.dictionary_cache import DictionaryCache
-from db.dictionary_catalogue import StoredDictionary
-from db.dictionary_history import Change
-from webapp.access import has_access
-from webapp.i18n import mark, t
-from webapp.state import active_model, database, show_errors
+from cijie.core.criteria import label
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.steering.outcomes import Outcome, Verdict
+from cijie.db.database import Database, scratch_database
+from cijie.db.dictionaries.cache import DictionaryCache
+from cijie.db.dictionaries.catalogue import StoredDictionary
+from cijie.db.dictionaries.history import Change
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.webapp.access import has_access
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.state import active_model, database, show_errors
 
 SCRATCH_ENTRIES = 500
 KIND_LABELS = {Kind.SUGGEST: mark("Suggest"), Kind.FORCE: mark("Force"), Kind.SPLIT: mark("Split")}

@@ -5,9 +5,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from webapp import hosting
-from webapp.access import has_access
-from webapp.i18n import LANGUAGES, choose_language, language, t
+from cijie.webapp.access import has_access
+from cijie.webapp.i18n import LANGUAGES, choose_language, language, t
+from cijie.webapp.server import hosting
 
 _ASSETS = Path(__file__).parent / "assets"
 

@@ -7,7 +7,7 @@ import streamlit as st
 from babel.messages.pofile import read_po
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 LANGUAGES = {"en": "English", "zh": "中文"}
 _LOCALES = Path(__file__).parent / "locales"

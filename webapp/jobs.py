@@ -14,13 +14,13 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from core.errors import CijieError
-from webapp.access import require_access
-from webapp.i18n import error_text, t
-from webapp.markdown import escape
+from cijie.core.errors import CijieError
+from cijie.core.progress import Progress
+from cijie.webapp.access import require_access
+from cijie.webapp.i18n import error_text, t
+from cijie.webapp.markdown import escape
 
 T = TypeVar("T")
-Report = Callable[[float, float], None]  # done and total, in any unit
 
 MOST_RUNNING = 3
 MOST_UNFINISHED = 8
@@ -88,7 +88,7 @@ class Job(Generic[T]):
         self.fraction = min(done / total, 1) if total else 0
 
     def _run(
-        self, work: Callable[[Report], T], size: Callable[[T], int], turn: threading.Semaphore
+        self, work: Callable[[Progress], T], size: Callable[[T], int], turn: threading.Semaphore
     ) -> None:
         try:
             while not turn.acquire(timeout=0.1):
@@ -127,7 +127,7 @@ class Board:
             return self._jobs.get(key)
 
     def start(
-        self, key: Hashable, work: Callable[[Report], T], size: Callable[[T], int] = lambda _: 0
+        self, key: Hashable, work: Callable[[Progress], T], size: Callable[[T], int] = lambda _: 0
     ) -> Job[T]:
         with self._lock:
             if (known := self._jobs.get(key)) and known.is_active:
@@ -173,7 +173,7 @@ def find(key: Hashable) -> Job[Any] | None:
 
 
 def start(
-    key: Hashable, work: Callable[[Report], T], size: Callable[[T], int] = lambda _: 0
+    key: Hashable, work: Callable[[Progress], T], size: Callable[[T], int] = lambda _: 0
 ) -> Job[T]:
     """Run `work(report)` in the background, unless a job with this key is still unfinished.
 

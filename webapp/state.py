@@ -6,15 +6,15 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.adaptation.stored import with_own_criteria
-from core.engine import Engine
-from core.errors import CijieError
-from core.models.model import Model
-from db.database import Database, open_database
-from webapp import hosting
-from webapp.access import has_access, require_access
-from webapp.i18n import error_text
-from webapp.markdown import escape
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.models.model import Model
+from cijie.db.database import Database, open_database
+from cijie.webapp.access import has_access, require_access
+from cijie.webapp.i18n import error_text
+from cijie.webapp.markdown import escape
+from cijie.webapp.server import hosting
+from cijie.workbench.criteria import with_own_criteria
 
 _CHOSEN_MODEL = "chosen_model"
 
@@ -32,7 +32,7 @@ def _shared_database() -> Database:
 
 def model_choices() -> list[str]:
     """The names of the models that are ready, the quickest first."""
-    return list(hosting.current().shelf.ready)
+    return list(hosting.current().models.ready)
 
 
 def choose_model(name: str) -> None:
@@ -51,7 +51,7 @@ def active_model_name() -> str:
 
 def active_model(name: str | None = None) -> Model:
     """The visitor's model, or the named one, with the users' own criteria as further rows."""
-    model = hosting.current().shelf.ready[name or active_model_name()]
+    model = hosting.current().models.ready[name or active_model_name()]
     return with_own_criteria(model) if has_access() else model
 
 
@@ -61,7 +61,7 @@ def is_slow(model: Model) -> bool:
 
 
 def engine(with_dictionaries: bool = True, model: str | None = None) -> Engine:
-    from webapp.dictionaries import active_dictionaries  # it imports this module
+    from cijie.webapp.dictionaries import active_dictionaries  # it imports this module
 
     return Engine(active_model(model), active_dictionaries() if with_dictionaries else ())
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cijie.commands import options
-from core.formats.records import ReadOptions
+from cijie.core.formats.records import ReadOptions
 
 if TYPE_CHECKING:
-    from core.adaptation.folder import Report
+    from cijie.trainer.adaptation.learning import HeldOutScores
 
 
 def command(
@@ -37,9 +37,9 @@ def command(
     Example: cijie adapt gold.txt --name MED --out med-model
     """
     from cijie.commands.progress import progress_bar
-    from core.adaptation.stored import folder_for
-    from core.annotation.files import read_gold
-    from trainer.adaptation.learning import adapt
+    from cijie.core.annotation.files import read_gold
+    from cijie.trainer.adaptation.learning import adapt
+    from cijie.workbench.criteria import folder_for
 
     folder = out or folder_for(name)
     sentences = read_gold(gold, ReadOptions(input_format, encoding, column, sheet, header_row))
@@ -59,7 +59,7 @@ def command(
         print(f"For a row in the app, copy that folder to {folder_for(name)}, or leave out --out.")
 
 
-def _lines(name: str, report: "Report") -> Iterator[str]:
+def _lines(name: str, report: "HeldOutScores") -> Iterator[str]:
     best = report.best_built_in
     yield f"Held-out word F1 on {report.sentences:,} sentences ({report.folds} folds):"
     for title, estimate in ((name, report.f1), (f"{best} (best built-in)", report.built_in_f1)):

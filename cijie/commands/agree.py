@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cijie.commands import options
-from core.errors import CijieError
-from core.formats.records import ReadOptions
+from cijie.core.errors import CijieError
+from cijie.core.formats.records import ReadOptions
 
 if TYPE_CHECKING:
-    from core.agreement import Agreement
+    from cijie.core.scoring.agreement import Agreement
 
 
 def command(
@@ -33,9 +33,9 @@ def command(
 
     Example: cijie agree first.txt second.txt --json
     """
-    from core.agreement import agreement
-    from core.annotation.files import read_annotators
-    from core.annotation.planning import shared_starts
+    from cijie.core.annotation.files import read_annotators
+    from cijie.core.annotation.planning import shared_starts
+    from cijie.core.scoring.agreement import agreement
 
     if len(files) < 2:
         raise CijieError("Agreement needs two or more files, one for each annotator.")

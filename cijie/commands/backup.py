@@ -21,8 +21,8 @@ def command(
     Example:
       cijie backup backup.zip
     """
-    from db.backups import back_up
-    from db.database import open_database
+    from cijie.db.backups import back_up
+    from cijie.db.database import open_database
 
     with closing(open_database()) as database:
         contents = back_up(database, file, overwrite)

@@ -8,15 +8,15 @@ import typer
 
 from cijie.commands import options
 from cijie.commands.progress import progress_bar
-from core.criteria import ALL
-from core.errors import CijieError
-from core.formats.paths import DASH
-from core.formats.records import ReadOptions
+from cijie.core.criteria import ALL
+from cijie.core.errors import CijieError
+from cijie.core.formats.paths import DASH
+from cijie.core.formats.records import ReadOptions
 
 _SHOWN_AT_FIRST = 15
 
 
-class Table(StrEnum):
+class ReportTable(StrEnum):
     DISAGREEMENTS = "disagreements"
     AGREEMENT = "agreement"
     STATISTICS = "statistics"
@@ -33,7 +33,7 @@ def command(
     force_files: options.ForceOption = None,
     stored: options.UseOption = None,
     table: Annotated[
-        list[Table] | None,
+        list[ReportTable] | None,
         typer.Option("--table", "-t", case_sensitive=False, help="Only this table. Repeatable."),
     ] = None,
     search: Annotated[
@@ -77,14 +77,14 @@ def command(
     """
     from cijie.commands.compare_summary import print_summary
     from cijie.commands.inputs import read_records
-    from core.comparison.analysis import analyse
-    from core.comparison.disputes import Kind
-    from core.comparison.report import Selection, check_destination, make_report
-    from core.formats.sources import check_output
+    from cijie.core.comparison.analysis import analyse
+    from cijie.core.comparison.disagreements import Overlap
+    from cijie.core.comparison.report import Selection, check_destination, make_report
+    from cijie.core.formats.sources import check_output
 
     on_screen = not (out or as_json)
-    left_out = [Table.CONCORDANCE, Table.WORDS] if on_screen else []
-    names = list(dict.fromkeys(table or [name for name in Table if name not in left_out]))
+    left_out = [ReportTable.CONCORDANCE, ReportTable.WORDS] if on_screen else []
+    names = list(dict.fromkeys(table or [name for name in ReportTable if name not in left_out]))
     if out and as_json:
         raise CijieError("Give --json or --out, not both. A file named .json holds the same.")
     if out:
@@ -94,13 +94,15 @@ def command(
     reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
     records = [record for path in paths for record in read_records(path, reading)]
 
-    engine, provenance = options.open_engine(model, dict_files, force_files, stored, encoding)
+    engine = options.open_engine(model, dict_files, force_files, stored, encoding)
     criteria = options.criteria_of(criterion, ALL)
     with progress_bar("Analysing", 1) as advance:
         analysis = analyse(engine, records, criteria, lambda done, total: advance(done / total))
     length = top or (_SHOWN_AT_FIRST if on_screen else None)
-    selection = Selection(search, Kind(kind) if kind else None, length, group_numbers, punctuation)
-    report = make_report(analysis, provenance, names, selection)
+    selection = Selection(
+        search, Overlap(kind) if kind else None, length, group_numbers, punctuation
+    )
+    report = make_report(analysis, engine.provenance, names, selection)
     if out:
         report.save(out)
     elif as_json:

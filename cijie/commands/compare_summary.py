@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import pandas as pd
 from rich.cells import cell_len
 
-from core.comparison.report import Report
-from core.criteria import label
+from cijie.core.comparison.report import AnalysisReport
+from cijie.core.criteria import label
 
 Cells = Sequence[object]
 
 _CAVEAT = "Each row is a model's imitation of a corpus, not the standard's own ruling."
 
 
-def print_summary(report: Report) -> None:
+def print_summary(report: AnalysisReport) -> None:
     print(f"Lines: {report.lines:,}. Characters: {report.characters:,}. {report.provenance}")
     print(_CAVEAT)
     for name, table in report.tables.items():

@@ -14,12 +14,12 @@ import typer
 
 from cijie.commands.options import EncodingOption, InputFormatOption, JsonOption
 from cijie.commands.progress import progress_bar
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 if TYPE_CHECKING:
-    from trainer.corpora import Corpus
-    from trainer.sources.catalogue import Original, Source
-    from trainer.sources.conversion import Files
+    from cijie.trainer.data.corpora import Corpus
+    from cijie.trainer.sources.catalogue import Original, Source
+    from cijie.trainer.sources.conversion import Files
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -43,7 +43,7 @@ def sources() -> None:
 
     Example: cijie corpora sources
     """
-    from trainer.sources.catalogue import SOURCES
+    from cijie.trainer.sources.catalogue import SOURCES
 
     print("\n".join(map(_describe, SOURCES)), end="")
 
@@ -66,9 +66,9 @@ def download(
 
     Example: cijie corpora download sighan2005 --out corpora
     """
-    from trainer.corpora import Corpus
-    from trainer.sources.catalogue import choose_sources
-    from trainer.sources.conversion import open_files
+    from cijie.trainer.data.corpora import Corpus
+    from cijie.trainer.sources.catalogue import choose_sources
+    from cijie.trainer.sources.conversion import open_files
 
     chosen = choose_sources(names or ())
     print("\n".join(map(_describe, chosen)), file=sys.stderr)
@@ -98,8 +98,8 @@ def import_(
 
     Example: cijie corpora import icwb2-data.zip --out corpora
     """
-    from trainer.corpora import Corpus
-    from trainer.sources.conversion import known_corpora, open_files, own_corpus
+    from cijie.trainer.data.corpora import Corpus
+    from cijie.trainer.sources.conversion import known_corpora, open_files, own_corpus
 
     if input_format and not name:
         raise CijieError("--input-format is for a corpus of your own. Give --name too.")
@@ -121,8 +121,8 @@ def stats(
 
     Example: cijie corpora stats corpora
     """
-    from trainer.corpora import find_corpora
-    from trainer.sources.statistics import statistics
+    from cijie.trainer.data.corpora import find_corpora
+    from cijie.trainer.sources.statistics import statistics
 
     corpora = find_corpora(folder)
     if as_json:
@@ -149,12 +149,12 @@ def _not_yet_in(out: Path, originals: Iterable["Original"]) -> list["Original"]:
 
 
 def _fetch(source: "Source", mirror: str | None) -> Path:
-    from core.storage import cache_folder
-    from trainer.sources.download import download
+    from cijie.core.storage import cache_folder
+    from cijie.trainer.sources.download import download
 
     with ExitStack() as shown:
         # The bar waits for the first bytes, which say whether the size is known.
-        bar = cache(lambda total: shown.enter_context(progress_bar(source.archive, total)))
+        bar = cache(lambda total: shown.enter_context(progress_bar(source.archive, total or None)))
         return download(
             f"{mirror.rstrip('/')}/{source.archive}" if mirror else source.url,
             cache_folder() / "corpora" / source.archive,
@@ -165,8 +165,8 @@ def _fetch(source: "Source", mirror: str | None) -> Path:
 def _convert(
     originals: Iterable["Original"], files: "Files", out: Path, encoding: str | None = None
 ) -> None:
-    from trainer.corpora import Corpus
-    from trainer.sources.conversion import convert
+    from cijie.trainer.data.corpora import Corpus
+    from cijie.trainer.sources.conversion import convert
 
     for original in originals:
         print(f"Converting {original.name}", file=sys.stderr)
@@ -174,7 +174,7 @@ def _convert(
 
 
 def _print_table(corpora: Iterable["Corpus"]) -> None:
-    from trainer.sources.statistics import statistics
+    from cijie.trainer.sources.statistics import statistics
 
     print(_ROW.format("Corpus", "Split", "#C", "#S", "#W", "#UC", "#UW", "OOV%", "Avg.SL"))
     for row in (row for corpus in corpora for row in statistics(corpus)):

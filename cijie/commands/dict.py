@@ -18,19 +18,19 @@ from cijie.commands.dict_output import (
     print_row,
 )
 from cijie.commands.inputs import note_other_sheets, read_records
-from core.criteria import BUILT_IN, UNC, resolve
-from core.dictionary.columns import parse_criteria
-from core.dictionary.entry import Kind, kind_of, make_entry
-from core.dictionary.reading import Format, ImportOptions, read_dictionary_file
-from core.dictionary.report import Reading, read_entries
-from core.dictionary.writing import export_entries, format_for
-from core.errors import CijieError
-from core.formats.paths import DASH, file_name
-from core.formats.records import ReadOptions
-from core.storage import replacing
+from cijie.core.criteria import BUILT_IN, UNC, resolve
+from cijie.core.dictionary.columns import parse_criteria
+from cijie.core.dictionary.entry import Kind, kind_of, make_entry
+from cijie.core.dictionary.reading import DictionaryFormat, ImportOptions, read_dictionary_file
+from cijie.core.dictionary.report import EntriesRead, read_entries
+from cijie.core.dictionary.writing import export_entries, format_for
+from cijie.core.errors import CijieError
+from cijie.core.formats.paths import DASH, file_name
+from cijie.core.formats.records import ReadOptions
+from cijie.core.storage import replacing
 
 if TYPE_CHECKING:
-    from db.dictionaries import DictionaryStore
+    from cijie.db.dictionaries.store import DictionaryStore
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -52,7 +52,7 @@ KindOption = Annotated[
     Kind, typer.Option("--kind", case_sensitive=False, help="The kind of entries that state none.")
 ]
 FormatOption = Annotated[
-    Format | None,
+    DictionaryFormat | None,
     typer.Option("--input-format", case_sensitive=False, help="Detected if left out."),
 ]
 Limit = Annotated[int, typer.Option(min=0, max=10**9, help="The most lines to print; 0 for all.")]
@@ -198,7 +198,7 @@ def export(
     name: Name,
     file: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")],
     form: Annotated[
-        Format | None,
+        DictionaryFormat | None,
         typer.Option("--format", case_sensitive=False, help="Follows the file's suffix."),
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
@@ -258,9 +258,9 @@ def effect(
     header_row: options.HeaderRowOption = None,
 ) -> None:
     """Print each entry's hits, how many took, how many changed a cut, and the words it broke."""
-    from core.dictionary.effects import measure_effect
+    from cijie.core.steering.effects import measure_effect
 
-    engine, _ = options.open_engine(model, dict_files, force_files, stored, encoding)
+    engine = options.open_engine(model, dict_files, force_files, stored, encoding)
     names = resolve(criterion, engine.model.criteria)
     if not engine.dictionaries or len(names) > 1:
         raise CijieError("Name one criterion, and a dictionary with --use, --dict or --force.")
@@ -270,15 +270,15 @@ def effect(
 
 @contextmanager
 def _store() -> Iterator["DictionaryStore"]:
-    from db.database import open_database
-    from db.dictionaries import DictionaryStore
+    from cijie.db.database import open_database
+    from cijie.db.dictionaries.store import DictionaryStore
 
     with closing(open_database()) as database:
         yield DictionaryStore(database)
 
 
 def _known_criteria() -> tuple[str, ...]:
-    from core.adaptation.stored import stored_criteria
+    from cijie.workbench.criteria import stored_criteria
 
     return (*BUILT_IN, *(own.criterion.name for own in stored_criteria()[0]), UNC)
 
@@ -286,11 +286,11 @@ def _known_criteria() -> tuple[str, ...]:
 def _read(
     file: Path,
     kind: Kind,
-    form: Format | None,
+    form: DictionaryFormat | None,
     encoding: str | None,
     sheet: str | None,
     column: str | None,
-) -> Reading:
+) -> EntriesRead:
     importing = ImportOptions(kind, _known_criteria(), form, encoding, sheet, column)
     opened = read_dictionary_file(file, importing)
     note_other_sheets(opened, sheet)

@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.dictionary.entry import Entry
-from core.dictionary.report import Report
-from core.formats.paths import file_name
+from cijie.core.dictionary.entry import Entry
+from cijie.core.dictionary.report import ImportReport
+from cijie.core.formats.paths import file_name
 
 if TYPE_CHECKING:
-    from core.dictionary.effects import Effect
-    from db.dictionary_history import Change
+    from cijie.core.steering.effects import Effect
+    from cijie.db.dictionaries.history import Change
 
 _ONE_CELL = str.maketrans("\t\r\n", "   ")
 
@@ -32,7 +32,7 @@ def print_effect(found: "Effect") -> None:
     )
 
 
-def print_report(path: Path, report: Report, limit: int) -> None:
+def print_report(path: Path, report: ImportReport, limit: int) -> None:
     file = file_name(path)
     remarks = report.gravest(limit or None)
     lines = [f"{file}, line {r.line}: {r.status} {r.text!r}. {r.reason}" for r in remarks]

@@ -8,10 +8,10 @@ import typer
 
 from cijie.commands.options import open_model
 from cijie.commands.progress import progress_bar
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 if TYPE_CHECKING:
-    from core.models.model import Model
+    from cijie.core.models.model import Model
 
 
 class Split(StrEnum):
@@ -70,9 +70,9 @@ def command(
 
     Example: cijie evaluate corpora --model lstm --part scores --out lstm.json
     """
-    from trainer.evaluation.baselines import BASELINES
-    from trainer.evaluation.plan import Evaluation, Request
-    from trainer.evaluation.summary import summarise
+    from cijie.trainer.evaluation.baselines import BASELINES
+    from cijie.trainer.evaluation.plan import Evaluation, Request
+    from cijie.trainer.evaluation.summary import summarise
 
     if whole and sample:
         raise CijieError("Give --sample or --whole, not both.")
@@ -99,7 +99,7 @@ def command(
 
 
 def _open_on_gpu(model: str) -> "Model":
-    from core.models.loading import model_folder
-    from core.networks.runner import load_bert_on_gpu
+    from cijie.core.models.loading import model_folder
+    from cijie.core.networks.runner import load_bert_on_gpu
 
     return load_bert_on_gpu(model_folder(model))

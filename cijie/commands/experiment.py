@@ -22,8 +22,8 @@ def command(
 
     Example: cijie experiment sun-steps corpora/UD --out ablations.json
     """
-    from trainer.ablations import record, recorded, run_experiment
-    from trainer.corpora import choose_corpora
+    from cijie.trainer.data.corpora import choose_corpora
+    from cijie.trainer.evaluation.ablations import record, recorded, run_experiment
 
     recorded(out)  # a wrong file is refused before the training, not after it
     chosen = choose_corpora(corpora, only or ())

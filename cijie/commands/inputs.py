@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.formats.paths import read_whole
-from core.formats.reading import Reader, attempt_document
-from core.formats.records import ReadOptions, Record
-from core.formats.sources import no_columns
+from cijie.core.formats.paths import read_whole
+from cijie.core.formats.reading import Reader, attempt_document
+from cijie.core.formats.records import ReadOptions, Record
+from cijie.core.formats.sources import no_columns
 
 if TYPE_CHECKING:
-    from core.dictionary.reading import DictionaryFile
+    from cijie.core.dictionary.reading import DictionaryFile
 
 
 def read_records(path: Path, reading: ReadOptions) -> list[Record]:

@@ -12,8 +12,8 @@ def command() -> None:
     Example, as the release step of a deployment:
       cijie migrate
     """
-    from db.database import locate_database
-    from db.revisions import LATEST
+    from cijie.db.database import locate_database
+    from cijie.db.revisions import LATEST
 
     with closing(locate_database()) as database:
         found = database.migrate()

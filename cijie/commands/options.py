@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.formats.provenance import Provenance
-from core.formats.records import Format
+from cijie.core.formats.records import Format
 
 if TYPE_CHECKING:
-    from core.engine import Engine
-    from core.models.model import Model
+    from cijie.core.engine import Engine
+    from cijie.core.models.model import Model
 
 TextsArgument = Annotated[
     list[Path] | None,
@@ -80,7 +79,7 @@ def criteria_of(values: Iterable[str] | None, default: str) -> list[str]:
 
 def open_model(name: str) -> "Model":
     from cijie.commands.progress import is_watched, progress_bar
-    from core.models.loading import load_model
+    from cijie.core.models.loading import load_model
 
     with ExitStack() as shown:
         current, advance = None, None
@@ -102,13 +101,12 @@ def open_engine(
     force_files: Sequence[Path] | None = None,
     stored: Sequence[str] | None = None,
     encoding: str | None = None,
-) -> tuple["Engine", Provenance]:
+) -> "Engine":
+    from cijie.core.engine import Engine
     from cijie.dictionaries import open_dictionaries
-    from core.engine import Engine
 
     loaded = open_model(model)
     dictionaries = open_dictionaries(
         dict_files or (), force_files or (), stored or (), loaded.criteria, encoding
     )
-    engine = Engine(loaded, dictionaries)
-    return engine, Provenance.of(engine)
+    return Engine(loaded, dictionaries)

@@ -20,8 +20,8 @@ def command(
       cijie backup backup.zip
       DATABASE_URL=postgresql://user@localhost/cijie cijie restore backup.zip
     """
-    from db.backups import restore
-    from db.database import open_database
+    from cijie.db.backups import restore
+    from cijie.db.database import open_database
 
     with closing(open_database()) as database:
         contents, replaced = restore(database, file, replace)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from cijie.commands import options
-from core.formats.records import ReadOptions
+from cijie.core.formats.records import ReadOptions
 
 _MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _OOV_MEASURES = {"oov_rate": "OOV rate", "oov_recall": "OOV recall", "iv_recall": "IV recall"}
@@ -42,12 +42,12 @@ def command(
 
     Example: cijie score gold.txt output.txt --words training_words.txt --errors 20
     """
-    from core.bootstrap import estimates
-    from core.formats.paths import read_whole
-    from core.formats.reading import stream_segmented
-    from core.mistakes import MistakeTally
-    from core.score_input import read_known_words, require_same_text, sentences_of
-    from core.scoring import count_each, total
+    from cijie.core.formats.paths import read_whole
+    from cijie.core.formats.reading import stream_segmented
+    from cijie.core.scoring.bootstrap import estimates
+    from cijie.core.scoring.counts import count_each, total
+    from cijie.core.scoring.inputs import read_known_words, require_same_text, sentences_of
+    from cijie.core.scoring.mistakes import MistakeTally
 
     reading = ReadOptions(input_format, encoding, column, sheet, header_row)
     gold_records = list(stream_segmented(gold, reading))

@@ -1,7 +1,7 @@
 """`cijie segment`: text in, words out."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
@@ -10,16 +10,14 @@ import typer
 
 from cijie.commands import options
 from cijie.commands.progress import is_watched, progress_bar
-from core.criteria import UNC, resolve
-from core.errors import CijieError
-from core.formats.paths import DASH
-from core.formats.records import Format, Output, ReadOptions, Record
+from cijie.core.criteria import UNC, resolve
+from cijie.core.errors import CijieError
+from cijie.core.formats.paths import DASH
+from cijie.core.formats.records import Format, Output, ReadOptions, Record
 
 if TYPE_CHECKING:
-    from core.engine import Engine
-    from core.formats.reading import Reader
-    from core.formats.sources import Watcher
-    from core.formats.writing import Results
+    from cijie.core.formats.reading import Reader
+    from cijie.core.formats.sources import Watcher
 
 
 def command(
@@ -60,49 +58,32 @@ def command(
       cijie segment news.txt --criterion pku --dict terms.txt
       cijie segment survey.xlsx --column 回答 --criterion all --out words.xlsx
     """
-    from core.formats import sources, writing
+    from cijie.core.formats.sources import output_for
+    from cijie.core.pipeline import FileTask
 
     paths = files or [DASH]
     out = None if out == DASH else out
-    output = output or sources.output_for(out)
+    output = output or output_for(out)
     reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
-    sources.check_inputs(paths, reading)
-    sources.check_output(out, [*paths, *(dict_files or ()), *(force_files or ())])
-    on_screen = out is None and sys.stdout.isatty()
-    if on_screen and output in (Output.XLSX, Output.ANTCONC):
-        raise CijieError("{format} cannot be shown. Name a file with --out.", format=output)
-
-    engine, provenance = options.open_engine(model, dict_files, force_files, stored, encoding)
-    criteria = resolve(options.criteria_of(criterion, UNC), engine.model.criteria)
-    if output is Output.TEXT and len(criteria) > 1 and is_watched():
-        print("Columns:", *criteria, file=sys.stderr)
-
-    typed = DASH in paths and sys.stdin.isatty()
     with ExitStack() as stack:
+        # Buffered even under PYTHONUNBUFFERED, and closed while a broken pipe is still handled.
+        target = out or stack.enter_context(open(sys.stdout.fileno(), "wb", closefd=False))
+        task = FileTask(paths, reading, target, output, [*(dict_files or ()), *(force_files or ())])
+        on_screen = out is None and sys.stdout.isatty()
+        if on_screen and output in (Output.XLSX, Output.ANTCONC):
+            raise CijieError("{format} cannot be shown. Name a file with --out.", format=output)
+
+        engine = options.open_engine(model, dict_files, force_files, stored, encoding)
+        criteria = resolve(options.criteria_of(criterion, UNC), engine.model.criteria)
+        if output is Output.TEXT and len(criteria) > 1 and is_watched():
+            print("Columns:", *criteria, file=sys.stderr)
+
+        is_typed = DASH in paths and sys.stdin.isatty()
         total = sum(path.stat().st_size for path in paths if path.is_file())
         advance = None
-        if is_watched() and not (on_screen or typed):
+        if is_watched() and not (on_screen or is_typed):
             advance = stack.enter_context(progress_bar("Segmenting", total or None))
-        records = sources.read_paths(paths, reading, _watcher(reading, advance))
-        # Buffered even under PYTHONUNBUFFERED, and closed while a broken pipe is still handled.
-        stdout = stack.enter_context(open(sys.stdout.fileno(), "wb", closefd=False))
-        if typed:
-            results = _answers(engine, records, criteria, stdout)
-        else:
-            results = sources.segment_records(engine, records, criteria)
-        if out:
-            writing.save(output, results, provenance, out)
-        else:
-            writing.write(output, results, provenance, stdout)
-
-
-def _answers(
-    engine: "Engine", records: Iterable[Record], criteria: Sequence[str], screen: IO[bytes]
-) -> "Results":
-    """Each line's result is on the screen before the next line is waited for."""
-    for record in records:
-        yield record, engine.compare(record.text, criteria)
-        screen.flush()
+        task.run(engine, criteria, _watcher(reading, advance), line_by_line=is_typed)
 
 
 def _watcher(reading: ReadOptions, advance: Callable[[float], None] | None) -> "Watcher":

@@ -35,7 +35,7 @@ def command(
 
     Example: cijie serve --port 8600 --model lstm
     """
-    from core.models.loading import SHIPPED
-    from webapp.server import serve
+    from cijie.core.models.loading import SHIPPED
+    from cijie.webapp.server.serving import serve
 
     serve(host, port, model or SHIPPED, sign_in=sign_in, open_browser=browser)

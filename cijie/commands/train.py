@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from trainer.loop import Status
+    from cijie.trainer.loop import TrainingState
 
 CorporaArgument = Annotated[
     Path, typer.Argument(help="A folder of corpora, each with train.txt and dev.txt.")
@@ -52,9 +52,9 @@ def command(
 
     Example: cijie train corpora --preset lstm-cpu --minutes 20 --out runs/lstm
     """
-    from core.models.loading import model_folder
-    from trainer import recipes, training
-    from trainer.corpora import choose_corpora
+    from cijie.core.models.loading import model_folder
+    from cijie.trainer import recipes, training
+    from cijie.trainer.data.corpora import choose_corpora
 
     recipe = recipes.preset(preset).changed(settings or ())
     with training_progress() as report:
@@ -75,7 +75,7 @@ def command(
 
 
 @contextmanager
-def training_progress() -> Iterator[Callable[["Status"], None]]:
+def training_progress() -> Iterator[Callable[["TrainingState"], None]]:
     """A bar on a terminal, and everywhere a line for each dev score."""
     from rich.console import Console
     from rich.progress import Progress
@@ -83,7 +83,7 @@ def training_progress() -> Iterator[Callable[["Status"], None]]:
     with Progress(console=Console(stderr=True), disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("Preparing the corpora", total=None)
 
-        def report(status: "Status") -> None:
+        def report(status: "TrainingState") -> None:
             bar.update(task, description=f"Step {status.step:,}", total=1, completed=status.done)
             if status.dev_f1 is not None:
                 left = status.seconds * (1 - status.done) / status.done / 60

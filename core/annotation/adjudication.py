@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from core.annotation.cuts import Cuts, cuts_of, differences, inside, pieces, recut
-from core.annotation.work import Annotation, gold_of
-from core.segmentation import Segmentation, Span
+from cijie.core.annotation.work import Annotation, gold_of
+from cijie.core.text.cuts import Cuts, cuts_of, differing_spans, inside, pieces, recut
+from cijie.core.text.segmentation import Segmentation, Span
 
 Work = Mapping[str, Iterable[Annotation]]  # by annotator
 
@@ -63,7 +63,7 @@ def adjudicate(work: Work, rulings: Mapping[str, Cuts]) -> Adjudication:
     disputes, gold = [], {}
     for line, versions in shared.items():
         segmentations = [annotation.segmentation for annotation in versions.values()]
-        found = [Dispute(line, span, versions) for span in differences(segmentations)]
+        found = [Dispute(line, span, versions) for span in differing_spans(segmentations)]
         disputes += found
         if all(dispute.key in rulings for dispute in found):
             result = segmentations[0]

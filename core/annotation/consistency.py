@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
-from core.annotation.cuts import Cuts, cuts_of, differences, pieces, recut
-from core.annotation.work import Annotation, settle
-from core.dictionary.entry import SPLIT_MARK, Entry, Kind
-from core.segmentation import Span
+from cijie.core.annotation.work import Annotation, settle
+from cijie.core.dictionary.entry import SPLIT_MARK, Entry, Kind
+from cijie.core.text.cuts import Cuts, cuts_of, differing_spans, pieces, recut
+from cijie.core.text.segmentation import Span
 
 LONGEST_STRING = 12
 
@@ -95,7 +95,7 @@ def repeated_corrections(annotations: Iterable[Annotation], at_least: int = 2) -
 
 def _entries_for(annotation: Annotation) -> Iterator[Entry]:
     text = annotation.start.text
-    for span in differences([annotation.start, annotation.segmentation]):
+    for span in differing_spans([annotation.start, annotation.segmentation]):
         before = pieces(text, span, cuts_of(annotation.start))
         after = pieces(text, span, cuts_of(annotation.segmentation))
         if not _NO_ENTRY.isdisjoint(text[slice(*span)]):

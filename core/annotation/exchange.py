@@ -6,19 +6,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from core.annotation.planning import check_length
-from core.annotation.work import (
+from cijie.core.annotation.planning import check_length
+from cijie.core.annotation.work import (
     LONGEST_NOTE,
     MOST_SENTENCES,
     Annotation,
     Sentence,
-    Status,
+    SentenceStatus,
     clean_name,
     settle,
 )
-from core.errors import CijieError
-from core.formats.decoding import decode, split_lines
-from core.segmentation import Segmentation
+from cijie.core.errors import CijieError
+from cijie.core.formats.decoding import decode, split_lines
+from cijie.core.text.segmentation import Segmentation
 
 FORMAT = "cijie-annotations"
 VERSION = 1
@@ -56,7 +56,7 @@ def write_exchange(exchange: Exchange) -> bytes:
             "start": item.start.spans,
             "note": item.note,
         }
-        if item.status is Status.DRAFT:
+        if item.status is SentenceStatus.DRAFT:
             line["draft"] = spans
         lines.append(f"{json.dumps(line, ensure_ascii=False)}\n")
     return "".join(lines).encode()
@@ -134,9 +134,9 @@ def _annotation(stored: dict[str, Any]) -> Annotation:
         raise ValueError(f"it needs a text, and a note of at most {LONGEST_NOTE} characters")
     f"{text}{note}".encode()  # half a surrogate pair is valid JSON, but cannot be stored
     check_length(line, text)
-    status, start = Status(stored["status"]), _segmentation(text, stored["start"])
+    status, start = SentenceStatus(stored["status"]), _segmentation(text, stored["start"])
     segmentation = start
-    if status is Status.DRAFT:
+    if status is SentenceStatus.DRAFT:
         segmentation = _segmentation(text, stored["draft"])
     elif status.is_finished:
         segmentation = _segmentation(text, stored["spans"][stored["annotator"]])

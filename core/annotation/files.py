@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.annotation.exchange import is_exchange, read_exchange
-from core.annotation.work import Annotation, gold_of
-from core.errors import CijieError
-from core.formats.paths import read_whole
-from core.formats.reading import ReadOptions, Record, segmented_records
-from core.score_input import require_same_text, sentences_of
-from core.segmentation import Segmentation
+from cijie.core.annotation.exchange import is_exchange, read_exchange
+from cijie.core.annotation.work import Annotation, gold_of
+from cijie.core.errors import CijieError
+from cijie.core.formats.paths import read_whole
+from cijie.core.formats.reading import ReadOptions, Record, segmented_records
+from cijie.core.scoring.inputs import require_same_text, sentences_of
+from cijie.core.text.segmentation import Segmentation
 
 
 @dataclass(frozen=True)

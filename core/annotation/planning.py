@@ -1,11 +1,10 @@
 """From a text to a project's queue of sentences, each with its starting cuts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.annotation.cuts import uncut
-from core.annotation.work import (
+from cijie.core.annotation.work import (
     LONGEST_SENTENCE,
     MOST_SENTENCES,
     Order,
@@ -13,13 +12,15 @@ from core.annotation.work import (
     doubt,
     shuffled,
 )
-from core.criteria import UNC
-from core.engine import Engine
-from core.errors import CijieError
-from core.segmentation import Segmentation
+from cijie.core.criteria import UNC
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.progress import Progress, unwatched
+from cijie.core.rows import GivenRow, ModelRows, RowSource, ToolRow, cut_lines
+from cijie.core.text.segmentation import Segmentation
 
 # Starting points other than a criterion. No criterion's name has brackets like these.
-IMPORTED = "(imported)"
+IMPORTED_CUTS = "(imported)"
 NO_CUTS = "(no cuts)"
 
 
@@ -30,12 +31,17 @@ class Plan:
     seed: int = 1
     size: int | None = None  # the first so many in that order
 
+    @property
+    def criterion(self) -> str | None:
+        """The one that makes the starting cuts, if a model does."""
+        return None if self.start in (IMPORTED_CUTS, NO_CUTS) else self.start
+
 
 def plan_sentences(
     plan: Plan,
     lines: Sequence[str | Segmentation],
     engine: Engine,
-    report: Callable[[float, float], None] = lambda *_: None,
+    report: Progress = unwatched,
 ) -> list[Sentence]:
     """The queue. Blank lines are left out, and the others keep their numbers."""
     texts = {n: line if isinstance(line, str) else line.text for n, line in enumerate(lines, 1)}
@@ -48,21 +54,20 @@ def plan_sentences(
     for number in queue:
         check_length(number, texts[number])
 
-    from_model = plan.start not in (IMPORTED, NO_CUTS)
+    def cut(source: RowSource) -> dict[int, Segmentation]:
+        results = cut_lines([texts[number] for number in queue], [source], report)
+        return {n: row for n, rows in zip(queue, results, strict=True) for row in rows.values()}
+
     predicted: dict[int, Segmentation] = {}
-    if from_model or plan.order is Order.LEAST_CERTAIN:
-        stream = engine.stream(map(texts.__getitem__, queue), plan.start if from_model else UNC)
-        for number, rows in zip(queue, stream, strict=True):
-            (predicted[number],) = rows.values()
-            report(len(predicted), len(queue))
+    if plan.criterion or plan.order is Order.LEAST_CERTAIN:
+        predicted = cut(ModelRows(engine, [plan.criterion or UNC]))
     if plan.order is Order.LEAST_CERTAIN:
         queue = sorted(queue, key=lambda number: -doubt(predicted[number]))[: plan.size]
-
-    if from_model:
-        return [Sentence(number, predicted[number]) for number in queue]
     if plan.start == NO_CUTS:
-        return [Sentence(number, uncut(texts[number])) for number in queue]
-    return [Sentence(number, _imported(number, lines[number - 1])) for number in queue]
+        predicted = cut(ToolRow(NO_CUTS, str.split))
+    elif plan.start == IMPORTED_CUTS:
+        predicted = cut(GivenRow(IMPORTED_CUTS, (_imported(n, lines[n - 1]) for n in queue)))
+    return [Sentence(number, predicted[number]) for number in queue]
 
 
 def shared_starts(starts: Mapping[str, str | None]) -> dict[str, list[str]]:

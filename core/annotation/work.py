@@ -8,9 +8,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from core.annotation.cuts import Cuts, with_cuts
-from core.errors import CijieError
-from core.segmentation import Segmentation
+from cijie.core.errors import CijieError
+from cijie.core.text.cuts import Cuts, with_cuts
+from cijie.core.text.segmentation import Segmentation
 
 MOST_SENTENCES = 50_000
 LONGEST_SENTENCE = 2_000
@@ -18,7 +18,7 @@ LONGEST_NOTE = 2_000
 LONGEST_NAME = 100
 
 
-class Status(StrEnum):
+class SentenceStatus(StrEnum):
     UNSEEN = "unseen"
     DRAFT = "draft"  # edited, but not yet accepted
     ACCEPTED = "accepted"
@@ -27,11 +27,11 @@ class Status(StrEnum):
 
     @property
     def is_finished(self) -> bool:
-        return self not in (Status.UNSEEN, Status.DRAFT)
+        return self not in (SentenceStatus.UNSEEN, SentenceStatus.DRAFT)
 
     @property
     def is_gold(self) -> bool:
-        return self in (Status.ACCEPTED, Status.CHANGED)
+        return self in (SentenceStatus.ACCEPTED, SentenceStatus.CHANGED)
 
 
 class Order(StrEnum):
@@ -55,13 +55,13 @@ class Annotation:
     line: int
     start: Segmentation  # what this annotator was shown first
     segmentation: Segmentation
-    status: Status
+    status: SentenceStatus
     note: str = ""
     revision: str = field(default="", compare=False)  # empty while nothing is saved
 
     @classmethod
     def unseen(cls, sentence: Sentence) -> "Annotation":
-        return cls(sentence.line, sentence.start, sentence.start, Status.UNSEEN)
+        return cls(sentence.line, sentence.start, sentence.start, SentenceStatus.UNSEEN)
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Edit:
 
     position: int  # in the queue
     cuts: Cuts
-    status: Status
+    status: SentenceStatus
     note: str
     revision: str
     follows: tuple[str, ...]  # the revisions that its author had seen: it may replace only those
@@ -83,11 +83,13 @@ class Edit:
         return Annotation(saved.line, saved.start, segmentation, status, note, self.revision)
 
 
-def settle(status: Status, start: Segmentation, segmentation: Segmentation) -> Status:
+def settle(
+    status: SentenceStatus, start: Segmentation, segmentation: Segmentation
+) -> SentenceStatus:
     """Whether a sentence was accepted or changed follows from its cuts alone."""
     if not status.is_gold:
         return status
-    return Status.ACCEPTED if segmentation == start else Status.CHANGED
+    return SentenceStatus.ACCEPTED if segmentation == start else SentenceStatus.CHANGED
 
 
 def finished(annotations: Iterable[Annotation]) -> dict[int, Segmentation]:

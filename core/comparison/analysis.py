@@ -1,6 +1,6 @@
 """From the lines of a text to all that is reported about it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from threading import Lock
 from time import perf_counter
@@ -8,20 +8,20 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from core.comparison.candidates import Candidate, find_candidates
-from core.comparison.corpus import IMPORTED, SegmentedCorpus
-from core.comparison.disputes import Disputes
-from core.comparison.statistics import WordCounts, agreement
-from core.criteria import ALL, resolve
-from core.engine import Engine, Rows
-from core.errors import CijieError
-from core.formats.records import Record
-
-Progress = Callable[[float, float], None]  # done and total
+from cijie.core.comparison.candidates import Candidate, find_candidates
+from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.comparison.disagreements import Disagreements
+from cijie.core.comparison.statistics import WordCounts, agreement_matrix
+from cijie.core.criteria import ALL, resolve
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.formats.records import Record
+from cijie.core.progress import Progress, unwatched
+from cijie.core.rows import IMPORTED, GivenRow, ModelRows, RowSource, cut_lines
 
 # What the counting adds to the time of segmentation, in seconds for each second under `lstm`.
 _COUNTING_SHARE = 0.2
-_DISPUTE_TABLES_KEPT = 3
+_DISAGREEMENT_TABLES_KEPT = 3
 _PROBE_SECONDS = 1.5
 
 
@@ -32,7 +32,7 @@ class Analysis:
     agreement: NDArray[np.float64]
     words: WordCounts
     candidates: list[Candidate]
-    _disputes: dict[tuple[tuple[str, ...], bool], Disputes] = field(default_factory=dict)
+    _disagreements: dict[tuple[tuple[str, ...], bool], Disagreements] = field(default_factory=dict)
     _lock: Lock = field(default_factory=Lock)
 
     @property
@@ -41,21 +41,23 @@ class Analysis:
 
     @property
     def size(self) -> int:
-        """Roughly the bytes that it holds, with all the dispute tables that it may keep."""
-        by_character = 2 * len(self.criteria) + 4 + 8 * _DISPUTE_TABLES_KEPT
+        """Roughly the bytes that it holds, with all the disagreement tables that it may keep."""
+        by_character = 2 * len(self.criteria) + 4 + 8 * _DISAGREEMENT_TABLES_KEPT
         by_word = 8 * len(self.criteria) + 100
         return len(self.corpus.text) * by_character + len(self.words.words) * by_word
 
-    def disputes(self, criteria: Sequence[str] = (), *, group_numbers: bool = True) -> Disputes:
+    def disagreements(
+        self, criteria: Sequence[str] = (), *, group_numbers: bool = True
+    ) -> Disagreements:
         """Among some of the rows, or all. Fewer rows agree on more cuts, so places are shorter."""
         key = (tuple(criteria) or self.criteria, group_numbers)
         with self._lock:
-            found = self._disputes.pop(key, None)
+            found = self._disagreements.pop(key, None)
             if found is None:
-                found = Disputes(self.corpus, key[0], group_numbers=group_numbers)
-            self._disputes[key] = found
-            if len(self._disputes) > _DISPUTE_TABLES_KEPT:
-                del self._disputes[next(iter(self._disputes))]
+                found = Disagreements(self.corpus, key[0], group_numbers=group_numbers)
+            self._disagreements[key] = found
+            if len(self._disagreements) > _DISAGREEMENT_TABLES_KEPT:
+                del self._disagreements[next(iter(self._disagreements))]
         return found
 
 
@@ -63,7 +65,7 @@ def analyse(
     engine: Engine,
     records: Sequence[Record],
     criteria: str | Iterable[str] = ALL,
-    report: Progress = lambda done, total: None,
+    report: Progress = unwatched,
 ) -> Analysis:
     """If every record came segmented, that segmentation is on offer as a row, the last."""
     lines = [record.text for record in records]
@@ -79,23 +81,18 @@ def analyse(
     counting = characters * _COUNTING_SHARE if engine.model.manifest.kind == "lstm" else 0
     total = characters + counting
 
-    def results() -> Iterator[Rows]:
-        done = 0
-        for record, result in zip(records, engine.stream(lines, names), strict=True):
-            done += len(record.text)
-            report(done, total)
-            if record.segmentation is not None:
-                result[IMPORTED] = record.segmentation
-            yield result
-
-    corpus = SegmentedCorpus.collect(lines, rows, results())
+    sources: list[RowSource] = [ModelRows(engine, names)]
+    if IMPORTED in rows:
+        sources.append(GivenRow(IMPORTED, (record.segmentation for record in records)))
+    results = cut_lines(lines, sources, lambda done, _: report(done, total))
+    corpus = SegmentedCorpus.collect(lines, rows, results)
     words = WordCounts(corpus, engine.model.lexicon)
     report(characters + counting * 0.3, total)
     candidates = find_candidates(corpus, engine.model.lexicon)
     report(characters + counting * 0.7, total)
     places = [(record.source, record.line) for record in records]
-    analysis = Analysis(corpus, places, agreement(corpus), words, candidates)
-    analysis.disputes()
+    analysis = Analysis(corpus, places, agreement_matrix(corpus), words, candidates)
+    analysis.disagreements()
     report(total, total)
     return analysis
 

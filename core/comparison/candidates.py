@@ -8,12 +8,13 @@ from statistics import geometric_mean
 
 import regex
 
-from core.comparison.corpus import CUT_MARK, IMPORTED, SegmentedCorpus
-from core.comparison.recurring import Recurring, find_recurring
-from core.comparison.statistics import training_counts
-from core.comparison.strings import containing
-from core.criteria import UNC
-from core.models.lexicon import Lexicon
+from cijie.core.comparison.corpus import CUT_MARK, SegmentedCorpus
+from cijie.core.comparison.recurring import Recurring, find_recurring
+from cijie.core.comparison.statistics import training_counts
+from cijie.core.comparison.strings import containing
+from cijie.core.criteria import UNC
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.rows import IMPORTED
 
 _HAN = regex.compile(r"\p{Han}")
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Ints, code_points
-from core.comparison.analysis import Analysis
-from core.comparison.corpus import SegmentedCorpus
-from core.segmentation import Span
+from cijie.core.arrays import Ints, code_points
+from cijie.core.comparison.analysis import Analysis
+from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.text.segmentation import Span
 
 CONTEXT = 14  # characters on each side
 LONGEST_PASSAGE = 300  # it has to fit in a URL

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from core.arrays import Bools, Ints
-from core.segmentation import Segmentation
+from cijie.core.arrays import Bools, Ints
+from cijie.core.batching import batches
+from cijie.core.text.segmentation import Segmentation
 
-IMPORTED = "[imported]"  # the row of a segmentation that came with the text
 CUT_MARK = "|"
 
 _LINES_AT_ONCE = 500
 
 
-def with_cuts(string: str, closes: bytes) -> str:
+def spell_cuts(string: str, closes: bytes) -> str:
     """The string with a bar at each inner cut. `closes` has a byte for each of its characters."""
     edges = [0, *(gap for gap, cut in enumerate(closes[:-1], start=1) if cut), len(string)]
     return CUT_MARK.join(string[start:end].strip() for start, end in pairwise(edges))
@@ -42,8 +42,8 @@ class SegmentedCorpus:
         """`results` holds the rows of each line in turn, and is not kept."""
         offsets = np.cumsum([0, *(len(line) + 1 for line in lines)])
         opens, closes = np.zeros((2, len(criteria), offsets[-1]), dtype=np.bool_)
-        remaining, done = iter(results), 0
-        while batch := list(islice(remaining, _LINES_AT_ONCE)):
+        done = 0
+        for batch in batches(results, _LINES_AT_ONCE):
             for row, name in enumerate(criteria):
                 parts = [rows[name].bounds for rows in batch]
                 shifts = np.repeat(offsets[done : done + len(batch)], list(map(len, parts)))
@@ -70,21 +70,17 @@ class SegmentedCorpus:
         found: dict[str, tuple[str, ...]] = {}
         for name in criteria:
             cuts = self.closes[self.criteria.index(name), start:end].tobytes()
-            reading = with_cuts(self.text[start:end], cuts)
+            reading = spell_cuts(self.text[start:end], cuts)
             found[reading] = (*found.get(reading, ()), name)
         return dict(sorted(found.items(), key=lambda item: -len(item[1])))
 
-    def results(self, criteria: Sequence[str]) -> Iterator[dict[str, Segmentation]]:
-        """The rows of each line again, as they were collected but for the probabilities."""
-        rows = {name: self.criteria.index(name) for name in criteria}
-        for first in range(0, len(self), _LINES_AT_ONCE):
-            numbers = range(first, min(first + _LINES_AT_ONCE, len(self)))
-            columns = {name: self._segmentations(row, numbers) for name, row in rows.items()}
-            for position in range(len(numbers)):
-                yield {name: column[position] for name, column in columns.items()}
+    def row(self, name: str) -> Iterator[Segmentation]:
+        """Each line's words again, as they were collected but for the probabilities."""
+        for numbers in batches(range(len(self)), _LINES_AT_ONCE):
+            yield from self._segmentations(self.criteria.index(name), numbers)
 
-    def _segmentations(self, row: int, numbers: range) -> list[Segmentation]:
-        offsets = self.offsets[numbers.start : numbers.stop + 1]
+    def _segmentations(self, row: int, numbers: Sequence[int]) -> list[Segmentation]:
+        offsets = self.offsets[numbers[0] : numbers[-1] + 2]
         span = slice(offsets[0], offsets[-1])
         starts = np.flatnonzero(self.opens[row, span]) + offsets[0]
         ends = np.flatnonzero(self.closes[row, span]) + offsets[0] + 1

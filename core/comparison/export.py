@@ -7,11 +7,13 @@ import zipfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.comparison.analysis import Progress
-from core.comparison.corpus import IMPORTED, SegmentedCorpus
-from core.formats.provenance import Provenance
-from core.formats.records import Output, Record
-from core.formats.writing import Results, write
+from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.records import Output, Record
+from cijie.core.formats.writing import Results, write
+from cijie.core.pipeline import cut_records
+from cijie.core.progress import Progress, unwatched
+from cijie.core.rows import IMPORTED, GivenRow
 
 LARGEST_UNZIPPED = 30_000_000  # bytes; the file has to wait in a server's memory
 
@@ -27,18 +29,18 @@ def package(
     criteria: Sequence[str],
     output: Output,
     provenance: Provenance,
-    report: Progress = lambda done, total: None,
+    report: Progress = unwatched,
 ) -> Package:
     """If the imported row is asked for, lines that came without words are left out."""
+    imported = (record.segmentation for record in records)
+    sources = [GivenRow(name, corpus.row(name)) for name in criteria if name != IMPORTED]
+    sources += [GivenRow(IMPORTED, imported)] * (IMPORTED in criteria)
 
     def results() -> Results:
-        cut = corpus.results([name for name in criteria if name != IMPORTED])
-        for done, (record, rows) in enumerate(zip(records, cut, strict=True)):
+        for done, (record, rows) in enumerate(cut_records(records, sources)):
             report(done, len(records))
-            if IMPORTED not in criteria:
+            if len(rows) == len(sources):
                 yield record, rows
-            elif record.segmentation is not None:
-                yield record, rows | {IMPORTED: record.segmentation}
 
     with tempfile.TemporaryFile() as file:
         write(output, results(), provenance, file)

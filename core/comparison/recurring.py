@@ -7,10 +7,10 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from core.arrays import Bools, Ints, code_points
-from core.comparison.corpus import with_cuts
-from core.comparison.strings import Keys, SpanKeys, locate, slices
-from core.text.folding import CharacterTable
+from cijie.core.arrays import Bools, Ints, code_points
+from cijie.core.comparison.corpus import spell_cuts
+from cijie.core.comparison.strings import Keys, SpanKeys, locate, slices
+from cijie.core.text.folding import CharacterTable
 
 LEAST_FREQUENCY = 3
 LONGEST = 10
@@ -115,4 +115,4 @@ def _commonest(owners: Ints, values: NDArray[np.integer]) -> tuple[Ints, Ints]:
 
 
 def _spell(string: str, cuts: int) -> str:
-    return with_cuts(string, bytes(cuts >> gap & 1 for gap in range(len(string)))) if cuts else ""
+    return spell_cuts(string, bytes(cuts >> gap & 1 for gap in range(len(string)))) if cuts else ""

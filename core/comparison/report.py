@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.comparison import tables
-from core.comparison.analysis import Analysis
-from core.comparison.candidates import select_candidates
-from core.comparison.concordance import concordance
-from core.comparison.disputes import Kind
-from core.errors import CijieError
-from core.formats.provenance import Provenance
-from core.formats.tables import write_csv, write_sheets
-from core.storage import replacing
+from cijie.core.comparison import tables
+from cijie.core.comparison.analysis import Analysis
+from cijie.core.comparison.candidates import select_candidates
+from cijie.core.comparison.concordance import concordance
+from cijie.core.comparison.disagreements import Overlap
+from cijie.core.errors import CijieError
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.tables import write_csv, write_sheets
+from cijie.core.storage import replacing
 
 REPORT_VERSION = 1
 EXAMPLES = 3  # concordance lines for each disagreement, unless a search narrows them
@@ -26,14 +26,14 @@ EXAMPLES = 3  # concordance lines for each disagreement, unless a search narrows
 @dataclass(frozen=True)
 class Selection:
     search: str = ""
-    kind: Kind | None = None
+    kind: Overlap | None = None
     top: int | None = None
     group_numbers: bool = True
     punctuation: bool = False
 
 
 @dataclass(frozen=True)
-class Report:
+class AnalysisReport:
     provenance: Provenance
     criteria: tuple[str, ...]
     lines: int
@@ -88,18 +88,21 @@ def check_destination(path: Path, names: Sequence[str]) -> None:
 
 def make_report(
     analysis: Analysis, provenance: Provenance, names: Sequence[str], selection: Selection
-) -> Report:
+) -> AnalysisReport:
     search, top, punctuation = selection.search, selection.top, selection.punctuation
-    words, disputes = analysis.words, analysis.disputes(group_numbers=selection.group_numbers)
-    disputed = disputes.select(search, selection.kind)[:top]
+    words, disagreements = (
+        analysis.words,
+        analysis.disagreements(group_numbers=selection.group_numbers),
+    )
+    disputed = disagreements.select(search, selection.kind)[:top]
 
     def examples() -> pd.DataFrame:
-        spans = [disputes.spans(number)[: None if search else EXAMPLES] for number in disputed]
+        spans = [disagreements.spans(number)[: None if search else EXAMPLES] for number in disputed]
         joined = np.concatenate([np.empty((0, 2), dtype=np.int64), *spans])
         return tables.concordance_table(concordance(analysis, joined, analysis.criteria))
 
     makers = {
-        "disagreements": lambda: tables.disputes_table(disputes, disputed),
+        "disagreements": lambda: tables.disagreements_table(disagreements, disputed),
         "agreement": lambda: tables.agreement_table(analysis),
         "statistics": lambda: tables.statistics_table(words, punctuation=punctuation),
         "words": lambda: tables.words_table(
@@ -112,7 +115,9 @@ def make_report(
     }
     lines = len(analysis.corpus)
     made = {str(name): makers[name]() for name in names}
-    return Report(provenance, analysis.criteria, lines, len(analysis.corpus.text) - lines, made)
+    return AnalysisReport(
+        provenance, analysis.criteria, lines, len(analysis.corpus.text) - lines, made
+    )
 
 
 def _rows(table: pd.DataFrame) -> list[list[object]]:

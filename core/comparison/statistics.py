@@ -7,17 +7,17 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from core.arrays import Bools, Ints
-from core.comparison.corpus import SegmentedCorpus
-from core.comparison.strings import SpanKeys, containing, slices
-from core.criteria import UNC
-from core.models.lexicon import Lexicon
-from core.scoring import Counts, share
+from cijie.core.arrays import Bools, Ints
+from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.comparison.strings import SpanKeys, containing, slices
+from cijie.core.criteria import UNC
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.scoring.counts import Counts, share
 
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 
 
-def agreement(corpus: SegmentedCorpus) -> NDArray[np.float64]:
+def agreement_matrix(corpus: SegmentedCorpus) -> NDArray[np.float64]:
     """Word F1 between each two rows, punctuation included, as `cijie score` counts it."""
     matrix = np.ones((len(corpus.criteria),) * 2)
     sizes = corpus.closes.sum(axis=1).tolist()

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Bools, Ints, code_points
-from core.text.folding import fold
+from cijie.core.arrays import Bools, Ints, code_points
+from cijie.core.text.folding import fold
 
 Keys = NDArray[np.uint64]
 

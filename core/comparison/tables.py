@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from core.arrays import Ints
-from core.comparison.analysis import Analysis
-from core.comparison.candidates import Candidate
-from core.comparison.concordance import Line
-from core.comparison.disputes import Disputes
-from core.comparison.statistics import WordCounts
+from cijie.core.arrays import Ints
+from cijie.core.comparison.analysis import Analysis
+from cijie.core.comparison.candidates import Candidate
+from cijie.core.comparison.concordance import Line
+from cijie.core.comparison.disagreements import Disagreements
+from cijie.core.comparison.statistics import WordCounts
 
 
 def describe(readings: Iterable[tuple[str, Sequence[str]]]) -> str:
@@ -18,14 +18,19 @@ def describe(readings: Iterable[tuple[str, Sequence[str]]]) -> str:
     return "; ".join(f"{reading} ({' '.join(names)})" for reading, names in readings)
 
 
-def disputes_table(disputes: Disputes, numbers: Ints) -> pd.DataFrame:
+def disagreements_table(disagreements: Disagreements, numbers: Ints) -> pd.DataFrame:
     """A line for each variant, with how often each criterion chose it."""
-    names = disputes.criteria
+    names = disagreements.criteria
     lines = []
     for number in numbers.tolist():
-        dispute = disputes[number]
-        shared = (dispute.string, str(dispute.kind), dispute.frequency, dispute.undisputed)
-        for variant in dispute.variants:
+        disagreement = disagreements[number]
+        shared = (
+            disagreement.string,
+            str(disagreement.kind),
+            disagreement.frequency,
+            disagreement.undisputed,
+        )
+        for variant in disagreement.variants:
             counts = (variant.counts.get(name, 0) for name in names)
             lines.append((*shared, variant.reading, " ".join(variant.usual), *counts))
     header = ["string", "kind", "frequency", "undisputed", "variant", "chosen_by"]

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import regex
 
-from core.criteria import ALL, resolve
-from core.dictionary.entry import Entry, Kind, kind_of, make_entry
-from core.dictionary.lines import from_fields
-from core.errors import CijieError
-from core.formats.headers import column_names, find_text_column
-from core.formats.tables import Row
-from core.text.folding import fold
+from cijie.core.criteria import ALL, resolve
+from cijie.core.dictionary.entry import Entry, Kind, kind_of, make_entry
+from cijie.core.dictionary.lines import from_fields
+from cijie.core.errors import CijieError
+from cijie.core.formats.headers import column_names, find_text_column
+from cijie.core.formats.tables import Row
+from cijie.core.text.folding import fold
 
 HEADER = ("word", "kind", "criteria", "note", "frequency", "tag")
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import regex
 
-from core.errors import CijieError
-from core.text.folding import fold
+from cijie.core.errors import CijieError
+from cijie.core.text.folding import fold
 
 SPLIT_MARK = "|"
 LONGEST_ENTRY = 200

@@ -7,13 +7,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from core.arrays import Bools, Ints, Symbols
-from core.dictionary.entry import Entry
-from core.dictionary.shelf import Shelf
-from core.text.folding import fold
+from cijie.core.arrays import Bools, Ints, Symbols
+from cijie.core.dictionary.entry import Entry
+from cijie.core.dictionary.packed import PackedEntries
+from cijie.core.text.folding import fold
 
-# Single edits rebuild the newest shelf only, and a new one is begun once it holds this many.
-_SMALL_SHELF = 500
+# Single edits rebuild the newest pack only, and a new one is begun once it holds this many.
+_SMALL_PACK = 500
 
 _versions = count()
 
@@ -25,32 +25,34 @@ class Match(NamedTuple):
 
 
 class Found(NamedTuple):
-    """The occurrences of one shelf's entries."""
+    """The occurrences of one pack's entries."""
 
-    shelf: Shelf
+    pack: PackedEntries
     starts: Ints
     ends: Ints
     slots: Ints
 
 
-class _Stock(NamedTuple):
-    shelf: Shelf
+class _Layer(NamedTuple):
+    """A pack, and which of its entries have not been removed since."""
+
+    pack: PackedEntries
     alive: Bools
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> Self:
-        shelf = Shelf(entries)
-        return cls(shelf, np.ones(len(shelf), dtype=np.bool_))
+        pack = PackedEntries(entries)
+        return cls(pack, np.ones(len(pack), dtype=np.bool_))
 
     def entries(self, slots: Iterable[int]) -> list[Entry]:
-        return [self.shelf.entry(slot) for slot in slots if self.alive[slot]]
+        return [self.pack.entry(slot) for slot in slots if self.alive[slot]]
 
     def without(self, entries: Sequence[Entry]) -> Self:
         doomed = [
             slot
             for entry in entries
-            for slot in self.shelf.slots_of(entry.key)
-            if self.alive[slot] and self.shelf.entry(slot).identity == entry.identity
+            for slot in self.pack.slots_of(entry.key)
+            if self.alive[slot] and self.pack.entry(slot).identity == entry.identity
         ]
         if not doomed:
             return self
@@ -60,7 +62,7 @@ class _Stock(NamedTuple):
 
 
 class Dictionary:
-    """Readers take no lock: an edit swaps in a new tuple of shelves and alters none.
+    """Readers take no lock: an edit swaps in a new tuple of packs and alters none.
 
     Only what bears on a cut is kept, so the entries that come back have no note.
     """
@@ -68,15 +70,15 @@ class Dictionary:
     def __init__(self, entries: Iterable[Entry] = (), name: str = "") -> None:
         self.name = name
         self.version = next(_versions)  # no two states of any dictionaries share one
-        self._stocks: tuple[_Stock, ...] = (_Stock.of(entries),)
+        self._layers: tuple[_Layer, ...] = (_Layer.of(entries),)
         self._editing = threading.Lock()
 
     def __len__(self) -> int:
-        return sum(int(np.count_nonzero(stock.alive)) for stock in self._stocks)
+        return sum(int(np.count_nonzero(layer.alive)) for layer in self._layers)
 
     def __iter__(self) -> Iterator[Entry]:
-        for shelf, alive in self._stocks:
-            yield from map(shelf.entry, np.flatnonzero(alive).tolist())
+        for pack, alive in self._layers:
+            yield from map(pack.entry, np.flatnonzero(alive).tolist())
 
     def __contains__(self, word: str) -> bool:
         return bool(self.entries_for(word))
@@ -90,30 +92,30 @@ class Dictionary:
     def update(self, add: Sequence[Entry] = (), remove: Sequence[Entry] = ()) -> None:
         """Remove, then add, as one step to any reader."""
         with self._editing:
-            stocks = [stock.without(remove) for stock in self._stocks]
-            if add and stocks and len(stocks[-1].shelf) < _SMALL_SHELF:
-                newest = stocks.pop()
-                add = [*newest.entries(range(len(newest.shelf))), *add]
+            layers = [layer.without(remove) for layer in self._layers]
+            if add and layers and len(layers[-1].pack) < _SMALL_PACK:
+                newest = layers.pop()
+                add = [*newest.entries(range(len(newest.pack))), *add]
             if add:
-                stocks.append(_Stock.of(add))
-            self._stocks = tuple(stock for stock in stocks if stock.alive.any())
+                layers.append(_Layer.of(add))
+            self._layers = tuple(layer for layer in layers if layer.alive.any())
             self.version = next(_versions)
 
     def snapshot(self) -> Self:
         """A copy that later edits do not reach. It shares the entries, so it costs nothing."""
         twin = type(self)(name=self.name)
         with self._editing:
-            twin._stocks, twin.version = self._stocks, self.version
+            twin._layers, twin.version = self._layers, self.version
         return twin
 
     def entries_for(self, word: str) -> list[Entry]:
         """The entries that match exactly this string, in any width, case or script."""
         key = fold(word)
-        return [e for stock in self._stocks for e in stock.entries(stock.shelf.slots_of(key))]
+        return [e for layer in self._layers for e in layer.entries(layer.pack.slots_of(key))]
 
     def entries_with_invisible(self) -> list[Entry]:
-        return [e for stock in self._stocks for e in stock.entries(stock.shelf.with_invisible)]
+        return [e for layer in self._layers for e in layer.entries(layer.pack.with_invisible)]
 
     def find(self, symbols: Symbols) -> list[Found]:
         """Every occurrence of every entry in the code points of a folded text."""
-        return [Found(shelf, *shelf.find(symbols, alive)) for shelf, alive in self._stocks]
+        return [Found(pack, *pack.find(symbols, alive)) for pack, alive in self._layers]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from core.dictionary.entry import Entry, Kind, kind_of, make_entry
+from cijie.core.dictionary.entry import Entry, Kind, kind_of, make_entry
 
 _LONGEST_LINE = 1_000  # far beyond any valid entry, and it keeps the patterns quick
 _LONGEST_TAG = 4  # where a tag could as well be a word

@@ -6,21 +6,21 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Bools, Ints, code_points, ranges
-from core.dictionary.entry import Kind
-from core.dictionary.index import Dictionary, Match
-from core.dictionary.shelf import Rule, Shelf
+from cijie.core.arrays import Bools, Ints, code_points, ranges
+from cijie.core.dictionary.entry import Kind
+from cijie.core.dictionary.index import Dictionary, Match
+from cijie.core.dictionary.packed import PackedEntries, Rule
 
 
 @dataclass(frozen=True)
 class Matches:
     """Occurrences as parallel arrays, since a large dictionary has more than one a character."""
 
-    shelves: Sequence[Shelf]
+    packs: Sequence[PackedEntries]
     rules: Sequence[Rule]
     starts: Ints
     ends: Ints
-    shelf_numbers: Ints
+    pack_numbers: Ints
     slots: Ints
     rule_numbers: Ints
 
@@ -28,16 +28,16 @@ class Matches:
         return len(self.starts)
 
     def __iter__(self) -> Iterator[Match]:
-        columns = (self.starts, self.ends, self.shelf_numbers, self.slots)
-        for start, end, shelf, slot in zip(*(c.tolist() for c in columns), strict=True):
-            yield Match(start, end, self.shelves[shelf].entry(slot))
+        columns = (self.starts, self.ends, self.pack_numbers, self.slots)
+        for start, end, pack, slot in zip(*(c.tolist() for c in columns), strict=True):
+            yield Match(start, end, self.packs[pack].entry(slot))
 
     def select(self, which: Bools | Ints) -> Self:
         return replace(
             self,
             starts=self.starts[which],
             ends=self.ends[which],
-            shelf_numbers=self.shelf_numbers[which],
+            pack_numbers=self.pack_numbers[which],
             slots=self.slots[which],
             rule_numbers=self.rule_numbers[which],
         )
@@ -68,17 +68,17 @@ class Matches:
 
 def occurrences(dictionaries: Iterable[Dictionary], folded: str) -> Matches:
     symbols = code_points(folded)
-    shelves: list[Shelf] = []
+    packs: list[PackedEntries] = []
     rules: list[Rule] = []
     tables = [np.zeros((5, 0), dtype=np.int64)]
     for dictionary in dictionaries:
-        for shelf, starts, ends, slots in dictionary.find(symbols):
-            shelf_numbers = np.full_like(slots, len(shelves))
-            rule_numbers = shelf.rule_numbers[slots] + len(rules)
-            tables.append(np.stack([starts, ends, shelf_numbers, slots, rule_numbers]))
-            shelves.append(shelf)
-            rules.extend(shelf.rules)
-    return Matches(shelves, rules, *np.hstack(tables))
+        for pack, starts, ends, slots in dictionary.find(symbols):
+            pack_numbers = np.full_like(slots, len(packs))
+            rule_numbers = pack.rule_numbers[slots] + len(rules)
+            tables.append(np.stack([starts, ends, pack_numbers, slots, rule_numbers]))
+            packs.append(pack)
+            rules.extend(pack.rules)
+    return Matches(packs, rules, *np.hstack(tables))
 
 
 def fits(matches: Matches, is_open: Bools) -> Bools:

@@ -6,22 +6,22 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path, PurePath
 
-from core.criteria import BUILT_IN, UNC
-from core.dictionary.columns import find_layout, is_header
-from core.dictionary.entry import Entry, Kind, kind_of, make_entry
-from core.dictionary.index import Dictionary
-from core.dictionary.lines import has_count_or_tag, parse_line
-from core.dictionary.report import Remark, Status
-from core.errors import CijieError
-from core.formats.decoding import decode, split_lines
-from core.formats.limits import check_lines, check_size
-from core.formats.paths import read_whole
-from core.formats.tables import is_table, read_table
+from cijie.core.criteria import BUILT_IN, UNC
+from cijie.core.dictionary.columns import find_layout, is_header
+from cijie.core.dictionary.entry import Entry, Kind, kind_of, make_entry
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.dictionary.lines import has_count_or_tag, parse_line
+from cijie.core.dictionary.report import LineStatus, Remark
+from cijie.core.errors import CijieError
+from cijie.core.formats.decoding import decode, split_lines
+from cijie.core.formats.limits import check_lines, check_size
+from cijie.core.formats.paths import read_whole
+from cijie.core.formats.tables import is_table, read_table
 
 _WORKBOOK_SIGNATURE = b"PK\x03\x04"
 
 
-class Format(StrEnum):
+class DictionaryFormat(StrEnum):
     LIST = "list"
     JIEBA = "jieba"
     PKUSEG = "pkuseg"
@@ -31,7 +31,7 @@ class Format(StrEnum):
 
     @property
     def is_table(self) -> bool:
-        return self in (Format.CSV, Format.TSV, Format.XLSX)
+        return self in (DictionaryFormat.CSV, DictionaryFormat.TSV, DictionaryFormat.XLSX)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class ImportOptions:
 
     kind: Kind = Kind.SUGGEST  # of the entries that state none
     known_criteria: tuple[str, ...] = (*BUILT_IN, UNC)
-    format: Format | None = None
+    format: DictionaryFormat | None = None
     encoding: str | None = None
     sheet: str | None = None
     column: str | None = None
@@ -87,14 +87,18 @@ class DictionaryFile:
         self._rows = table.rows
         self.choose_column(options.column)
         self.encoding, self.sheets, self.sheet = table.encoding or "", table.sheets, table.sheet
-        by_name = Format.CSV if PurePath(self.name).suffix.lower() == ".csv" else Format.TSV
-        self.format = Format.XLSX if table.sheets else options.format or by_name
+        by_name = (
+            DictionaryFormat.CSV
+            if PurePath(self.name).suffix.lower() == ".csv"
+            else DictionaryFormat.TSV
+        )
+        self.format = DictionaryFormat.XLSX if table.sheets else options.format or by_name
 
     def _read_rows(self) -> Iterator[tuple[int, Entry | Remark]]:
         layout, options = self._layout, self._options
         heading = CijieError("Read as a title or a header.")
         for line, cells in self._rows[: layout.first_row]:
-            yield line, Remark(line, ", ".join(cells), Status.SKIPPED, heading)
+            yield line, Remark(line, ", ".join(cells), LineStatus.SKIPPED, heading)
         for line, cells in self._rows[layout.first_row :]:
             try:
                 yield line, layout.entry(cells, options.kind, options.known_criteria)
@@ -103,8 +107,8 @@ class DictionaryFile:
 
     def _read_lines(self) -> Iterator[tuple[int, Entry | Remark]]:
         kind = self._options.kind
-        parse = partial(parse_line, kind=kind, is_jieba=self.format is Format.JIEBA)
-        is_literal = self._options.format in (Format.LIST, Format.PKUSEG)
+        parse = partial(parse_line, kind=kind, is_jieba=self.format is DictionaryFormat.JIEBA)
+        is_literal = self._options.format in (DictionaryFormat.LIST, DictionaryFormat.PKUSEG)
         for line, text in enumerate(self._lines, start=1):
             # Files that were joined end to end have a byte order mark at each seam.
             text = text.removeprefix("\ufeff")
@@ -131,7 +135,7 @@ def load_dictionary(
         for _, found in file:
             if isinstance(found, Entry):
                 yield found
-            elif found.status is Status.REJECTED:
+            elif found.status is LineStatus.REJECTED:
                 rejected.append(found)
 
     dictionary = Dictionary(entries(), name=PurePath(file.name).name)
@@ -147,12 +151,16 @@ def load_dictionary(
     )
 
 
-def _detect(lines: Sequence[str]) -> Format:
+def _detect(lines: Sequence[str]) -> DictionaryFormat:
     if any(map(has_count_or_tag, lines)):
-        return Format.JIEBA
-    return Format.PKUSEG if any("\t" in line.strip() for line in lines) else Format.LIST
+        return DictionaryFormat.JIEBA
+    return (
+        DictionaryFormat.PKUSEG
+        if any("\t" in line.strip() for line in lines)
+        else DictionaryFormat.LIST
+    )
 
 
 def _rejection(line: int, text: str, error: CijieError) -> Remark:
     shown = text if len(text) <= 80 else f"{text[:80]}…"
-    return Remark(line, shown, Status.REJECTED, error.with_traceback(None))
+    return Remark(line, shown, LineStatus.REJECTED, error.with_traceback(None))

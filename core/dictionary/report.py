@@ -6,11 +6,11 @@ from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
 
-from core.dictionary.entry import Entry, Identity, first_invisible
-from core.errors import CijieError
+from cijie.core.dictionary.entry import Entry, Identity, first_invisible
+from cijie.core.errors import CijieError
 
 
-class Status(StrEnum):
+class LineStatus(StrEnum):
     """The gravest first. An accepted line has a remark only if it may never fire."""
 
     REJECTED = "rejected"
@@ -22,7 +22,7 @@ class Status(StrEnum):
 class Remark(NamedTuple):
     line: int
     text: str
-    status: Status
+    status: LineStatus
     reason: CijieError  # never raised: it is a message that can be translated
 
     def as_cells(self) -> tuple[int, str, str, str]:
@@ -30,54 +30,57 @@ class Remark(NamedTuple):
 
 
 @dataclass
-class Reading:
+class EntriesRead:
     """The distinct entries of a file, and a remark on each line that calls for one."""
 
     entries: list[Entry] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
 
-    def report(self, already_present: Collection[int] = ()) -> "Report":
+    def report(self, already_present: Collection[int] = ()) -> "ImportReport":
         """`already_present` holds the indices of the entries that the dictionary had before."""
         reason = CijieError("The dictionary has it already.")
         known = {
-            self.lines[i]: Remark(self.lines[i], self.entries[i].text, Status.DUPLICATE, reason)
+            self.lines[i]: Remark(self.lines[i], self.entries[i].text, LineStatus.DUPLICATE, reason)
             for i in already_present
         }
         by_line = {remark.line: remark for remark in self.remarks} | known
         remarks = [by_line[line] for line in sorted(by_line)]
         statuses = [remark.status for remark in remarks]
         accepted = len(self.entries) - len(already_present)
-        return Report(
-            accepted, statuses.count(Status.DUPLICATE), statuses.count(Status.REJECTED), remarks
+        return ImportReport(
+            accepted,
+            statuses.count(LineStatus.DUPLICATE),
+            statuses.count(LineStatus.REJECTED),
+            remarks,
         )
 
 
-class Report(NamedTuple):
+class ImportReport(NamedTuple):
     accepted: int
     duplicates: int
     rejected: int
     remarks: list[Remark]
 
     def gravest(self, limit: int | None) -> list[Remark]:
-        by_status = (r for status in Status for r in self.remarks if r.status is status)
+        by_status = (r for status in LineStatus for r in self.remarks if r.status is status)
         return list(islice(by_status, limit))
 
 
-def read_entries(file: Iterable[tuple[int, Entry | Remark]]) -> Reading:
-    reading = Reading()
+def read_entries(file: Iterable[tuple[int, Entry | Remark]]) -> EntriesRead:
+    reading = EntriesRead()
     first_lines: dict[Identity, int] = {}
     for line, found in file:
         if isinstance(found, Remark):
             reading.remarks.append(found)
         elif (first := first_lines.setdefault(found.identity, line)) != line:
             reason = CijieError("It repeats line {line}.", line=first)
-            reading.remarks.append(Remark(line, found.text, Status.DUPLICATE, reason))
+            reading.remarks.append(Remark(line, found.text, LineStatus.DUPLICATE, reason))
         else:
             reading.entries.append(found)
             reading.lines.append(line)
             if doubt := _doubt(found):
-                reading.remarks.append(Remark(line, found.text, Status.ACCEPTED, doubt))
+                reading.remarks.append(Remark(line, found.text, LineStatus.ACCEPTED, doubt))
     return reading
 
 

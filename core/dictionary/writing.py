@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from core.dictionary.columns import HEADER
-from core.dictionary.entry import Entry, Kind, kind_of
-from core.dictionary.lines import parse_line
-from core.dictionary.reading import Format
-from core.errors import CijieError
-from core.formats.tables import write_csv, write_xlsx
+from cijie.core.dictionary.columns import HEADER
+from cijie.core.dictionary.entry import Entry, Kind, kind_of
+from cijie.core.dictionary.lines import parse_line
+from cijie.core.dictionary.reading import DictionaryFormat
+from cijie.core.errors import CijieError
+from cijie.core.formats.tables import write_csv, write_xlsx
 
-SUFFIXES = {form: f".{form}" if form.is_table else ".txt" for form in Format}
+SUFFIXES = {form: f".{form}" if form.is_table else ".txt" for form in DictionaryFormat}
 
 
 class Export(NamedTuple):
@@ -19,17 +19,19 @@ class Export(NamedTuple):
     losses: list[CijieError]  # never raised: messages that can be translated
 
 
-def format_for(file: str) -> Format:
+def format_for(file: str) -> DictionaryFormat:
     """A table's format by its suffix; any other file is a plain list."""
-    tables = (form for form in Format if form.is_table)
-    return next((form for form in tables if file.lower().endswith(SUFFIXES[form])), Format.LIST)
+    tables = (form for form in DictionaryFormat if form.is_table)
+    return next(
+        (form for form in tables if file.lower().endswith(SUFFIXES[form])), DictionaryFormat.LIST
+    )
 
 
-def export_entries(entries: Sequence[Entry], form: Format) -> Export:
-    if form is Format.XLSX:
+def export_entries(entries: Sequence[Entry], form: DictionaryFormat) -> Export:
+    if form is DictionaryFormat.XLSX:
         return Export(write_xlsx(HEADER, map(_row, entries), "Dictionary"), len(entries), [])
     if form.is_table:
-        delimiter = "\t" if form is Format.TSV else ","
+        delimiter = "\t" if form is DictionaryFormat.TSV else ","
         return Export(write_csv(HEADER, map(_row, entries), delimiter), len(entries), [])
     write = _LINE_WRITERS[form]
     lines = [(entry, write(entry)) for entry in entries]
@@ -86,15 +88,19 @@ def _one_word(tag: str) -> str:
     return "_".join(tag.split())
 
 
-_LINE_WRITERS = {Format.LIST: _list_line, Format.JIEBA: _jieba_line, Format.PKUSEG: _pkuseg_line}
+_LINE_WRITERS = {
+    DictionaryFormat.LIST: _list_line,
+    DictionaryFormat.JIEBA: _jieba_line,
+    DictionaryFormat.PKUSEG: _pkuseg_line,
+}
 
 
-def _losses(entries: Sequence[Entry], form: Format) -> list[CijieError]:
+def _losses(entries: Sequence[Entry], form: DictionaryFormat) -> list[CijieError]:
     def count(test: Callable[[Entry], object]) -> int:
         return sum(1 for entry in entries if test(entry))
 
     losses = []
-    if form is Format.PKUSEG:
+    if form is DictionaryFormat.PKUSEG:
         if number := count(lambda entry: entry.kind is Kind.SUGGEST):
             losses.append(CijieError("Suggestions that pkuseg will force: {count}.", count=number))
     elif number := count(lambda entry: entry.kind is Kind.FORCE):
@@ -103,10 +109,14 @@ def _losses(entries: Sequence[Entry], form: Format) -> list[CijieError]:
         losses.append(CijieError("Entries that lose their criteria: {count}.", count=number))
     if number := count(lambda entry: entry.note):
         losses.append(CijieError("Notes left out: {count}.", count=number))
-    if form is not Format.JIEBA and (number := count(lambda entry: entry.frequency is not None)):
+    if form is not DictionaryFormat.JIEBA and (
+        number := count(lambda entry: entry.frequency is not None)
+    ):
         losses.append(CijieError("Frequencies left out: {count}.", count=number))
-    if form is not Format.PKUSEG and (
-        number := count(lambda entry: entry.tag and (form is Format.LIST or not _jieba_tag(entry)))
+    if form is not DictionaryFormat.PKUSEG and (
+        number := count(
+            lambda entry: entry.tag and (form is DictionaryFormat.LIST or not _jieba_tag(entry))
+        )
     ):
         losses.append(CijieError("Tags left out: {count}.", count=number))
     return losses

@@ -9,8 +9,8 @@ import re
 from collections import Counter
 from functools import cache
 
-from core.errors import CijieError
-from core.text.folding import fold
+from cijie.core.errors import CijieError
+from cijie.core.text.folding import fold
 
 UTF8, GB18030, BIG5, HKSCS = "utf-8", "gb18030", "cp950", "big5hkscs"
 UTF16_LE, UTF16_BE = "utf-16-le", "utf-16-be"

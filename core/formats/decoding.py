@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from core.errors import CijieError
-from core.formats.charsets import (
+from cijie.core.errors import CijieError
+from cijie.core.formats.charsets import (
     BIG5,
     GB18030,
     HKSCS,

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
-from core.formats.headers import HAN
-from core.formats.records import Format
-from core.formats.segmented import BMES_TAG, tagged_character
+from cijie.core.formats.headers import HAN
+from cijie.core.formats.records import Format
+from cijie.core.formats.segmented import BMES_TAG, tagged_character
 
 SUFFIXES = {
     ".csv": Format.CSV,

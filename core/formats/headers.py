@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
-from core.errors import CijieError
-from core.formats.tables import Row
+from cijie.core.errors import CijieError
+from cijie.core.formats.tables import Row
 
 TEXT_NAMES = (
     *("text", "sentence", "content", "utterance", "paragraph", "body"),

@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 
-from core.errors import CijieError
-from core.formats.headers import TEXT_NAMES
-from core.formats.records import Record
-from core.formats.segmented import Chooser, Numbered, aligned
-from core.segmentation import Segmentation
+from cijie.core.errors import CijieError
+from cijie.core.formats.headers import TEXT_NAMES
+from cijie.core.formats.records import Record
+from cijie.core.formats.segmented import Chooser, Numbered, aligned
+from cijie.core.text.segmentation import Segmentation
 
 JSONL_VERSION = 1
 

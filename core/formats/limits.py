@@ -3,7 +3,7 @@
 import zipfile
 from typing import IO
 
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 MEGABYTE = 1 << 20
 MAX_BYTES = 200 * MEGABYTE

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import groupby
 
-from core.formats.headers import column_names
-from core.formats.jsonl import JSONL_VERSION
-from core.formats.provenance import Provenance
-from core.formats.records import Record
-from core.segmentation import Segmentation
+from cijie.core.formats.headers import column_names
+from cijie.core.formats.jsonl import JSONL_VERSION
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.records import Record
+from cijie.core.text.segmentation import Segmentation
 
 Results = Iterable[tuple[Record, Mapping[str, Segmentation]]]
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import IO
 
-from core.alignment import align
-from core.formats.limits import archive_members, damaged
-from core.formats.records import Record
+from cijie.core.formats.limits import archive_members, damaged
+from cijie.core.formats.records import Record
+from cijie.core.text.alignment import align
 
 # Tables count, text boxes do not. Tracked changes are taken as accepted; ruby is left out.
 _PARAGRAPHS = ".//w:p[not(ancestor::w:txbxContent)]"

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import IO
 
-from core.errors import CijieError
-from core.formats.limits import MAX_BYTES, check_size
+from cijie.core.errors import CijieError
+from cijie.core.formats.limits import MAX_BYTES, check_size
 
 DASH = Path("-")  # stands for standard input or output
 

@@ -7,20 +7,20 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from core.criteria import BUILT_IN, UNC
-from core.errors import CijieError
-from core.formats import segmented
-from core.formats.decoding import Lines
-from core.formats.detection import detect_format, format_of_name
-from core.formats.headers import cells_of, column_names, find_header, find_text_column
-from core.formats.jsonl import read_jsonl
-from core.formats.limits import archive_members, check_lines, check_size
-from core.formats.paragraphs import read_docx, split_sentences
-from core.formats.paths import file_name, open_file, read_whole
-from core.formats.records import Document, Format, ReadOptions, Record
-from core.formats.tables import Row, delimited_rows, filled_rows
-from core.formats.workbooks import Workbook
-from core.segmentation import Segmentation
+from cijie.core.criteria import BUILT_IN, UNC
+from cijie.core.errors import CijieError
+from cijie.core.formats import segmented
+from cijie.core.formats.decoding import Lines
+from cijie.core.formats.detection import detect_format, format_of_name
+from cijie.core.formats.headers import cells_of, column_names, find_header, find_text_column
+from cijie.core.formats.jsonl import read_jsonl
+from cijie.core.formats.limits import archive_members, check_lines, check_size
+from cijie.core.formats.paragraphs import read_docx, split_sentences
+from cijie.core.formats.paths import file_name, open_file, read_whole
+from cijie.core.formats.records import Document, Format, ReadOptions, Record
+from cijie.core.formats.tables import Row, delimited_rows, filled_rows
+from cijie.core.formats.workbooks import Workbook
+from cijie.core.text.segmentation import Segmentation
 
 __all__ = [
     "Attempt",

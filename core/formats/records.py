@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from core.segmentation import Segmentation
+    from cijie.core.text.segmentation import Segmentation
 
 
 class Format(StrEnum):

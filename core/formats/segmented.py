@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from core.alignment import align, from_words
-from core.errors import CijieError
-from core.formats.records import Record
-from core.segmentation import Segmentation
+from cijie.core.errors import CijieError
+from cijie.core.formats.records import Record
+from cijie.core.text.alignment import align, from_words
+from cijie.core.text.segmentation import Segmentation
 
 BMES_TAG = re.compile(r"[BMIES]\d?(?:[-_]\S+)?", re.IGNORECASE)
 

@@ -1,20 +1,15 @@
-"""The files that are to be segmented, as one stream of records and then of results."""
+"""The files that are to be segmented, as one stream of records."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
-from core.errors import CijieError
-from core.formats.detection import format_of_name
-from core.formats.line_writers import Results
-from core.formats.paths import DASH, check_readable, file_name, open_file
-from core.formats.reading import Reader
-from core.formats.records import Format, Output, ReadOptions, Record
-
-if TYPE_CHECKING:
-    from core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.formats.detection import format_of_name
+from cijie.core.formats.paths import DASH, check_readable, file_name, open_file
+from cijie.core.formats.reading import Reader
+from cijie.core.formats.records import Format, Output, ReadOptions, Record
 
 # Plain text under such a name would not open, or would be misread.
 _FOREIGN_SUFFIXES = (".doc", ".docx", ".xls", ".xlsm", ".json", ".ndjson", ".conll", ".bmes")
@@ -73,16 +68,3 @@ def read_paths(
                 yield (
                     record if path != DASH else Record(record.text, "", record.line, record.columns)
                 )
-
-
-def segment_records(
-    engine: "Engine", records: Iterable[Record], criteria: Sequence[str]
-) -> Results:
-    waiting: deque[Record] = deque()
-
-    def texts() -> Iterator[str]:
-        for record in records:
-            waiting.append(record)
-            yield record.text
-
-    return ((waiting.popleft(), rows) for rows in engine.stream(texts(), criteria))

@@ -10,10 +10,10 @@ from itertools import chain, islice
 from pathlib import PurePath
 from typing import IO, NamedTuple
 
-from core.errors import CijieError
-from core.formats.decoding import Lines
-from core.formats.limits import MAX_BYTES, check_lines, check_size
-from core.formats.workbooks import Sheet, Workbook, write_workbook
+from cijie.core.errors import CijieError
+from cijie.core.formats.decoding import Lines
+from cijie.core.formats.limits import MAX_BYTES, check_lines, check_size
+from cijie.core.formats.workbooks import Sheet, Workbook, write_workbook
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
 DELIMITERS = "\t,;|"

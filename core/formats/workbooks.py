@@ -9,8 +9,8 @@ from itertools import chain, islice
 from numbers import Real
 from typing import IO, Any
 
-from core.errors import CijieError
-from core.formats.limits import (
+from cijie.core.errors import CijieError
+from cijie.core.formats.limits import (
     MAX_CELL_CHARACTERS,
     MAX_SHEET_ROWS,
     archive_members,

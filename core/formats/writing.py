@@ -11,15 +11,15 @@ from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from core.errors import CijieError
-from core.formats import line_writers
-from core.formats.headers import column_names
-from core.formats.line_writers import Results
-from core.formats.provenance import Provenance
-from core.formats.records import Output
-from core.formats.tables import stream_csv
-from core.formats.workbooks import Sheet, write_workbook
-from core.storage import replacing
+from cijie.core.errors import CijieError
+from cijie.core.formats import line_writers
+from cijie.core.formats.headers import column_names
+from cijie.core.formats.line_writers import Results
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.records import Output
+from cijie.core.formats.tables import stream_csv
+from cijie.core.formats.workbooks import Sheet, write_workbook
+from cijie.core.storage import replacing
 
 __all__ = ["Output", "Results", "export", "safe_file_name", "save", "write"]
 

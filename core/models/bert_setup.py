@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
-from core.errors import CijieError
-from core.models.manifest import Manifest
-from core.storage import cache_folder, checksum, replacing
+from cijie.core.errors import CijieError
+from cijie.core.models.manifest import Manifest
+from cijie.core.storage import cache_folder, checksum, replacing
 
 BASE_MODEL = "google-bert/bert-base-chinese"
 BASE_BYTES = 411_553_788
@@ -19,14 +19,16 @@ _BASE_FILES = ("config.json", "vocab.txt", _BASE_WEIGHTS)
 _EXPORT_VERSION = 1  # raise it when the exported graph changes
 
 Stage = Literal["download", "prepare"]
-Progress = Callable[[Stage, float], None]  # the stage, and the share of it that is done
+SetupListener = Callable[[Stage, float], None]  # the stage, and the share of it that is done
 
 
 def prepared_path(manifest: Manifest) -> Path:
     return cache_folder() / f"bert-{manifest.checksum[:16]}-v{_EXPORT_VERSION}.onnx"
 
 
-def prepare_network(folder: Path, manifest: Manifest, progress: Progress | None = None) -> Path:
+def prepare_network(
+    folder: Path, manifest: Manifest, progress: SetupListener | None = None
+) -> Path:
     target = prepared_path(manifest)
     if target.is_file():
         return target
@@ -47,8 +49,8 @@ def _export(folder: Path, base: Path, target: Path) -> None:
     # A process of its own gives torch's gigabyte back when it is done.
     paths = [path.resolve() for path in (folder, base, target)]
     result = subprocess.run(
-        [sys.executable, "-m", "core.networks.export", *paths],
-        cwd=Path(__file__).parents[2],
+        [sys.executable, "-m", "cijie.core.networks.export", *paths],
+        cwd=Path(__file__).parents[3],
         capture_output=True,
         text=True,
         errors="replace",
@@ -61,7 +63,7 @@ def _export(folder: Path, base: Path, target: Path) -> None:
         )
 
 
-def base_folder(progress: Progress | None = None) -> Path:
+def base_folder(progress: SetupListener | None = None) -> Path:
     """The folder of the BERT base: `CIJIE_BERT_BASE`, or else a download that is made once."""
     if chosen := os.environ.get("CIJIE_BERT_BASE"):
         if missing := [name for name in _BASE_FILES if not (Path(chosen) / name).is_file()]:
@@ -80,7 +82,7 @@ def base_folder(progress: Progress | None = None) -> Path:
     return weights.parent
 
 
-def _download(name: str, progress: Progress | None) -> Path:
+def _download(name: str, progress: SetupListener | None) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # a failure is reported once, below
     from huggingface_hub import hf_hub_download, try_to_load_from_cache

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Bools, Bytes, Ints, ranges
-from core.models.lexicon import PAIR_FREQUENCY, WORD_FREQUENCY, WORD_SHARE, Hits
+from cijie.core.arrays import Bools, Bytes, Ints, ranges
+from cijie.core.models.lexicon import PAIR_FREQUENCY, WORD_FREQUENCY, WORD_SHARE, Hits
 
 WINDOW = 8  # longer words share the slots of this length
 FULL = 255

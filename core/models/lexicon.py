@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Bools, Bytes, Ints, Symbols
-from core.text.units import split_units
+from cijie.core.arrays import Bools, Bytes, Ints, Symbols
+from cijie.core.text.units import split_units
 
 LONGEST_WORD = 16
 WORD_FREQUENCY, WORD_SHARE, PAIR_FREQUENCY, JOINED_SHARE, CUT_SHARE = range(5)
@@ -28,7 +28,7 @@ class Hits(NamedTuple):
     entries: Ints
 
 
-class Counts(NamedTuple):
+class CorpusCounts(NamedTuple):
     """One corpus's counts for the entries that occur in it, in ascending order of entry."""
 
     entries: Ints
@@ -51,7 +51,7 @@ def hash_strings(strings: Symbols) -> NDArray[np.uint64]:
     return hashes
 
 
-class _Shelf:
+class _StringsOfLength:
     """The strings of one length, found by a 64-bit hash behind a quick filter."""
 
     def __init__(self, strings: Symbols, first_entry: int) -> None:
@@ -77,7 +77,7 @@ class StringIndex:
     def __init__(self, strings: Sequence[Symbols]) -> None:
         self.strings = strings
         self.first_entries = np.cumsum([0, *map(len, strings)]).tolist()
-        self._shelves = list(map(_Shelf, strings, self.first_entries))
+        self._by_length = list(map(_StringsOfLength, strings, self.first_entries))
 
     def __len__(self) -> int:
         return int(self.first_entries[-1])
@@ -87,11 +87,11 @@ class StringIndex:
         found = []
         hashes = np.zeros(len(symbols), dtype=np.uint64)
         fits = np.ones(len(symbols), dtype=np.bool_)
-        for length, shelf in enumerate(self._shelves, start=1):
+        for length, strings in enumerate(self._by_length, start=1):
             last = symbols[length - 1 :]
             hashes = (hashes[: len(last)] + last) * _MULTIPLIER
             fits = fits[: len(last)]
-            found.append(Hits(length, *shelf.find(hashes, fits)))
+            found.append(Hits(length, *strings.find(hashes, fits)))
             fits = fits & ~ends_line[length - 1 :]
         return found
 
@@ -100,7 +100,7 @@ class Lexicon:
     """Counts for each row. The last row, [UNC], holds the sums over all corpora."""
 
     def __init__(
-        self, index: StringIndex, rows: Sequence[str], counts: Callable[[str], Counts]
+        self, index: StringIndex, rows: Sequence[str], counts: Callable[[str], CorpusCounts]
     ) -> None:
         self.index = index
         self.rows = tuple(rows)
@@ -113,10 +113,10 @@ class Lexicon:
     def load(cls, path: Path, rows: Sequence[str]) -> Self:
         """Rows are read on first use, so that one criterion starts quickly."""
 
-        def counts(row: str) -> Counts:
+        def counts(row: str) -> CorpusCounts:
             with np.load(path) as arrays:
                 steps, *numbers = _from_planes(arrays[f"counts_{rows.index(row)}"])
-            return Counts(np.cumsum(steps, dtype=np.int64), *numbers)
+            return CorpusCounts(np.cumsum(steps, dtype=np.int64), *numbers)
 
         with np.load(path) as arrays:
             strings = [_from_planes(arrays[f"strings_{n + 1}"]).T for n in range(LONGEST_WORD)]
@@ -167,7 +167,7 @@ class Lexicon:
         return found
 
 
-def _measure(counts: Counts) -> Bytes:
+def _measure(counts: CorpusCounts) -> Bytes:
     seen, whole, joined = (column.astype(np.float32) for column in counts[1:])
     # A pair seen once is not in the index, so it must look unseen in held-out counts too.
     pair_seen = np.where(seen > 1, seen, 0)

@@ -3,16 +3,16 @@
 import threading
 from pathlib import Path
 
-from core.adaptation.folder import KIND, open_criterion
-from core.criteria import UNC
-from core.errors import CijieError
-from core.models.adapted import AdaptedModel
-from core.models.bert_setup import Progress, prepare_network, prepared_path
-from core.models.lexicon import Lexicon
-from core.models.manifest import COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
-from core.models.model import Model, NeuralModel
-from core.models.runtime import OnnxRunner
-from core.models.vocabulary import Vocabulary
+from cijie.core.criteria import UNC
+from cijie.core.errors import CijieError
+from cijie.core.models.bert_setup import SetupListener, prepare_network, prepared_path
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.models.manifest import COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
+from cijie.core.models.model import Model, NeuralModel
+from cijie.core.models.own.folder import KIND, open_criterion
+from cijie.core.models.own.model import AdaptedModel
+from cijie.core.models.runtime import OnnxRunner
+from cijie.core.models.vocabulary import Vocabulary
 
 SHIPPED = ("lstm", "bert")
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
@@ -37,7 +37,7 @@ def is_ready(model: str | Path) -> bool:
     return manifest.kind != "bert" or prepared_path(manifest).is_file()
 
 
-def load_model(model: str | Path, progress: Progress | None = None) -> Model:
+def load_model(model: str | Path, progress: SetupListener | None = None) -> Model:
     """A model is loaded once and shared. `bert` downloads its base the first time."""
     folder = model_folder(model)
     manifest = folder / MANIFEST
@@ -48,7 +48,7 @@ def load_model(model: str | Path, progress: Progress | None = None) -> Model:
         return _loaded[key]
 
 
-def _open(folder: Path, progress: Progress | None) -> Model:
+def _open(folder: Path, progress: SetupListener | None) -> Model:
     manifest = Manifest.load(folder)
     if manifest.kind == KIND:
         own = open_criterion(folder, manifest, _open_base)

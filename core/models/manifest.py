@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self, get_origin
 
-from core.errors import CijieError
-from core.models.mixture import Mixture
-from core.storage import checksum
-from core.text.folding import FOLDING_RULES, FOLDING_VERSION
+from cijie.core.errors import CijieError
+from cijie.core.models.mixture import Mixture
+from cijie.core.storage import checksum
+from cijie.core.text.folding import FOLDING_RULES, FOLDING_VERSION
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from cijie.core.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from core.arrays import Bools, Bytes, Floats, Ints, ranges
-from core.criteria import UNC
-from core.models.features import corpus_features, script_features, user_features
-from core.models.lexicon import Lexicon
-from core.models.manifest import Manifest
-from core.models.vocabulary import Vocabulary, bigram_ids
-from core.models.windows import Window, plan_windows
-from core.text.units import Units
+from cijie.core.arrays import Bools, Bytes, Floats, Ints, ranges
+from cijie.core.criteria import UNC
+from cijie.core.models.features import corpus_features, script_features, user_features
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.models.manifest import Manifest
+from cijie.core.models.vocabulary import Vocabulary, bigram_ids
+from cijie.core.models.windows import Window, plan_windows
+from cijie.core.text.units import Units
 
 HINTED = "hinted"
 

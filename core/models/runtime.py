@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.models.model import NetworkInputs
-from core.models.windows import Window
+from cijie.core.arrays import Floats, Ints
+from cijie.core.models.model import NetworkInputs
+from cijie.core.models.windows import Window
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
 

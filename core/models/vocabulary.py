@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Ints, Symbols
-from core.models.lexicon import Hits, Lexicon
+from cijie.core.arrays import Ints, Symbols
+from cijie.core.models.lexicon import Hits, Lexicon
 
 
 @dataclass(frozen=True)

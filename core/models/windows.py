@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from core.text.units import Units
+from cijie.core.text.units import Units
 
 
 class Window(NamedTuple):

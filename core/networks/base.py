@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from core.models.features import FULL
+from cijie.core.models.features import FULL
 
 TAGS = "BMES"
 

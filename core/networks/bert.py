@@ -11,9 +11,9 @@ from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from core.models.features import CORPUS_FEATURES, USER_FEATURES
-from core.models.manifest import ADAPTER, Manifest
-from core.networks.base import TAGS, Network, to_fraction, unpadded
+from cijie.core.models.features import CORPUS_FEATURES, USER_FEATURES
+from cijie.core.models.manifest import ADAPTER, Manifest
+from cijie.core.networks.base import TAGS, Network, to_fraction, unpadded
 
 _CLS, _SEP = 101, 102
 _PREFIX = 2  # [CLS] and the hint

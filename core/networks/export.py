@@ -13,9 +13,9 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from core.models.features import CORPUS_FEATURES, USER_FEATURES
-from core.models.model import NetworkInputs
-from core.networks.base import Network, gap_probabilities
+from cijie.core.models.features import CORPUS_FEATURES, USER_FEATURES
+from cijie.core.models.model import NetworkInputs
+from cijie.core.networks.base import Network, gap_probabilities
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
 
@@ -81,7 +81,7 @@ def trace(network: Network, target: Path) -> None:
 
 
 if __name__ == "__main__":
-    from core.networks.bert import BertNetwork
+    from cijie.core.networks.bert import BertNetwork
 
     model_folder, base_folder, onnx_file = map(Path, sys.argv[1:])
     trace(BertNetwork.load(model_folder, base_folder), onnx_file)

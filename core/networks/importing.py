@@ -8,7 +8,7 @@ import torch
 from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
-from core.networks.lstm import LstmNetwork, RowLinear
+from cijie.core.networks.lstm import LstmNetwork, RowLinear
 
 _ONNX_GATES = [0, 2, 3, 1]  # where ONNX keeps torch's input, forget, cell and output gates
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from core.models.features import CORPUS_FEATURES, USER_FEATURES
-from core.networks.base import TAGS, Network, to_fraction, unpadded
+from cijie.core.models.features import CORPUS_FEATURES, USER_FEATURES
+from cijie.core.networks.base import TAGS, Network, to_fraction, unpadded
 
 _SCRIPT_FEATURES = 2
 

@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from core.arrays import Floats, Ints
-from core.criteria import UNC
-from core.errors import CijieError
-from core.models.bert_setup import base_folder
-from core.models.lexicon import Lexicon
-from core.models.manifest import COUNTS, VOCABULARY, Manifest
-from core.models.model import NetworkInputs, NeuralModel
-from core.models.vocabulary import Vocabulary
-from core.models.windows import Window
-from core.networks.base import Network, gap_probabilities
-from core.networks.bert import BertNetwork
+from cijie.core.arrays import Floats, Ints
+from cijie.core.criteria import UNC
+from cijie.core.errors import CijieError
+from cijie.core.models.bert_setup import base_folder
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.models.manifest import COUNTS, VOCABULARY, Manifest
+from cijie.core.models.model import NetworkInputs, NeuralModel
+from cijie.core.models.vocabulary import Vocabulary
+from cijie.core.models.windows import Window
+from cijie.core.networks.base import Network, gap_probabilities
+from cijie.core.networks.bert import BertNetwork
 
 
 def batches_by_length(lengths: Ints, units: int) -> Iterator[Ints]:

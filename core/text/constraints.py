@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, ranges
-from core.text.units import EMOJI_SYMBOL, Units
+from cijie.core.arrays import Bools, Floats, Ints, ranges
+from cijie.core.text.units import EMOJI_SYMBOL, Units
 
 _FREE, _CUT, _JOINED = -1, 1, 0
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from core.arrays import Bools, Bytes, Ints, Symbols, code_points
-from core.text.folding import SIMPLIFIED, TRADITIONAL, CharacterTable, fold, scripts
+from cijie.core.arrays import Bools, Bytes, Ints, Symbols, code_points
+from cijie.core.text.folding import SIMPLIFIED, TRADITIONAL, CharacterTable, fold, scripts
 
 # Runs stand for themselves by length alone. No other unit can fold to these ASCII symbols.
 DIGIT_SYMBOLS = "12345"

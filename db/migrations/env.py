@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from db.schema.base import metadata
+from cijie.db.schema.base import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 context.run_migrations()

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from sqlalchemy import MetaData
 
-from db.schema.base import metadata
+from cijie.db.schema.base import metadata
 
 
 def whole_schema() -> MetaData:

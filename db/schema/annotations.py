@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, ForeignKey, Integer, Table, Text, UniqueConstraint
 
-from db.schema.base import Timestamp, UserText, metadata
+from cijie.db.schema.base import Timestamp, UserText, metadata
 
 projects = Table(
     "projects",

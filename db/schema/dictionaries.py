@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, text
 
-from db.schema.base import Timestamp, UserText, metadata
+from cijie.db.schema.base import Timestamp, UserText, metadata
 
 dictionaries = Table(
     "dictionaries",

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, ForeignKey, Integer, LargeBinary, Table
 
-from db.schema.base import Timestamp, UserText, metadata
+from cijie.db.schema.base import Timestamp, UserText, metadata
 
 runs = Table(
     "runs",

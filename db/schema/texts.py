@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Table, Text
 
-from db.schema.base import Timestamp, UserText, metadata
+from cijie.db.schema.base import Timestamp, UserText, metadata
 
 texts = Table(
     "texts",

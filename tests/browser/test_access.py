@@ -5,9 +5,9 @@ from shutil import copytree
 import pytest
 from playwright.sync_api import expect
 
-from core.models.loading import model_folder
+from cijie.core.models.loading import model_folder
+from cijie.webapp.server.gate import TRIES_A_MINUTE
 from scripts.local_app import running_server
-from webapp.gate import TRIES_A_MINUTE
 
 PASSPHRASE = "词与词之间 a thin line"
 TEXT = "/?text=他们在讨论星环协议。"

@@ -7,15 +7,15 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from core.alignment import from_words
-from core.annotation.cuts import cuts_of, uncut
-from core.annotation.planning import NO_CUTS
-from core.annotation.work import Edit, Sentence, Status
-from core.formats.records import Record
-from db.annotations import AnnotationStore
-from db.database import open_database
-from db.projects import Origin, ProjectStore
-from db.texts import TextStore
+from cijie.core.annotation.planning import NO_CUTS
+from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
+from cijie.core.formats.records import Record
+from cijie.core.text.alignment import align, from_words
+from cijie.core.text.cuts import cuts_of
+from cijie.db.annotations import AnnotationStore
+from cijie.db.database import open_database
+from cijie.db.projects import Origin, ProjectStore
+from cijie.db.texts import TextStore
 from scripts.local_app import running_server
 
 LONG = "春江潮水连海平海上明月共潮生滟滟随波千万里何处春江无月明江流宛转绕芳甸"
@@ -32,13 +32,13 @@ def database(server):
 
 
 def make_project(database, name, texts, people="A"):
-    queue = [Sentence(line, uncut(text)) for line, text in enumerate(texts, start=1)]
+    queue = [Sentence(line, align(text, text.split())) for line, text in enumerate(texts, start=1)]
     return ProjectStore(database).create(name, Origin("text", NO_CUTS), queue, list(people))
 
 
 def finish(database, annotator, *sentences):
     cuts = (cuts_of(from_words(sentence.split())) for sentence in sentences)
-    edits = [Edit(n, own, Status.ACCEPTED, "", "r", ("",)) for n, own in enumerate(cuts)]
+    edits = [Edit(n, own, SentenceStatus.ACCEPTED, "", "r", ("",)) for n, own in enumerate(cuts)]
     AnnotationStore(database).save(annotator, edits)
 
 
@@ -64,7 +64,7 @@ def test_the_editor_by_mouse_and_keys(page, database):
     page.mouse.click(today["x"] + 2, today["y"] + today["height"] / 2)
     expect_words(page, "𠮷家🍜面馆 今天开张")
     first = saved(page, database, project)
-    assert (cuts_of(first.segmentation), first.status) == ((5,), Status.DRAFT)
+    assert (cuts_of(first.segmentation), first.status) == ((5,), SentenceStatus.DRAFT)
 
     # While an IME composes, its keys are its own: in the sentence and in the note.
     for event in ({"isComposing": True}, {"keyCode": 229}):
@@ -86,9 +86,12 @@ def test_the_editor_by_mouse_and_keys(page, database):
     assert cuts_of(saved(page, database, project, 1).segmentation) == tuple(range(1, 31))
     press(page, "Control+z", "Control+z", "z", "Control+Shift+z")
     second = saved(page, database, project, 1)
-    assert (cuts_of(second.segmentation), second.status) == (tuple(range(1, 30)), Status.DRAFT)
+    assert (cuts_of(second.segmentation), second.status) == (
+        tuple(range(1, 30)),
+        SentenceStatus.DRAFT,
+    )
     first = saved(page, database, project)
-    assert (first.status, first.note) == (Status.UNSURE, "店名？")
+    assert (first.status, first.note) == (SentenceStatus.UNSURE, "店名？")
 
     press(page, "ArrowDown")
     expect(page.locator(".other")).to_have_count(0)

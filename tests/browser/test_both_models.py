@@ -4,10 +4,10 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from core.alignment import from_words
-from core.formats.records import Record
-from db.database import open_database
-from db.texts import TextStore
+from cijie.core.formats.records import Record
+from cijie.core.text.alignment import from_words
+from cijie.db.database import open_database
+from cijie.db.texts import TextStore
 from scripts.local_app import running_server, settle
 
 SENTENCE = from_words(["两", "位", "科学家", "在", "图书馆", "里", "认真", "学习", "汉语", "。"])

@@ -3,8 +3,8 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-from core.criteria import BUILT_IN, label
-from core.engine import Engine
+from cijie.core.criteria import BUILT_IN, label
+from cijie.core.engine import Engine
 from scripts.local_app import settle
 
 SENTENCE = "𠮷家🍜面馆在2021年5月请来两位科学家，一起研究新的做法。"

@@ -3,9 +3,9 @@ import re
 
 from playwright.sync_api import expect
 
-from core.formats.records import Record
-from db.database import open_database
-from db.texts import TextStore
+from cijie.core.formats.records import Record
+from cijie.db.database import open_database
+from cijie.db.texts import TextStore
 from scripts.local_app import settle
 
 SURVEY = """编号,回答

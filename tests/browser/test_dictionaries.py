@@ -3,11 +3,11 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from core.dictionary.entry import Entry, Kind
-from core.formats.reading import Record
-from db.database import open_database
-from db.dictionaries import DictionaryStore
-from db.texts import TextStore
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.formats.reading import Record
+from cijie.db.database import open_database
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.db.texts import TextStore
 from scripts.local_app import settle
 
 ROW_HEIGHT = 35

@@ -4,11 +4,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from core.dictionary.entry import Entry, Kind
-from db.database import open_database
-from db.dictionaries import DictionaryStore
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.db.database import open_database
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.trainer.evaluation.findings import shipped_findings
 from scripts.local_app import running_server, settle
-from trainer.evaluation.findings import shipped_findings
 
 GOLD = "我们 喜欢 蓝的猫和狗 。\n今天 天气 很 好 。\n" * 10
 # For each section, words that only it has and the fewest charts that it draws.

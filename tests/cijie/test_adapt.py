@@ -1,7 +1,7 @@
 import json
 from itertools import product
 
-from core.adaptation.stored import stored_criteria
+from cijie.workbench.criteria import stored_criteria
 
 PAIRS = list(product(["老师", "学生", "医生", "朋友", "孩子"], ["电脑", "房间", "衣服", "汽车"]))
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from core.alignment import from_words
-from core.annotation.exchange import Exchange, write_exchange
-from core.annotation.work import Annotation, Status
+from cijie.core.annotation.exchange import Exchange, write_exchange
+from cijie.core.annotation.work import Annotation, SentenceStatus
+from cijie.core.text.alignment import from_words
 
 
 @pytest.fixture
@@ -32,8 +32,12 @@ def test_the_worked_example_in_two_formats(cijie, file):
 
 
 def test_annotation_files_are_compared_where_both_have_finished(cijie, file):
-    a = exported("A", ("研究 生命 的 起源", Status.ACCEPTED), ("你好 吗", Status.ACCEPTED))
-    b = exported("B", ("研究生 命 的 起源", Status.UNSURE), ("你 好吗", Status.DRAFT))
+    a = exported(
+        "A", ("研究 生命 的 起源", SentenceStatus.ACCEPTED), ("你好 吗", SentenceStatus.ACCEPTED)
+    )
+    b = exported(
+        "B", ("研究生 命 的 起源", SentenceStatus.UNSURE), ("你 好吗", SentenceStatus.DRAFT)
+    )
     paths = file("a.jsonl", a), file("b.jsonl", b)
     output = cijie("agree", *paths, paths[1]).stdout
     assert "Sentences: 1. Gaps: 6." in output

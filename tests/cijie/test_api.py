@@ -8,9 +8,9 @@ import pytest
 
 import cijie as package
 from cijie import CijieError, Segmentation, Segmenter
-from core.dictionary.entry import Entry, Kind
-from db.database import open_database
-from db.dictionaries import DictionaryStore
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.db.database import open_database
+from cijie.db.dictionaries.store import DictionaryStore
 
 SENTENCE = "我们喜欢学习。"
 WORDS = ["我们", "喜欢", "学习", "。"]

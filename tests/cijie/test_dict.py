@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cijie.cli import build_app
-from core.errors import CijieError
+from cijie.core.errors import CijieError
 
 APP = build_app(["dict", "migrate", "backup", "restore"])
 

@@ -9,7 +9,7 @@ from typer.main import get_command
 
 import cijie as package
 from cijie.cli import build_app
-from core.formats.records import Format, Output
+from cijie.core.formats.records import Format, Output
 
 DOCS = Path(__file__).parents[2] / "docs"
 REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8")

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from core.errors import CijieError
-from core.score_input import read_known_words
+from cijie.core.errors import CijieError
+from cijie.core.scoring.inputs import read_known_words
 
 
 @pytest.fixture

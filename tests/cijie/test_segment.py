@@ -7,7 +7,7 @@ import sys
 import openpyxl
 import pytest
 
-from core.criteria import BUILT_IN
+from cijie.core.criteria import BUILT_IN
 
 COMMAND = [sys.executable, "-m", "cijie", "segment"]
 SENTENCE = "我们喜欢学习。"

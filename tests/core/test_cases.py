@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from core.dictionary.effects import measure_effect
-from core.dictionary.entry import Entry, Kind
-from core.dictionary.index import Dictionary
-from core.dictionary.reading import load_dictionary
-from core.engine import Engine
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.dictionary.reading import load_dictionary
+from cijie.core.engine import Engine
+from cijie.core.steering.effects import measure_effect
 
 CASES = [
     json.loads(line)

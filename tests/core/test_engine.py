@@ -6,12 +6,12 @@ import regex
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from core.criteria import BUILT_IN
-from core.engine import Engine
-from core.errors import CijieError
-from core.models.windows import plan_windows
-from core.segmentation import Segmentation
-from core.text.units import split_units
+from cijie.core.criteria import BUILT_IN
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.models.windows import plan_windows
+from cijie.core.text.segmentation import Segmentation
+from cijie.core.text.units import split_units
 
 AWKWARD = [*"我们词 \t\r\n\u3000\u0301\u200d\ufe0f\u0600\u20e3\x00\ud800.,@1a🇨👩🏽각ᄀ", "www."]
 TEXTS = st.lists(st.one_of(st.characters(), st.sampled_from(AWKWARD)), max_size=30).map("".join)

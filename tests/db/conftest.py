@@ -6,7 +6,7 @@ import uuid
 import pytest
 from sqlalchemy import make_url
 
-from db.database import locate_database, open_database
+from cijie.db.database import locate_database, open_database
 
 POSTGRES = os.environ.get("CIJIE_TEST_POSTGRES")
 

@@ -2,13 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from core.alignment import from_words
-from core.annotation.adjudication import adjudicate
-from core.annotation.cuts import uncut
-from core.annotation.work import Edit, Sentence, Status
-from core.errors import CijieError
-from db.annotations import AnnotationStore, ImportReport
-from db.projects import Origin, ProjectStore
+from cijie.core.annotation.adjudication import adjudicate
+from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
+from cijie.core.errors import CijieError
+from cijie.core.text.alignment import align, from_words
+from cijie.db.annotations import AnnotationStore, WorkImport
+from cijie.db.projects import Origin, ProjectStore
 
 QUEUE = [Sentence(5, from_words(["研究", "生命"])), Sentence(2, from_words(["你好", "\0"]))]
 
@@ -28,7 +27,7 @@ def project(projects):
     return projects.create("'; 项目", Origin("text", "PKU"), QUEUE, ["A", "B"])
 
 
-def edit(cuts, revision, *follows, position=0, status=Status.ACCEPTED, note=""):
+def edit(cuts, revision, *follows, position=0, status=SentenceStatus.ACCEPTED, note=""):
     return Edit(position, cuts, status, note, revision, follows or ("",))
 
 
@@ -39,8 +38,8 @@ def words(store, annotator):
 def test_annotators_see_only_their_own_work(store, project):
     a, b = project.annotators
     store.save(a, [edit((3,), "1", note="?"), edit((2,), "2", position=1)])
-    assert store.statuses(project, a) == [Status.CHANGED, Status.ACCEPTED]
-    assert store.statuses(project, b) == [Status.UNSEEN] * 2
+    assert store.statuses(project, a) == [SentenceStatus.CHANGED, SentenceStatus.ACCEPTED]
+    assert store.statuses(project, b) == [SentenceStatus.UNSEEN] * 2
     assert (words(store, a), words(store, b)) == ("研究生 命", "研究 生命")
     assert [str(sentence) for sentence in store.gold(project.id, "A")] == ["你好 \0", "研究生 命"]
     assert store.gold(project.id) == []
@@ -59,7 +58,10 @@ def test_an_edit_replaces_only_what_its_author_had_seen(store, project):
 def test_a_revision_of_many_sentences_is_all_or_nothing(store, project):
     a, _ = project.annotators
     store.save(a, [edit((2,), "1"), edit((2,), "2", position=1)])
-    changed = [replace(x, segmentation=uncut(x.start.text)) for x in store.saved(a).values()]
+    changed = [
+        replace(x, segmentation=align(x.start.text, x.start.text.split()))
+        for x in store.saved(a).values()
+    ]
     store.save(a, [edit((1,), "3", "2", position=1)])
     with pytest.raises(CijieError, match="edited meanwhile"):
         store.revise(a, changed)
@@ -87,17 +89,17 @@ def test_work_travels_by_file_and_replaces_nothing_unasked(projects, store, proj
     task = store.export(project, None)
     assert [(x.segmentation, x.note) for x in task.annotations] == [(s.start, "") for s in QUEUE]
 
-    blank = [Sentence(s.line, uncut(s.text)) for s in task.sentences]
+    blank = [Sentence(s.line, align(s.text, s.text.split())) for s in task.sentences]
     away = projects.create("away", Origin("task", "(no cuts)"), blank, ["C"])
     store.save(away.annotators[0], [edit((3,), "2")])
     sent = store.export(away, away.annotators[0])
 
-    assert store.receive(project.id, sent, "C", dry_run=True) == ImportReport(1, 0, 0, 0)
+    assert store.receive(project.id, sent, "C", dry_run=True) == WorkImport(1, 0, 0, 0)
     assert "C" not in store.work(project.id)
     store.receive(project.id, sent, "C")
     assert projects.all()[1].annotator("C").started_from == "(no cuts)"
-    assert store.receive(project.id, sent, "C") == ImportReport(0, 1, 0, 0)
-    assert store.receive(project.id, sent, "A") == ImportReport(0, 0, 1, 0)
+    assert store.receive(project.id, sent, "C") == WorkImport(0, 1, 0, 0)
+    assert store.receive(project.id, sent, "A") == WorkImport(0, 0, 1, 0)
     assert words(store, project.annotators[0]) == "研 究生命"
     store.receive(project.id, sent, "A", overwrite=True)
     assert words(store, project.annotators[0]) == "研究生 命"

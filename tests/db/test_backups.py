@@ -4,14 +4,14 @@ from contextlib import closing
 
 import pytest
 
-from core.dictionary.entry import Entry
-from core.errors import CijieError
-from core.storage import data_folder
-from db import backups
-from db.backups import back_up, restore
-from db.database import open_database
-from db.dictionaries import DictionaryStore
-from db.dictionary_cache import DictionaryCache
+from cijie.core.dictionary.entry import Entry
+from cijie.core.errors import CijieError
+from cijie.core.storage import data_folder
+from cijie.db import backups
+from cijie.db.backups import back_up, restore
+from cijie.db.database import open_database
+from cijie.db.dictionaries.cache import DictionaryCache
+from cijie.db.dictionaries.store import DictionaryStore
 
 
 def write_criterion(name):

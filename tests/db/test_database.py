@@ -8,14 +8,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
-from core.dictionary.entry import Entry
-from core.errors import CijieError
-from core.storage import data_folder
-from db import database as database_module
-from db.database import locate_database, open_database
-from db.dictionaries import DictionaryStore
-from db.revisions import LATEST, REVISIONS, stored_revision, upgrade
-from db.schema import whole_schema
+from cijie.core.dictionary.entry import Entry
+from cijie.core.errors import CijieError
+from cijie.core.storage import data_folder
+from cijie.db import database as database_module
+from cijie.db.database import locate_database, open_database
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.db.revisions import LATEST, REVISIONS, stored_revision, upgrade
+from cijie.db.schema import whole_schema
 
 
 def test_the_migrations_build_the_schema_that_the_code_declares(database):

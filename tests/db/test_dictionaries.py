@@ -8,13 +8,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from core.dictionary.entry import Entry, Kind
-from core.dictionary.matching import occurrences
-from core.errors import CijieError
-from db.database import open_database, scratch_database
-from db.dictionaries import DictionaryStore
-from db.dictionary_cache import DictionaryCache
-from db.dictionary_rows import VALUES_A_QUERY
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.matching import occurrences
+from cijie.core.errors import CijieError
+from cijie.db.database import open_database, scratch_database
+from cijie.db.dictionaries.cache import DictionaryCache
+from cijie.db.dictionaries.rows import VALUES_A_QUERY
+from cijie.db.dictionaries.store import DictionaryStore
 
 GLAZE = Entry("青霜釉", Kind.FORCE, frozenset({"PKU", "UD"}), "蓝\0色\ufdd0'%", 5, "n")
 
@@ -156,7 +156,7 @@ def test_people_who_edit_at_once_lose_nothing_and_see_their_own_entries(store, d
 def test_memory_catches_up_with_another_process_without_reloading(store, database, database_url):
     store.import_entries("large", [Entry(f"词{number}") for number in range(600)])
     cache = DictionaryCache(database)
-    bulk = occurrences(cache.active(), "").shelves[0]
+    bulk = occurrences(cache.active(), "").packs[0]
 
     with closing(open_database(database_url)) as elsewhere:
         other = DictionaryStore(elsewhere)
@@ -165,7 +165,7 @@ def test_memory_catches_up_with_another_process_without_reloading(store, databas
 
     (current,) = cache.active()
     assert (current.name, current.entries_for("词7")) == ("renamed", [Entry("词7", Kind.FORCE)])
-    assert occurrences([current], "").shelves[0] is bulk
+    assert occurrences([current], "").packs[0] is bulk
     assert cache.active()[0].version == current.version
 
 
@@ -206,10 +206,10 @@ def test_any_history_keeps_entries_distinct_and_memory_true(steps):
 
 KILLED_IMPORT = """
 import os, sys
-from core.dictionary.entry import Entry
-from db.database import open_database
-from db.dictionaries import DictionaryStore
-from db.dictionary_history import Draft
+from cijie.core.dictionary.entry import Entry
+from cijie.db.database import open_database
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.db.dictionary_history import Draft
 
 finish = Draft.finish
 Draft.finish = lambda draft: os._exit(9) if draft.added else finish(draft)

@@ -7,18 +7,18 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
-from core.alignment import from_words
-from core.dictionary.entry import Entry, Kind
-from core.formats.reading import Record
-from db.annotations import AnnotationStore
-from db.backups import back_up, restore
-from db.database import open_database
-from db.dictionaries import DictionaryStore
-from db.projects import ProjectStore
-from db.revisions import LATEST
-from db.runs import RunStore
-from db.schema import whole_schema
-from db.texts import TextStore
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.formats.reading import Record
+from cijie.core.text.alignment import from_words
+from cijie.db.annotations import AnnotationStore
+from cijie.db.backups import back_up, restore
+from cijie.db.database import open_database
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.db.projects import ProjectStore
+from cijie.db.revisions import LATEST
+from cijie.db.runs import RunStore
+from cijie.db.schema import whole_schema
+from cijie.db.texts import TextStore
 
 FIXTURES = Path(__file__).with_name("fixtures")
 RELEASED = sorted(path.stem for path in FIXTURES.glob("*.sqlite"))

@@ -1,12 +1,13 @@
 import pytest
 from sqlalchemy import func, select
 
-from core.alignment import from_words
-from core.engine import Engine
-from core.errors import CijieError
-from core.scorecard import score_gold
-from db.runs import RunStore, Setup
-from db.schema.runs import scores
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.rows import GivenRow
+from cijie.core.scoring.scorecard import score_gold
+from cijie.core.text.alignment import from_words
+from cijie.db.runs import RunStore, Setup
+from cijie.db.schema.runs import scores
 
 NAME = "'); DROP TABLE runs; -- \0 金.txt"
 
@@ -14,7 +15,7 @@ NAME = "'); DROP TABLE runs; -- \0 金.txt"
 @pytest.fixture(scope="module")
 def card(lstm):
     gold = [from_words(["我们", "喜欢", "蓝的\0猫"]), from_words(["好"])]
-    return score_gold(gold, Engine(lstm), [(NAME, gold)])
+    return score_gold(gold, Engine(lstm), [GivenRow(NAME, gold)])
 
 
 def test_a_run_comes_back_as_it_was_saved(database, card):

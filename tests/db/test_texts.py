@@ -1,11 +1,11 @@
 import pytest
 
-from core.alignment import align
-from core.errors import CijieError
-from core.formats.records import Record
-from db import texts
-from db.database import open_database
-from db.texts import TextStore
+from cijie.core.errors import CijieError
+from cijie.core.formats.records import Record
+from cijie.core.text.alignment import align
+from cijie.db import texts
+from cijie.db.database import open_database
+from cijie.db.texts import TextStore
 
 RECORDS = [
     Record("𠮷家 面馆\0开张", "调查'; --.xlsx", 3, {"编号": "007", "b": "=1+1", "a": "\0\n"}),

@@ -3,11 +3,11 @@ from copy import copy
 import numpy as np
 import pytest
 
-from core.criteria import BUILT_IN
-from core.models.model import Prediction
-from trainer.corpora import Corpus
-from trainer.dev import dev_f1
-from trainer.text import gold_gaps
+from cijie.core.criteria import BUILT_IN
+from cijie.core.models.model import Prediction
+from cijie.trainer.data.corpora import Corpus
+from cijie.trainer.data.text import gold_gaps
+from cijie.trainer.dev import dev_f1
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

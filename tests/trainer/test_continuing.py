@@ -3,13 +3,13 @@ import shutil
 import pytest
 import torch
 
-from core.engine import Engine
-from core.errors import CijieError
-from core.models.loading import load_model
-from core.networks.runner import load_bert
-from trainer.corpora import find_corpora
-from trainer.recipes import preset
-from trainer.training import train
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.models.loading import load_model
+from cijie.core.networks.runner import load_bert
+from cijie.trainer.data.corpora import find_corpora
+from cijie.trainer.recipes import preset
+from cijie.trainer.training import train
 
 SMALL = {
     "lstm": "hidden=24 steps=10 batch_units=150 learning_rate=0.02 evaluations=1",

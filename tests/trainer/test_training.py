@@ -7,15 +7,15 @@ import sys
 import pytest
 import torch
 
-from core.engine import Engine
-from core.errors import CijieError
-from core.models.loading import load_model
-from core.networks.runner import load_bert
-from trainer.ablations import record, recorded, run_experiment
-from trainer.checkpoint import CHECKPOINT
-from trainer.corpora import find_corpora
-from trainer.recipes import preset
-from trainer.training import train
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.models.loading import load_model
+from cijie.core.networks.runner import load_bert
+from cijie.trainer.checkpoint import CHECKPOINT
+from cijie.trainer.data.corpora import find_corpora
+from cijie.trainer.evaluation.ablations import record, recorded, run_experiment
+from cijie.trainer.recipes import preset
+from cijie.trainer.training import train
 
 SMALL = ["steps=150", "batch_units=150", "hidden=24", "learning_rate=0.02", "evaluations=5"]
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1"}

@@ -1,13 +1,13 @@
-from core.alignment import align
-from webapp.views.compare.rows import Comparison, Cuts, grid_content, headline
-from webapp.views.compare.settings import Settings
+from cijie.core.text.alignment import align
+from cijie.webapp.views.compare.rows import Comparison, SteeredRows, grid_content, headline
+from cijie.webapp.views.compare.settings import Settings
 
 TEXT = "王小明来了"
 WHOLE, PARTED = align(TEXT, ["王小明", "来", "了"]), align(TEXT, ["王", "小明", "来", "了"])
 
 
 def unsteered(**rows):
-    return Cuts(rows, rows)
+    return SteeredRows(rows, rows)
 
 
 def marked(row):
@@ -33,7 +33,7 @@ def test_two_models_are_marked_against_each_other_and_fold_where_they_agree(lstm
 
 
 def test_a_users_own_criterion_is_a_row_with_no_corpus_counts(lstm):
-    cuts = {"lstm": Cuts({"Mine": WHOLE, "PKU": PARTED}, {"Mine": PARTED, "PKU": PARTED})}
+    cuts = {"lstm": SteeredRows({"Mine": WHOLE, "PKU": PARTED}, {"Mine": PARTED, "PKU": PARTED})}
     content = grid_content(Comparison(cuts), lstm.lexicon)
     assert list(content["evidence"]) == ["PKU"]
     assert [word["before"] for word in content["rows"][0]["words"]] == ["王 小明", "", ""]

@@ -1,7 +1,7 @@
 import pytest
 
-from core.errors import CijieError
-from webapp.gate import TOKEN_SECONDS, TRIES_A_MINUTE, Gate, TooManyTriesError
+from cijie.core.errors import CijieError
+from cijie.webapp.server.gate import TOKEN_SECONDS, TRIES_A_MINUTE, Gate, TooManyTriesError
 
 PASSPHRASE = "词与词之间 a thin line"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from webapp import hosting, shelf
+from cijie.webapp.server import hosting, offered_models
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,8 @@ def test_sqlite_on_a_wiped_disk_is_noticed(monkeypatch, environment, expected):
 
 def test_without_torch_bert_is_not_even_downloaded(monkeypatch, tmp_path):
     monkeypatch.setenv("CIJIE_CACHE", str(tmp_path))
-    monkeypatch.setattr(shelf, "find_spec", lambda name: None)
-    models = shelf.ModelShelf(["lstm", "bert"])
+    monkeypatch.setattr(offered_models, "find_spec", lambda name: None)
+    models = offered_models.OfferedModels(["lstm", "bert"])
     for thread in models.start():
         thread.join()
     assert list(models.ready) == ["lstm"]

@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from core.errors import CijieError
-from webapp import access, jobs
-from webapp.jobs import MOST_KEPT, MOST_RUNNING, MOST_UNFINISHED, Board, State
+from cijie.core.errors import CijieError
+from cijie.webapp import access, jobs
+from cijie.webapp.jobs import MOST_KEPT, MOST_RUNNING, MOST_UNFINISHED, Board, State
 
 PATIENCE = 30
 

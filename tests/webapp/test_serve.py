@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from core.errors import CijieError
+from cijie.core.errors import CijieError
+from cijie.webapp.server.serving import serve
 from scripts.local_app import announced_url
-from webapp.server import serve
 
 ROOT = Path(__file__).parents[2]
 WEBSOCKET = {

@@ -4,8 +4,8 @@ from string import Formatter
 
 import pytest
 
-from core.errors import CijieError
-from webapp import i18n
+from cijie.core.errors import CijieError
+from cijie.webapp import i18n
 
 ROOT = Path(__file__).parents[2]
 # The place of the template among each function's arguments.
@@ -16,7 +16,9 @@ TEMPLATE_ARGUMENT = {"t": 0, "mark": 0, "tn": 1, "CijieError": 0}
 def templates():
     """Each template's expression, the function that takes it, and its place in the source."""
     paths = [
-        p for d in ("cijie", "core", "db", "trainer", "webapp") for p in (ROOT / d).rglob("*.py")
+        p
+        for d in ("cijie", "core", "db", "trainer", "webapp", "workbench")
+        for p in (ROOT / d).rglob("*.py")
     ]
     return [
         (node.args[TEMPLATE_ARGUMENT[name]], name, f"{path.relative_to(ROOT)}:{node.lineno}")

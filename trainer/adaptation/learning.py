@@ -1,28 +1,32 @@
 """From gold sentences to a criterion, and to an honest figure for it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from core.adaptation.criterion import OWN_ROW, OwnCriterion, check_name, features_over
-from core.adaptation.features import LOGIT_SCALE, Features
-from core.adaptation.folder import Report, check_target, save_criterion
-from core.annotation.ranking import counts_by_criterion
-from core.bootstrap import differences, estimates
-from core.criteria import UNC
-from core.engine import Engine
-from core.errors import CijieError
-from core.models.adapted import AdaptedModel
-from core.models.features import corpus_features
-from core.models.loading import load_model, model_folder
-from core.models.model import Model
-from core.scoring import Counts, total
-from core.segmentation import Segmentation
-from core.text.constraints import Constraints
-from trainer.adaptation.regression import fit_weights
-from trainer.counting import count_strings
-from trainer.text import TrainingText, gold_gaps
+from cijie.core.criteria import UNC
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.models.features import corpus_features
+from cijie.core.models.loading import load_model, model_folder
+from cijie.core.models.manifest import Manifest
+from cijie.core.models.model import Model
+from cijie.core.models.own.criterion import OWN_ROW, OwnCriterion, check_name, features_over
+from cijie.core.models.own.features import LOGIT_SCALE, Features
+from cijie.core.models.own.folder import check_target, save_criterion
+from cijie.core.models.own.model import AdaptedModel
+from cijie.core.progress import Progress, unwatched
+from cijie.core.scoring.bootstrap import Estimate, differences, estimates
+from cijie.core.scoring.counts import Counts, total
+from cijie.core.scoring.ranking import counts_by_criterion
+from cijie.core.text.constraints import Constraints
+from cijie.core.text.segmentation import Segmentation
+from cijie.trainer.adaptation.regression import fit_weights
+from cijie.trainer.data.counting import count_strings
+from cijie.trainer.data.text import TrainingText, gold_gaps
 
 BASE_MODEL = "lstm"
 FEWEST_SENTENCES = 10
@@ -33,12 +37,32 @@ _COUNTING_FOLDS = 10
 _PENALTY = 3.0
 _TRUST_IN_ANCHOR = 0.25  # with little gold, the criterion stays near its closest row
 
-Progress = Callable[[float, float], None]
+
+@dataclass(frozen=True)
+class HeldOutScores:
+    """Word F1 on the gold, with each sentence cut by a criterion that never saw it."""
+
+    sentences: int
+    folds: int
+    f1: Estimate
+    best_built_in: str
+    built_in_f1: Estimate
+    gain: Estimate
+
+    @property
+    def is_better(self) -> bool:
+        return self.gain.low > 0
+
+    @classmethod
+    def of(cls, manifest: Manifest) -> Self:
+        stored = manifest.training["held_out"]
+        estimates = {name: Estimate(*stored[name]) for name in ("f1", "built_in_f1", "gain")}
+        return cls(**stored | estimates)
 
 
 def adapt(
-    gold: Sequence[Segmentation], name: str, folder: Path, progress: Progress = lambda *_: None
-) -> Report:
+    gold: Sequence[Segmentation], name: str, folder: Path, progress: Progress = unwatched
+) -> HeldOutScores:
     """Measure by cross-validation, learn from all the gold, and write the criterion's folder."""
     check_name(name)
     check_target(folder, name)
@@ -57,7 +81,7 @@ def adapt(
         counts = score(learn(others, name, base, anchor, stage(fold)), [gold[n] for n in inside])
         for number, count in zip(inside, counts, strict=True):
             held_out[number] = count
-    report = Report(
+    report = HeldOutScores(
         sentences=len(gold),
         folds=FOLDS,
         f1=estimates(held_out)["f1"],
@@ -66,7 +90,7 @@ def adapt(
         gain=differences(held_out, built_in)["f1"],
     )
     criterion = learn(gold, name, base, anchor, stage(FOLDS))
-    save_criterion(criterion, report, model_folder(BASE_MODEL), folder)
+    save_criterion(criterion, asdict(report), model_folder(BASE_MODEL), folder)
     return report
 
 

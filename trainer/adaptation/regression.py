@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from core.adaptation.criterion import Weights
-from core.adaptation.features import Features
-from core.arrays import Bools, Floats
+from cijie.core.arrays import Bools, Floats
+from cijie.core.models.own.criterion import Weights
+from cijie.core.models.own.features import Features
 
 Vector = NDArray[np.float64]
 

@@ -5,29 +5,29 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from core.alignment import from_words
-from core.criteria import UNC
-from core.models.model import HINTED
-from core.scoring import count_each, total
-from core.segmentation import Segmentation
-from trainer.evaluation.calibration import calibration_bins
-from trainer.evaluation.material import Material
-from trainer.evaluation.trial import Json, Trial, score
+from cijie.core.criteria import UNC
+from cijie.core.models.model import HINTED
+from cijie.core.scoring.counts import count_each, total
+from cijie.core.text.alignment import from_words
+from cijie.core.text.segmentation import Segmentation
+from cijie.trainer.evaluation.calibration import calibration_bins
+from cijie.trainer.evaluation.corpus import EvaluatedCorpus
+from cijie.trainer.evaluation.sampled_model import Json, SampledModel, score
 
 LONG_LINE_CHARACTERS = 1_000
 
 
-def hinted_and_unknown(trial: Trial, corpus: Material) -> Json:
+def hinted_and_unknown(sampled: SampledModel, corpus: EvaluatedCorpus) -> Json:
     """Under the corpus's own hint and under [UNC], with all else that the same pass tells."""
-    gold, known = trial.gold(corpus), corpus.known
-    own = trial.own_row(corpus)
+    gold, known = sampled.gold(corpus), corpus.known
+    own = sampled.own_row(corpus)
     rows = {UNC: UNC} if own == UNC else {HINTED: own, UNC: UNC}
-    outputs = trial.cut((sentence.text for sentence in gold), list(rows.values()))
-    knots = trial.model.manifest.calibration
+    outputs = sampled.cut((sentence.text for sentence in gold), list(rows.values()))
+    knots = sampled.model.manifest.calibration
     guesses = Counter(max(s.resemblance, key=s.resemblance.__getitem__) for s in outputs[UNC])
     return {
         "scores": {
-            key: score(count_each(gold, outputs[row], known), trial.seed)
+            key: score(count_each(gold, outputs[row], known), sampled.seed)
             for key, row in rows.items()
         },
         "classifier": dict(sorted(guesses.items())),
@@ -37,45 +37,45 @@ def hinted_and_unknown(trial: Trial, corpus: Material) -> Json:
     }
 
 
-def every_hint(trial: Trial, corpus: Material) -> Json:
-    return _against_own_row(trial, corpus, [row for row in trial.model.criteria if row != UNC])
+def every_hint(sampled: SampledModel, corpus: EvaluatedCorpus) -> Json:
+    return _against_own_row(sampled, corpus, [row for row in sampled.model.criteria if row != UNC])
 
 
-def every_row(trial: Trial, corpus: Material) -> Json:
-    return _against_own_row(trial, corpus, trial.model.criteria)
+def every_row(sampled: SampledModel, corpus: EvaluatedCorpus) -> Json:
+    return _against_own_row(sampled, corpus, sampled.model.criteria)
 
 
-def _against_own_row(trial: Trial, corpus: Material, rows: Sequence[str]) -> Json:
-    counts = trial.count(trial.gold(corpus), rows, corpus.known)
-    own = counts.get(trial.own_row(corpus))
-    return {"scores": {row: score(counts[row], trial.seed, own) for row in rows}}
+def _against_own_row(sampled: SampledModel, corpus: EvaluatedCorpus, rows: Sequence[str]) -> Json:
+    counts = sampled.count(sampled.gold(corpus), rows, corpus.known)
+    own = counts.get(sampled.own_row(corpus))
+    return {"scores": {row: score(counts[row], sampled.seed, own) for row in rows}}
 
 
-def both_scripts(trial: Trial, corpus: Material) -> Json:
+def both_scripts(sampled: SampledModel, corpus: EvaluatedCorpus) -> Json:
     """How many sentences are cut alike in both scripts, of those that the script changes."""
     from opencc import OpenCC
 
     to_simplified, to_traditional = OpenCC("t2s").convert, OpenCC("s2t").convert
-    pairs = [(to_simplified(s.text), to_traditional(s.text)) for s in trial.gold(corpus)]
+    pairs = [(to_simplified(s.text), to_traditional(s.text)) for s in sampled.gold(corpus)]
     pairs = [(one, other) for one, other in pairs if one != other and len(one) == len(other)]
-    row = trial.own_row(corpus)
-    outputs = trial.cut(chain.from_iterable(pairs), [row])[row]
+    row = sampled.own_row(corpus)
+    outputs = sampled.cut(chain.from_iterable(pairs), [row])[row]
     alike = sum(a.spans == b.spans for a, b in zip(outputs[::2], outputs[1::2], strict=True))
     return {"row": row, "alike": {"right": alike, "of": len(pairs)}}
 
 
-def long_and_short_lines(trial: Trial, corpus: Material) -> Json:
+def long_and_short_lines(sampled: SampledModel, corpus: EvaluatedCorpus) -> Json:
     """Runs of consecutive sentences, cut one by one and then as single lines."""
     passages = _passages(corpus.gold)
-    if trial.characters is not None:
-        random.Random(trial.seed).shuffle(passages)
-        del passages[max(trial.characters // LONG_LINE_CHARACTERS, 1) :]
-    row, known = trial.own_row(corpus), corpus.known
+    if sampled.characters is not None:
+        random.Random(sampled.seed).shuffle(passages)
+        del passages[max(sampled.characters // LONG_LINE_CHARACTERS, 1) :]
+    row, known = sampled.own_row(corpus), corpus.known
     lines = [from_words(word for s in passage for word in s.words) for passage in passages]
-    long = trial.count(lines, [row], known)[row]
-    by_sentence = iter(trial.count(list(chain.from_iterable(passages)), [row], known)[row])
+    long = sampled.count(lines, [row], known)[row]
+    by_sentence = iter(sampled.count(list(chain.from_iterable(passages)), [row], known)[row])
     short = [total(next(by_sentence) for _ in passage) for passage in passages]
-    scores = {"short": score(short, trial.seed), "long": score(long, trial.seed, short)}
+    scores = {"short": score(short, sampled.seed), "long": score(long, sampled.seed, short)}
     return {"row": row, "scores": scores}
 
 

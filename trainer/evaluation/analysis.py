@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.bootstrap import LEVEL, Estimate, mean_of
-from core.scoring import Counts, share
-from trainer.evaluation.dictionaries import NO_DICTIONARY
-from trainer.evaluation.result_file import ResultFile
-from trainer.evaluation.trial import Json
+from cijie.core.scoring.bootstrap import LEVEL, Estimate, mean_of
+from cijie.core.scoring.counts import Counts, share
+from cijie.trainer.evaluation.dictionaries import NO_DICTIONARY
+from cijie.trainer.evaluation.result_file import ResultFile
+from cijie.trainer.evaluation.sampled_model import Json
 
 _Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 

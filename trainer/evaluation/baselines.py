@@ -1,15 +1,15 @@
 """Two segmenters to measure the models against: forward maximum matching, and jieba."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from importlib.util import find_spec
 
-from core.alignment import from_words
-from core.scoring import count_each
-from trainer.corpora import sample
-from trainer.evaluation.material import Material
-from trainer.evaluation.trial import Json, score
+from cijie.core.rows import ToolRow, cut_lines
+from cijie.core.scoring.counts import count_each
+from cijie.trainer.data.corpora import sample
+from cijie.trainer.evaluation.corpus import EvaluatedCorpus
+from cijie.trainer.evaluation.sampled_model import Json, score
 
 BASELINES = "baselines"
 MAXIMUM_MATCHING = "maximum matching"
@@ -40,20 +40,17 @@ def describe_baselines() -> Json:
     return {"name": BASELINES, JIEBA: version(JIEBA) if find_spec(JIEBA) else None}
 
 
-def score_baselines(material: Material, characters: int | None, seed: int) -> Json:
-    gold, known = sample(material.gold, characters, seed), material.known
-    corpus = material.corpus
-    segmenters: dict[str, Callable[[str], Iterable[str]]] = {
-        MAXIMUM_MATCHING: MaximumMatcher(corpus.text(corpus.vocabulary_split).split())
-    }
+def score_baselines(evaluated: EvaluatedCorpus, characters: int | None, seed: int) -> Json:
+    gold, known = sample(evaluated.gold, characters, seed), evaluated.known
+    corpus = evaluated.corpus
+    tools = [
+        ToolRow(MAXIMUM_MATCHING, MaximumMatcher(corpus.text(corpus.vocabulary_split).split()))
+    ]
     if find_spec(JIEBA):
         import jieba
 
         jieba.setLogLevel(logging.WARNING)
-        segmenters[JIEBA] = jieba.cut
-    return {
-        "scores": {
-            name: score(count_each(gold, (from_words(cut(s.text)) for s in gold), known), seed)
-            for name, cut in segmenters.items()
-        }
-    }
+        tools.append(ToolRow(JIEBA, jieba.cut))
+    results = list(cut_lines([sentence.text for sentence in gold], tools))
+    counts = {t.name: count_each(gold, (rows[t.name] for rows in results), known) for t in tools}
+    return {"scores": {name: score(sentences, seed) for name, sentences in counts.items()}}

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats
-from core.segmentation import Segmentation
-from core.text.constraints import Constraints
-from core.text.units import split_units
-from trainer.evaluation.trial import Json
+from cijie.core.arrays import Floats
+from cijie.core.text.constraints import Constraints
+from cijie.core.text.segmentation import Segmentation
+from cijie.core.text.units import split_units
+from cijie.trainer.evaluation.sampled_model import Json
 
 # Centred on the tenths, and finer at the ends, where nearly all gaps lie.
 EDGES = (0, 0.01, 0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95, 0.99, 1)

@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from core.bootstrap import Estimate, mean_of
-from core.criteria import BUILT_IN
-from core.models.loading import SHIPPED
-from core.models.model import HINTED
-from trainer.evaluation.baselines import BASELINES
-from trainer.evaluation.result_file import ResultFile
-from trainer.evaluation.trial import Json
+from cijie.core.criteria import BUILT_IN
+from cijie.core.models.loading import SHIPPED
+from cijie.core.models.model import HINTED
+from cijie.core.scoring.bootstrap import Estimate, mean_of
+from cijie.trainer.evaluation.baselines import BASELINES
+from cijie.trainer.evaluation.result_file import ResultFile
+from cijie.trainer.evaluation.sampled_model import Json
 
 RESULTS_FOLDER = Path(__file__).parents[1] / "results"
 MEAN = "mean"

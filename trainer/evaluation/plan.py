@@ -7,15 +7,14 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from core.errors import CijieError
-from core.models.model import Model
-from trainer import uptake
-from trainer.corpora import find_corpora
-from trainer.evaluation import accuracy, dictionaries
-from trainer.evaluation.baselines import BASELINES, describe_baselines, score_baselines
-from trainer.evaluation.material import Material
-from trainer.evaluation.result_file import ResultFile, describe_corpus, describe_model
-from trainer.evaluation.trial import Json, Trial
+from cijie.core.errors import CijieError
+from cijie.core.models.model import Model
+from cijie.trainer.data.corpora import find_corpora
+from cijie.trainer.evaluation import accuracy, dictionaries, uptake
+from cijie.trainer.evaluation.baselines import BASELINES, describe_baselines, score_baselines
+from cijie.trainer.evaluation.corpus import EvaluatedCorpus
+from cijie.trainer.evaluation.result_file import ResultFile, describe_corpus, describe_model
+from cijie.trainer.evaluation.sampled_model import Json, SampledModel
 
 # Each part, and the characters that it takes from each corpus unless told otherwise.
 PARTS: dict[str, int | None] = {
@@ -102,7 +101,7 @@ class Evaluation:
         }
         self.record.absorb(ResultFile(self.record.model, parts=wanted))
 
-    def _choose_source(self) -> Material:
+    def _choose_source(self) -> EvaluatedCorpus:
         """Sun's cross-domain table starts from MSRA."""
         by_name = {corpus.name.casefold(): corpus for corpus in self._corpora}
         if self._request.source is None:
@@ -140,9 +139,9 @@ class Evaluation:
                 raise CijieError("The part {name} needs {need}.", name=part, need=need)
         return [p for p in offered if p in (request.parts or offered) and not obstacles.get(p)]
 
-    def _was_trained_on(self, material: Material) -> bool:
+    def _was_trained_on(self, evaluated: EvaluatedCorpus) -> bool:
         criteria = self._request.model.criteria if self._request.model else ()
-        return material.name in criteria and all(map(material.corpus.has, ("train", "dev")))
+        return evaluated.name in criteria and all(map(evaluated.corpus.has, ("train", "dev")))
 
     def _plan(self, part: str) -> Steps:
         request, corpora, domains = self._request, self._corpora, self._domains
@@ -150,10 +149,12 @@ class Evaluation:
         if request.model is None:
             baselines = partial(score_baselines, characters=size, seed=request.seed)
             return {corpus.name: partial(baselines, corpus) for corpus in corpora + domains}
-        trial = Trial(request.model, size, request.seed)
+        sampled = SampledModel(request.model, size, request.seed)
         if part == "uptake":
-            return {ALL_CORPORA: partial(_uptake, trial, corpora)}
-        measures: dict[str, tuple[Callable[[Trial, Material], Json], list[Material]]] = {
+            return {ALL_CORPORA: partial(_uptake, sampled, corpora)}
+        measures: dict[
+            str, tuple[Callable[[SampledModel, EvaluatedCorpus], Json], list[EvaluatedCorpus]]
+        ] = {
             "scores": (accuracy.hinted_and_unknown, corpora),
             "domains": (accuracy.every_row, domains),
             "hints": (accuracy.every_hint, corpora),
@@ -166,7 +167,7 @@ class Evaluation:
             "scripts": (accuracy.both_scripts, corpora),
         }
         measure, targets = measures[part]
-        return {corpus.name: partial(measure, trial, corpus) for corpus in targets}
+        return {corpus.name: partial(measure, sampled, corpus) for corpus in targets}
 
     def _size(self, part: str) -> int | None:
         return None if self._request.whole else self._request.sample or PARTS[part]
@@ -197,9 +198,11 @@ class Evaluation:
         return shlex.join([*words, "--seed", str(request.seed), "--out", self._out.name])
 
 
-def _open(folders: Sequence[Path], split: str) -> list[Material]:
-    return [Material(corpus, split) for folder in folders for corpus in find_corpora(folder)]
+def _open(folders: Sequence[Path], split: str) -> list[EvaluatedCorpus]:
+    return [EvaluatedCorpus(corpus, split) for folder in folders for corpus in find_corpora(folder)]
 
 
-def _uptake(trial: Trial, corpora: list[Material]) -> Json:
-    return uptake.measure(trial.model, [c.corpus for c in corpora], trial.characters, trial.seed)
+def _uptake(sampled: SampledModel, corpora: list[EvaluatedCorpus]) -> Json:
+    return uptake.measure(
+        sampled.model, [c.corpus for c in corpora], sampled.characters, sampled.seed
+    )

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
-from core.errors import CijieError
-from core.models.model import Model
-from core.storage import checksum, replacing
-from trainer.corpora import SPLITS, WORD_LIST, Corpus
-from trainer.evaluation.trial import Json
+from cijie.core.errors import CijieError
+from cijie.core.models.model import Model
+from cijie.core.storage import checksum, replacing
+from cijie.trainer.data.corpora import SPLITS, WORD_LIST, Corpus
+from cijie.trainer.evaluation.sampled_model import Json
 
 FORMAT_VERSION = 1
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.bootstrap import Estimate, mean_of
-from core.criteria import label
-from trainer.evaluation.analysis import beaten_own_hints, long_line_difference, tallies
-from trainer.evaluation.result_file import ResultFile
-from trainer.evaluation.trial import Json
+from cijie.core.criteria import label
+from cijie.core.scoring.bootstrap import Estimate, mean_of
+from cijie.trainer.evaluation.analysis import beaten_own_hints, long_line_difference, tallies
+from cijie.trainer.evaluation.result_file import ResultFile
+from cijie.trainer.evaluation.sampled_model import Json
 
 _MEASURES = {"f1": "F1", "oov_recall": "OOV recall"}
 _TALLIES = {

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.errors import CijieError
-from core.formats.records import Format
-from trainer.corpora import SPLITS, WORD_LIST
+from cijie.core.errors import CijieError
+from cijie.core.formats.records import Format
+from cijie.trainer.data.corpora import SPLITS, WORD_LIST
 
 
 @dataclass(frozen=True)

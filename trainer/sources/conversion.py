@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from core.errors import CijieError
-from core.formats.reading import Format, Reader, ReadOptions
-from core.storage import replacing
-from trainer.corpora import SPLITS, WORD_LIST, Corpus
-from trainer.sources.catalogue import SOURCES, Original
-from trainer.sources.download import DAMAGE
+from cijie.core.errors import CijieError
+from cijie.core.formats.reading import Format, Reader, ReadOptions
+from cijie.core.storage import replacing
+from cijie.trainer.data.corpora import SPLITS, WORD_LIST, Corpus
+from cijie.trainer.sources.catalogue import SOURCES, Original
+from cijie.trainer.sources.download import DAMAGE
 
 # For each file's path, a way to open it. An archive's own paths are never used to write.
 Files = Mapping[str, Callable[[], IO[bytes]]]

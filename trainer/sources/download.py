@@ -2,7 +2,6 @@
 
 import zipfile
 import zlib
-from collections.abc import Callable
 from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
@@ -11,8 +10,9 @@ from urllib.request import Request, urlopen
 
 from filelock import FileLock
 
-from core.errors import CijieError
-from core.formats.limits import MEGABYTE
+from cijie.core.errors import CijieError
+from cijie.core.formats.limits import MEGABYTE
+from cijie.core.progress import Progress, unwatched
 
 MOST_BYTES = 1000 * MEGABYTE
 MOST_UNPACKED_BYTES = 4000 * MEGABYTE
@@ -21,10 +21,8 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Runtime
 _TIMEOUT_SECONDS = 60
 _CHUNK_BYTES = 1 << 16
 
-Progress = Callable[[int, int | None], None]  # bytes so far, and in all if that is known
 
-
-def download(url: str, target: Path, progress: Progress = lambda done, total: None) -> Path:
+def download(url: str, target: Path, progress: Progress = unwatched) -> Path:
     """An interrupted download goes on from where it stopped, if the server allows that."""
     if not url.startswith(("http://", "https://")):
         raise CijieError("{url} is not an http or https address.", url=url)
@@ -66,7 +64,7 @@ def _fetch(url: str, partial: Path, progress: Progress) -> None:
                     chunk := response.read1(_CHUNK_BYTES)
                 ):
                     done += file.write(chunk)
-                    progress(done, total)
+                    progress(done, total or 0)
     except HTTPError as error:
         # Nothing lies past the end of a file that had in fact arrived whole.
         if not (done and error.code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE):

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.scoring import half_width, share
-from trainer.corpora import SPLITS, Corpus
+from cijie.core.scoring.counts import half_width, share
+from cijie.trainer.data.corpora import SPLITS, Corpus
 
 _DIGITS = re.compile(r"[0-9]+")
 _LETTERS = re.compile(r"[A-Za-z]+")
 
 
 @dataclass(frozen=True)
-class Statistics:
+class SplitStatistics:
     corpus: str
     split: str
     characters: int
@@ -25,7 +25,7 @@ class Statistics:
     mean_sentence_length: float | None
 
 
-def statistics(corpus: Corpus) -> Iterator[Statistics]:
+def statistics(corpus: Corpus) -> Iterator[SplitStatistics]:
     """Text is folded to half-width, and a run of digits or of letters counts as one character."""
     known: Counter[str] | None = None
     for split in filter(corpus.has, SPLITS):
@@ -36,7 +36,7 @@ def statistics(corpus: Corpus) -> Iterator[Statistics]:
         known = words if split == "train" else known
         unknown = sum(times for word, times in words.items() if known and word not in known)
         characters = sum(len(word) * times for word, times in words.items())
-        yield Statistics(
+        yield SplitStatistics(
             corpus=corpus.name,
             split=split,
             characters=characters,

@@ -6,13 +6,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.formats.grids import GridOutput, export_grid
-from core.formats.provenance import Provenance
-from core.formats.records import Output
-from core.formats.tables import write_csv, write_xlsx
-from core.formats.writing import safe_file_name
-from core.segmentation import Segmentation
-from webapp.i18n import mark, t
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.records import Output
+from cijie.core.formats.tables import write_csv, write_xlsx
+from cijie.core.formats.writing import safe_file_name
+from cijie.core.grid.export import GridOutput, export_grid
+from cijie.core.text.segmentation import Segmentation
+from cijie.webapp.i18n import mark, t
 
 OUTPUT_LABELS = {
     Output.TEXT: mark("SIGHAN text"),

@@ -5,13 +5,13 @@ from collections.abc import Callable, Hashable, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.comparison.analysis import estimate_seconds
-from core.criteria import ALL
-from core.engine import Engine
-from webapp import jobs
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.state import is_slow, model_choices
+from cijie.core.comparison.analysis import estimate_seconds
+from cijie.core.criteria import ALL
+from cijie.core.engine import Engine
+from cijie.webapp import jobs
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import is_slow, model_choices
 
 _LONG_TEXT = 2_000_000  # characters from which even a quick model is timed
 _SHORT_TEXT = 200  # and up to which timing a slow one would take as long as the work

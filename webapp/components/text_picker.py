@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from db.texts import StoredText, TextStore
-from webapp.i18n import t
-from webapp.state import database
+from cijie.db.texts import StoredText, TextStore
+from cijie.webapp.i18n import t
+from cijie.webapp.state import database
 
 
 def text_picker(

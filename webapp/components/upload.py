@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from core.formats.decoding import ENCODINGS
-from core.formats.headers import column_names
-from core.formats.limits import MAX_BYTES, MEGABYTE
-from core.formats.reading import Attempt, attempt_document
-from core.formats.records import TABLE_FORMATS, Document, Format, ReadOptions
-from webapp.i18n import error_text, mark, t, tn
-from webapp.markdown import escape
+from cijie.core.formats.decoding import ENCODINGS
+from cijie.core.formats.headers import column_names
+from cijie.core.formats.limits import MAX_BYTES, MEGABYTE
+from cijie.core.formats.reading import Attempt, attempt_document
+from cijie.core.formats.records import TABLE_FORMATS, Document, Format, ReadOptions
+from cijie.webapp.i18n import error_text, mark, t, tn
+from cijie.webapp.markdown import escape
 
 FORMAT_LABELS = {
     Format.TEXT: mark("Plain text"),

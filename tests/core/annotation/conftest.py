@@ -1,14 +1,14 @@
 import pytest
 
-from core.alignment import from_words
-from core.annotation.work import Annotation, Status, settle
+from cijie.core.annotation.work import Annotation, SentenceStatus, settle
+from cijie.core.text.alignment import from_words
 
 
 @pytest.fixture
 def annotate():
     """Annotations of lines 1, 2, ... from spaced words; `start > words` gives a correction."""
 
-    def make(*sentences, status=Status.ACCEPTED):
+    def make(*sentences, status=SentenceStatus.ACCEPTED):
         annotations = []
         for line, sentence in enumerate(sentences, start=1):
             first, *_, last = [from_words(side.split()) for side in sentence.split(">") * 2]

@@ -1,5 +1,5 @@
-from core.annotation.adjudication import adjudicate
-from core.annotation.work import Status
+from cijie.core.annotation.adjudication import adjudicate
+from cijie.core.annotation.work import SentenceStatus
 
 
 def gold(result):
@@ -29,4 +29,4 @@ def test_a_ruling_lapses_when_a_new_reading_appears(annotate):
 
 def test_one_annotator_makes_gold_alone_of_what_she_is_sure_of(annotate):
     assert gold(adjudicate({"A": annotate("你 好")}, {})) == {1: "你 好"}
-    assert not adjudicate({"A": annotate("你 好", status=Status.UNSURE)}, {}).gold
+    assert not adjudicate({"A": annotate("你 好", status=SentenceStatus.UNSURE)}, {}).gold

@@ -1,6 +1,10 @@
-from core.annotation.consistency import apply_reading, find_inconsistencies, repeated_corrections
-from core.annotation.work import Status
-from core.dictionary.entry import Entry, Kind
+from cijie.core.annotation.consistency import (
+    apply_reading,
+    find_inconsistencies,
+    repeated_corrections,
+)
+from cijie.core.annotation.work import SentenceStatus
+from cijie.core.dictionary.entry import Entry, Kind
 
 
 def test_only_the_shortest_string_that_differs_is_found(annotate):
@@ -14,14 +18,14 @@ def test_only_the_shortest_string_that_differs_is_found(annotate):
 def test_crossing_cuts_are_found_and_unfinished_sentences_are_not_read(annotate):
     sentences = ("研究 生命", "研究生 命")
     assert [item.string for item in find_inconsistencies(annotate(*sentences))] == ["研究生命"]
-    assert not find_inconsistencies(annotate(*sentences, status=Status.DRAFT))
+    assert not find_inconsistencies(annotate(*sentences, status=SentenceStatus.DRAFT))
 
 
 def test_a_reading_is_applied_to_every_occurrence_and_nothing_else(annotate):
     (found,) = find_inconsistencies(annotate("一个 人", "一 个 又 一 个", "统一 个人"))
     (changed,) = apply_reading((), found.others(()))
     assert (changed.line, str(changed.segmentation)) == (2, "一个 又 一个")
-    assert changed.status is Status.CHANGED
+    assert changed.status is SentenceStatus.CHANGED
 
 
 def test_overlapping_occurrences_do_not_fuse(annotate):

@@ -3,19 +3,19 @@ from dataclasses import replace
 
 import pytest
 
-from core.annotation.exchange import Exchange, match_sentences, read_exchange, write_exchange
-from core.annotation.work import Sentence, Status
-from core.errors import CijieError
+from cijie.core.annotation.exchange import Exchange, match_sentences, read_exchange, write_exchange
+from cijie.core.annotation.work import Sentence, SentenceStatus
+from cijie.core.errors import CijieError
 
 
 @pytest.fixture
 def exchange(annotate):
     changed, unsure, draft, unseen = annotate("𠮷家🍜 > 𠮷家 🍜", "你 好", "再见 > 再 见", "好")
     annotations = [
-        replace(unsure, status=Status.UNSURE, note='"?\n\u2028'),
+        replace(unsure, status=SentenceStatus.UNSURE, note='"?\n\u2028'),
         changed,
-        replace(draft, status=Status.DRAFT),
-        replace(unseen, status=Status.UNSEEN),
+        replace(draft, status=SentenceStatus.DRAFT),
+        replace(unseen, status=SentenceStatus.UNSEEN),
     ]
     return Exchange("新闻", "PKU", "A", annotations)
 

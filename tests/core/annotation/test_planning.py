@@ -1,12 +1,18 @@
 import pytest
 
-from core.alignment import from_words
-from core.annotation.planning import IMPORTED, NO_CUTS, Plan, plan_sentences, shared_starts
-from core.annotation.work import LONGEST_SENTENCE, Order, doubt
-from core.dictionary.entry import Entry, Kind
-from core.dictionary.index import Dictionary
-from core.engine import Engine
-from core.errors import CijieError
+from cijie.core.annotation.planning import (
+    IMPORTED_CUTS,
+    NO_CUTS,
+    Plan,
+    plan_sentences,
+    shared_starts,
+)
+from cijie.core.annotation.work import LONGEST_SENTENCE, Order, doubt
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.text.alignment import from_words
 
 LINES = ["好", "", "星环协议今天发布", "乒乓球拍卖完了", "我们 去学校", "研究生命的起源"]
 
@@ -25,7 +31,7 @@ def test_a_criterion_starts_with_her_dictionaries_and_blank_lines_are_left_out(e
 def test_the_other_starting_points(engine):
     assert plan_sentences(Plan(NO_CUTS), LINES, engine)[3].start.words == ["我们", "去学校"]
     given = from_words(["研究生", "命"])
-    assert plan_sentences(Plan(IMPORTED), [given], engine)[0].start == given
+    assert plan_sentences(Plan(IMPORTED_CUTS), [given], engine)[0].start == given
 
 
 def test_the_least_certain_come_first_whatever_the_start(engine):
@@ -52,7 +58,7 @@ def test_a_sample_depends_on_its_seed_alone(engine):
         (NO_CUTS, [" "], "no sentences"),
         (NO_CUTS, ["好", "字" * (LONGEST_SENTENCE + 1)], "Line 2 has 2001"),
         ("PKU", ["好"] * 50_001, "Take a sample"),
-        (IMPORTED, ["好"], "no cuts to import"),
+        (IMPORTED_CUTS, ["好"], "no cuts to import"),
     ],
 )
 def test_refusals_name_the_cause(engine, start, lines, cause):

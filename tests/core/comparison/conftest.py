@@ -1,7 +1,7 @@
 import pytest
 
-from core.alignment import align
-from core.comparison.corpus import SegmentedCorpus
+from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.text.alignment import align
 
 
 @pytest.fixture(scope="session")

@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.alignment import from_words
-from core.comparison import export
-from core.comparison.analysis import analyse, estimate_seconds
-from core.comparison.concordance import LONGEST_PASSAGE, concordance
-from core.comparison.corpus import IMPORTED
-from core.comparison.report import Selection, make_report
-from core.engine import Engine
-from core.errors import CijieError
-from core.formats.provenance import Provenance
-from core.formats.records import Output, Record
-from core.formats.writing import export as export_directly
+from cijie.core.comparison import export
+from cijie.core.comparison.analysis import analyse, estimate_seconds
+from cijie.core.comparison.concordance import LONGEST_PASSAGE, concordance
+from cijie.core.comparison.report import Selection, make_report
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.records import Output, Record
+from cijie.core.formats.writing import export as export_directly
+from cijie.core.rows import IMPORTED
+from cijie.core.text.alignment import from_words
 
 TABLES = ["disagreements", "agreement", "statistics", "words", "candidates", "concordance"]
 MADE_BY = Provenance("lstm")
@@ -42,7 +42,7 @@ def test_awkward_lines_export_as_the_engine_cut_them(engine):
     assert made == (export_directly(Output.JSONL, direct, MADE_BY), ".jsonl")
     report = json.loads(make_report(analysis, MADE_BY, TABLES, Selection()).to_json())
     assert report["lines"] == len(records)
-    assert len(report["disagreements"]) > len(analysis.disputes()) > 0
+    assert len(report["disagreements"]) > len(analysis.disagreements()) > 0
 
 
 @pytest.mark.parametrize("text", ["好", "。", "hello", "好好好好好好好好好好好好好好"])
@@ -61,7 +61,7 @@ def test_imported_words_are_a_row_when_every_line_has_them(engine):
     records = [segmented("他 们在 学习 。")]
     analysis = analyse(engine, records)
     assert analysis.criteria == (*engine.model.criteria, IMPORTED)
-    dispute = analysis.disputes(["PKU", IMPORTED])[0]
+    dispute = analysis.disagreements(["PKU", IMPORTED])[0]
     assert [variant.reading for variant in dispute.variants] == ["他们|在", "他|们在"]
     assert analyse(engine, records, ["pku", "as"]).criteria == ("PKU", "AS")
     assert IMPORTED not in analyse(engine, [*records, Record("你好")]).criteria
@@ -109,6 +109,8 @@ def test_progress_only_rises_and_ends_at_the_total(engine):
 def test_the_estimate_reads_only_a_sample_and_scales_it_to_the_text(engine, monkeypatch):
     read = []
     monkeypatch.setattr(Engine, "batch", lambda _, texts, *__: [read.extend(texts)])
-    monkeypatch.setattr("core.comparison.analysis.perf_counter", lambda: len("".join(read)) / 100)
+    monkeypatch.setattr(
+        "cijie.core.comparison.analysis.perf_counter", lambda: len("".join(read)) / 100
+    )
     assert estimate_seconds(engine, ["我们学习汉语"] * 5000) == pytest.approx(300)
     assert len(read) < 100

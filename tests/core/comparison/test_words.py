@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from core.comparison.candidates import Reason, find_candidates, select_candidates
-from core.comparison.concordance import occurrences, word_occurrences
-from core.comparison.statistics import Statistics, WordCounts
+from cijie.core.comparison.candidates import Reason, find_candidates, select_candidates
+from cijie.core.comparison.concordance import occurrences, word_occurrences
+from cijie.core.comparison.statistics import Statistics, WordCounts
 
 
 def test_statistics_match_a_count_by_hand(make_corpus, lstm):

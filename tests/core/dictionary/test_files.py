@@ -3,13 +3,18 @@ import io
 import openpyxl
 import pytest
 
-from core.criteria import BUILT_IN
-from core.dictionary.entry import Entry, Kind
-from core.dictionary.reading import DictionaryFile, Format, ImportOptions, load_dictionary
-from core.dictionary.report import Status, read_entries
-from core.dictionary.writing import SUFFIXES, export_entries
-from core.errors import CijieError
-from core.formats.tables import write_sheets
+from cijie.core.criteria import BUILT_IN
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.reading import (
+    DictionaryFile,
+    DictionaryFormat,
+    ImportOptions,
+    load_dictionary,
+)
+from cijie.core.dictionary.report import LineStatus, read_entries
+from cijie.core.dictionary.writing import SUFFIXES, export_entries
+from cijie.core.errors import CijieError
+from cijie.core.formats.tables import write_sheets
 
 VARIED = [
     Entry("青霜釉", note='一种釉, "很蓝"\n第二行', frequency=500, tag="n"),
@@ -57,7 +62,7 @@ def test_one_line(line, expected):
 
 def test_the_format_settles_what_a_line_alone_cannot():
     assert texts("星环协议 500 n\nGPU 20\nno table") == ["星环协议", "GPU", "no table"]
-    assert texts("小米 14", format=Format.LIST) == ["小米 14"]
+    assert texts("小米 14", format=DictionaryFormat.LIST) == ["小米 14"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"])
@@ -84,10 +89,10 @@ def test_the_report_accounts_for_every_line():
 
     assert report[:3] == (2, 2, 1)
     assert [(r.line, r.status) for r in report.gravest(None)] == [
-        (3, Status.REJECTED),
-        (4, Status.ACCEPTED),
-        (2, Status.DUPLICATE),
-        (5, Status.DUPLICATE),
+        (3, LineStatus.REJECTED),
+        (4, LineStatus.ACCEPTED),
+        (2, LineStatus.DUPLICATE),
+        (5, LineStatus.DUPLICATE),
     ]
     assert "U+200B" in str(report.remarks[2].reason)
 
@@ -126,7 +131,7 @@ def test_bad_cells_reject_their_row_only():
     reading = read(content, "saved-by-excel.txt")
 
     assert reading.entries == [Entry("甲", Kind.FORCE, frozenset({"PKU", "UNC"}))]
-    reasons = {r.line: str(r.reason) for r in reading.remarks if r.status is Status.REJECTED}
+    reasons = {r.line: str(r.reason) for r in reading.remarks if r.status is LineStatus.REJECTED}
     assert [reasons[line].split()[:2] for line in (3, 4, 5)] == [
         ["Unknown", "kind"],
         ["Unknown", "criterion"],
@@ -141,7 +146,9 @@ def test_the_sheet_and_the_column_can_be_chosen():
         read(book, "terms.xlsx", sheet="二", column="别称")
 
 
-@pytest.mark.parametrize("form", [Format.CSV, Format.TSV, Format.XLSX])
+@pytest.mark.parametrize(
+    "form", [DictionaryFormat.CSV, DictionaryFormat.TSV, DictionaryFormat.XLSX]
+)
 def test_tables_hold_everything(form):
     export = export_entries(VARIED, form)
     assert export.losses == []
@@ -149,17 +156,23 @@ def test_tables_hold_everything(form):
 
 
 def test_a_formula_stays_text():
-    sheet = openpyxl.load_workbook(io.BytesIO(export_entries(VARIED, Format.XLSX).data)).active
+    sheet = openpyxl.load_workbook(
+        io.BytesIO(export_entries(VARIED, DictionaryFormat.XLSX).data)
+    ).active
     assert (sheet["A3"].value, sheet["A3"].data_type) == ("=1+1", "s")
-    assert b"\n'=1+1," in export_entries(VARIED, Format.CSV).data
+    assert b"\n'=1+1," in export_entries(VARIED, DictionaryFormat.CSV).data
 
 
 @pytest.mark.parametrize(
     ("form", "left_out", "said"),
     [
-        (Format.LIST, {"a|b"}, "Frequencies left out: 2."),
-        (Format.JIEBA, {"a|b", "好|吃", "小米 14"}, "Forced entries written as plain words: 2."),
-        (Format.PKUSEG, {"a|b", "好|吃"}, "Suggestions that pkuseg will force: 3."),
+        (DictionaryFormat.LIST, {"a|b"}, "Frequencies left out: 2."),
+        (
+            DictionaryFormat.JIEBA,
+            {"a|b", "好|吃", "小米 14"},
+            "Forced entries written as plain words: 2.",
+        ),
+        (DictionaryFormat.PKUSEG, {"a|b", "好|吃"}, "Suggestions that pkuseg will force: 3."),
     ],
 )
 def test_lists_say_what_they_cannot_hold_and_read_back_the_rest(form, left_out, said):

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.dictionary.entry import Entry, Kind, make_entry, revise
-from core.dictionary.index import Dictionary
-from core.dictionary.matching import effective, find_matches, occurrences
-from core.errors import CijieError
-from core.text.constraints import Constraints
-from core.text.folding import fold
-from core.text.units import split_units
+from cijie.core.dictionary.entry import Entry, Kind, make_entry, revise
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.dictionary.matching import effective, find_matches, occurrences
+from cijie.core.errors import CijieError
+from cijie.core.text.constraints import Constraints
+from cijie.core.text.folding import fold
+from cijie.core.text.units import split_units
 
 
 def force(text, *criteria):
@@ -77,11 +77,11 @@ def test_after_any_edits_it_finds_what_a_plain_search_finds(edits, text):
 def test_an_edit_leaves_the_bulk_of_a_large_dictionary_and_its_snapshots_alone():
     dictionary = Dictionary(Entry(f"词{number}") for number in range(3_000))
     snapshot = dictionary.snapshot()
-    (bulk,) = occurrences([dictionary], "").shelves
+    (bulk,) = occurrences([dictionary], "").packs
 
     dictionary.update(add=[force("新词")], remove=[Entry("词7")])
 
-    assert occurrences([dictionary], "").shelves[0] is bulk
+    assert occurrences([dictionary], "").packs[0] is bulk
     assert ("新詞" in dictionary, "词7" in dictionary, len(dictionary)) == (True, False, 3_000)
     assert ("新词" in snapshot, "词7" in snapshot) == (False, True)
     assert dictionary.version != snapshot.version

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import CijieError
-from core.formats.decoding import Lines, decode, split_lines
+from cijie.core.errors import CijieError
+from cijie.core.formats.decoding import Lines, decode, split_lines
 
 SIMPLIFIED = "今天下午我们在图书馆讨论了论文的结构。\n"
 TRADITIONAL = "今天下午我們在圖書館討論了論文的結構。\n"

@@ -10,9 +10,9 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from core.errors import CijieError
-from core.formats import limits
-from core.formats.reading import (
+from cijie.core.errors import CijieError
+from cijie.core.formats import limits
+from cijie.core.formats.reading import (
     Format,
     ReadOptions,
     attempt_document,
@@ -246,7 +246,7 @@ def test_limits_are_refused_before_any_parsing(monkeypatch):
 
 def test_plain_text_needs_no_heavy_library():
     script = (
-        "import sys; from core.formats import reading, writing;"
+        "import sys; from cijie.core.formats import reading, writing;"
         "reading.read_document('a.txt', '你好世界'.encode());"
         "print({'pandas', 'openpyxl', 'docx', 'torch'} & set(sys.modules))"
     )

@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.alignment import align
-from core.errors import CijieError
-from core.formats.provenance import Provenance
-from core.formats.reading import Format, ReadOptions, Record, read_document, segmented_records
-from core.formats.tables import read_table, write_csv, write_xlsx
-from core.formats.writing import Output, export, safe_file_name, save
+from cijie.core.errors import CijieError
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.reading import Format, ReadOptions, Record, read_document, segmented_records
+from cijie.core.formats.tables import read_table, write_csv, write_xlsx
+from cijie.core.formats.writing import Output, export, safe_file_name, save
+from cijie.core.text.alignment import align
 
 MADE_BY = Provenance("lstm", ("医学",))
 COLUMNS = {"编号": "007", "note": "=1+1"}

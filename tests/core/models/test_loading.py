@@ -6,9 +6,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from core.errors import CijieError
-from core.models.loading import SHIPPED, load_model, model_folder
-from core.models.manifest import COUNTS, MANIFEST
+from cijie.core.errors import CijieError
+from cijie.core.models.loading import SHIPPED, load_model, model_folder
+from cijie.core.models.manifest import COUNTS, MANIFEST
 
 
 @pytest.fixture

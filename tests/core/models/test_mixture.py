@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.models.mixture import Mixture
-from core.text.constraints import Constraints
-from core.text.units import split_units
+from cijie.core.models.mixture import Mixture
+from cijie.core.text.constraints import Constraints
+from cijie.core.text.units import split_units
 
 LINES = ["王建华见到两位科学家。", "他說的確實在理", "好", "会议于1998年3月在北京举行，" * 25]
 

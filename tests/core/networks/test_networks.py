@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 import torch
 
-from core.engine import Engine
-from core.models.lexicon import Lexicon
-from core.models.loading import model_folder
-from core.models.manifest import COUNTS, VOCABULARY
-from core.models.model import NeuralModel
-from core.models.runtime import OnnxRunner
-from core.models.vocabulary import Vocabulary
-from core.networks.base import gap_probabilities, tag_probabilities
-from core.networks.export import export_compact, trace
-from core.networks.importing import lstm_weights
-from core.networks.lstm import LstmNetwork, LstmShape
-from core.networks.runner import TorchRunner, load_bert
+from cijie.core.engine import Engine
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.models.loading import model_folder
+from cijie.core.models.manifest import COUNTS, VOCABULARY
+from cijie.core.models.model import NeuralModel
+from cijie.core.models.runtime import OnnxRunner
+from cijie.core.models.vocabulary import Vocabulary
+from cijie.core.networks.base import gap_probabilities, tag_probabilities
+from cijie.core.networks.export import export_compact, trace
+from cijie.core.networks.importing import lstm_weights
+from cijie.core.networks.lstm import LstmNetwork, LstmShape
+from cijie.core.networks.runner import TorchRunner, load_bert
 
 # Equal lengths share a call in ONNX Runtime, and unequal ones are padded in torch.
 LINES = ["研究生命的起源", "南京市长江大桥", "他說的確實在理，ok？", "好"]

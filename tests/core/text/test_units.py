@@ -1,13 +1,13 @@
 import opencc
 import pytest
 
-from core.alignment import align, from_words
-from core.errors import CijieError
-from core.text.constraints import Constraints
-from core.text.folding import fold
-from core.text.units import split_units
-from trainer.corpora import find_corpora
-from trainer.text import gold_gaps
+from cijie.core.errors import CijieError
+from cijie.core.text.alignment import align, from_words
+from cijie.core.text.constraints import Constraints
+from cijie.core.text.folding import fold
+from cijie.core.text.units import split_units
+from cijie.trainer.data.corpora import find_corpora
+from cijie.trainer.data.text import gold_gaps
 
 
 def pieces(text):

@@ -7,19 +7,24 @@ from itertools import product
 import numpy as np
 import pytest
 
-from core.adaptation.stored import delete_criterion, folder_for, stored_criteria, with_own_criteria
-from core.alignment import from_words
-from core.annotation.cuts import with_cuts
-from core.dictionary.entry import Entry, Kind
-from core.dictionary.index import Dictionary
-from core.engine import Engine
-from core.errors import CijieError
-from core.formats.reading import read_segmented
-from core.models import loading
-from core.models.adapted import AdaptedModel
-from core.models.loading import load_model
-from core.scoring import total
-from trainer.adaptation.learning import adapt, closest_row, learn, score
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.formats.reading import read_segmented
+from cijie.core.models import loading
+from cijie.core.models.loading import load_model
+from cijie.core.models.own.model import AdaptedModel
+from cijie.core.scoring.counts import total
+from cijie.core.text.alignment import from_words
+from cijie.core.text.cuts import with_cuts
+from cijie.trainer.adaptation.learning import adapt, closest_row, learn, score
+from cijie.workbench.criteria import (
+    delete_criterion,
+    folder_for,
+    stored_criteria,
+    with_own_criteria,
+)
 
 # No corpus keeps 的 on its noun, so only learning can get these right.
 GOLD = [

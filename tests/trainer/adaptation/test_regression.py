@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from core.adaptation.features import Features
-from trainer.adaptation.regression import fit_weights
+from cijie.core.models.own.features import Features
+from cijie.trainer.adaptation.regression import fit_weights
 
 
 def test_the_fit_matches_scikit_learn():

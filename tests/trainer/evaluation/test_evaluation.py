@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.alignment import from_words
-from core.errors import CijieError
-from core.segmentation import Segmentation
-from core.storage import checksum
-from trainer.corpora import Corpus
-from trainer.evaluation import analysis
-from trainer.evaluation.baselines import MaximumMatcher
-from trainer.evaluation.calibration import EDGES, calibration_bins
-from trainer.evaluation.plan import PARTS, Evaluation, Request
-from trainer.evaluation.result_file import ResultFile
+from cijie.core.errors import CijieError
+from cijie.core.storage import checksum
+from cijie.core.text.alignment import from_words
+from cijie.core.text.segmentation import Segmentation
+from cijie.trainer.data.corpora import Corpus
+from cijie.trainer.evaluation import analysis
+from cijie.trainer.evaluation.baselines import MaximumMatcher
+from cijie.trainer.evaluation.calibration import EDGES, calibration_bins
+from cijie.trainer.evaluation.plan import PARTS, Evaluation, Request
+from cijie.trainer.evaluation.result_file import ResultFile
 
 TRAIN = "我们 今天 学习 汉语 。\n他们 喜欢 音乐 。\n"
 TEST = "我们 喜欢 学习 。\n这个 问题 很 重要 。\n他们 今天 参观 鑫淼焱垚 。\n"

@@ -1,15 +1,15 @@
 import pytest
 
-from core.alignment import from_words
-from core.criteria import BUILT_IN
-from core.models.loading import SHIPPED, load_model
-from core.scoring import Counts, count
-from core.storage import checksum
-from trainer.corpora import Corpus
-from trainer.evaluation.baselines import BASELINES, MAXIMUM_MATCHING, MaximumMatcher
-from trainer.evaluation.findings import MEAN, shipped_findings
-from trainer.evaluation.plan import PARTS
-from trainer.evaluation.result_file import describe_model
+from cijie.core.criteria import BUILT_IN
+from cijie.core.models.loading import SHIPPED, load_model
+from cijie.core.scoring.counts import Counts, count
+from cijie.core.storage import checksum
+from cijie.core.text.alignment import from_words
+from cijie.trainer.data.corpora import Corpus
+from cijie.trainer.evaluation.baselines import BASELINES, MAXIMUM_MATCHING, MaximumMatcher
+from cijie.trainer.evaluation.findings import MEAN, shipped_findings
+from cijie.trainer.evaluation.plan import PARTS
+from cijie.trainer.evaluation.result_file import describe_model
 
 # The official SIGHAN script agrees on PKU: P 0.843, R 0.907, F 0.874.
 MAXIMUM_MATCHING_COUNTS = {

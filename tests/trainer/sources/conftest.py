@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from core.formats.records import Format
-from trainer.sources.catalogue import SOURCES
+from cijie.core.formats.records import Format
+from cijie.trainer.sources.catalogue import SOURCES
 
 SENTENCE = ["我们", "买", "了", "３", "本", "书", "。"]
 _CONLL = "".join(f"{n}\t{word}\t_\tX\tX\t_\t0\t_\t_\t_\n" for n, word in enumerate(SENTENCE, 1))

@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from core.errors import CijieError
-from trainer.corpora import Corpus
-from trainer.sources.conversion import convert, known_corpora, open_files, own_corpus
-from trainer.sources.statistics import statistics
+from cijie.core.errors import CijieError
+from cijie.trainer.data.corpora import Corpus
+from cijie.trainer.sources.conversion import convert, known_corpora, open_files, own_corpus
+from cijie.trainer.sources.statistics import statistics
 
 
 def import_own(folder, out, name="MINE"):

@@ -1,9 +1,9 @@
 import pytest
 
-from core.criteria import BUILT_IN
-from core.errors import CijieError
-from trainer.corpora import find_corpora
-from trainer.sources.download import MOST_BYTES, download
+from cijie.core.criteria import BUILT_IN
+from cijie.core.errors import CijieError
+from cijie.trainer.data.corpora import find_corpora
+from cijie.trainer.sources.download import MOST_BYTES, download
 
 NAME = "sighan2005.zip"
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import streamlit as st
 
-from core.annotation.work import LONGEST_NOTE, Edit, Status
-from core.criteria import UNC
-from core.errors import CijieError
-from db.annotations import AnnotationStore
-from db.projects import Annotator, Project
-from webapp.components.editor import content
-from webapp.components.grid.drawing import with_drawing
-from webapp.i18n import error_text
-from webapp.state import active_model_name, database, engine
+from cijie.core.annotation.work import LONGEST_NOTE, Edit, SentenceStatus
+from cijie.core.criteria import UNC
+from cijie.core.errors import CijieError
+from cijie.db.annotations import AnnotationStore
+from cijie.db.projects import Annotator, Project
+from cijie.webapp.components.editor import content
+from cijie.webapp.components.grid.drawing import with_drawing
+from cijie.webapp.i18n import error_text
+from cijie.webapp.state import active_model_name, database, engine
 
 _HERE = Path(__file__).parent
 _ASKED_SENTENCE = "sentence"  # in the URL, from 1
@@ -64,14 +64,14 @@ def show_editor(project: Project, annotator: Annotator) -> None:
     sentences = store.at(annotator, {*around, *edited, *receipt.hints})
     current = engine()
     doubting = annotator.started_from if annotator.started_from in current.model.criteria else UNC
-    digits = {status: str(digit) for digit, status in enumerate(Status)}
+    digits = {status: str(digit) for digit, status in enumerate(SentenceStatus)}
     data = {
         "scope": f"{scope}-{annotator.name}",  # a removed annotator's id may be used again
         "answer": receipt.number,  # the script is only called when something here changes
         "position": position,
         "isAsked": asked is not None,
         "statuses": "".join(map(digits.__getitem__, statuses)),
-        "statusNames": list(Status),
+        "statusNames": list(SentenceStatus),
         "sentences": [content.sentence(*item) for item in sentences.items()],
         "hints": [
             content.hints(wanted, current.compare(sentences[wanted].start.text), doubting)
@@ -94,7 +94,7 @@ def _save(
         Edit(
             edit["position"],
             tuple(edit["cuts"]),
-            Status(edit["status"]),
+            SentenceStatus(edit["status"]),
             edit["note"],
             edit["revision"],
             tuple(edit["follows"]),

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from core.annotation.cuts import cells, cuts_of
-from core.annotation.work import Annotation, Status
-from core.comparison.grid import identical_readings
-from core.criteria import label
-from core.engine import Rows
-from core.segmentation import Segmentation, Span
-from webapp.i18n import mark, t
+from cijie.core.annotation.work import Annotation, SentenceStatus
+from cijie.core.criteria import label
+from cijie.core.engine import Rows
+from cijie.core.grid.columns import identical_readings
+from cijie.core.text.cuts import cells, cuts_of
+from cijie.core.text.segmentation import Segmentation, Span
+from cijie.webapp.i18n import mark, t
 
 STATUS_LABELS = {
-    Status.UNSEEN: mark("Unseen"),
-    Status.DRAFT: mark("Begun"),
-    Status.ACCEPTED: mark("Accepted"),
-    Status.CHANGED: mark("Changed"),
-    Status.UNSURE: mark("Unsure"),
+    SentenceStatus.UNSEEN: mark("Unseen"),
+    SentenceStatus.DRAFT: mark("Begun"),
+    SentenceStatus.ACCEPTED: mark("Accepted"),
+    SentenceStatus.CHANGED: mark("Changed"),
+    SentenceStatus.UNSURE: mark("Unsure"),
 }
 
 _SURE = 0.9

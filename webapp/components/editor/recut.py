@@ -5,10 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.annotation.adjudication import Dispute
-from webapp.components.editor import content
-from webapp.components.grid.drawing import with_drawing
-from webapp.i18n import t
+from cijie.core.annotation.adjudication import Dispute
+from cijie.webapp.components.editor import content
+from cijie.webapp.components.grid.drawing import with_drawing
+from cijie.webapp.i18n import t
 
 _HERE = Path(__file__).parent
 

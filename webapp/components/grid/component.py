@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from webapp.components.grid.drawing import with_drawing
-from webapp.i18n import language, t
+from cijie.webapp.components.grid.drawing import with_drawing
+from cijie.webapp.i18n import language, t
 
 _HERE = Path(__file__).parent
 _REMEMBERED_REQUESTS = 50

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.comparison.grid import Grid
+from cijie.core.grid.columns import Grid
 
 _FOLDER = Path(__file__).parent
 

@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import streamlit as st
 
-from core.annotation.adjudication import Dispute, adjudicate
-from core.annotation.cuts import Cuts
-from core.annotation.work import Status
-from db.annotations import AnnotationStore
-from db.projects import Annotator, Project
-from webapp.components.downloads import table_downloads
-from webapp.components.editor.recut import show_dispute
-from webapp.i18n import t, tn
-from webapp.markdown import escape
-from webapp.state import database
-from webapp.views.annotate.labels import parted
-from webapp.views.annotate.place import noticing_errors
+from cijie.core.annotation.adjudication import Dispute, adjudicate
+from cijie.core.annotation.work import SentenceStatus
+from cijie.core.text.cuts import Cuts
+from cijie.db.annotations import AnnotationStore
+from cijie.db.projects import Annotator, Project
+from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.components.editor.recut import show_dispute
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import database
+from cijie.webapp.views.annotate.labels import parted
+from cijie.webapp.views.annotate.place import noticing_errors
 
 _SKIPPED = "annotate-skipped"
 
@@ -74,7 +74,9 @@ def _dispute(store: AnnotationStore, project: Project, dispute: Dispute) -> None
             f"{escape(before)}:primary[【{escape(disputed)}】]{escape(after)}"
         )
         for name, annotation in dispute.versions.items():
-            remarks = [t("Unsure")] * (annotation.status is Status.UNSURE) + [annotation.note]
+            remarks = [t("Unsure")] * (annotation.status is SentenceStatus.UNSURE) + [
+                annotation.note
+            ]
             if any(remarks):
                 st.caption(escape(f"{name}: {' · '.join(filter(None, remarks))}"))
     show_dispute(dispute, key=f"dispute-{project.token}", on_ruling=rule)

@@ -5,17 +5,17 @@ from collections import Counter
 import pandas as pd
 import streamlit as st
 
-from core.agreement import agreement
-from core.annotation.planning import shared_starts
-from core.annotation.work import Annotation, Status, finished
-from db.annotations import AnnotationStore
-from db.projects import Annotator, Project
-from webapp.components.downloads import table_downloads
-from webapp.components.editor.content import STATUS_LABELS
-from webapp.i18n import t, tn
-from webapp.markdown import escape
-from webapp.state import database
-from webapp.views.annotate.labels import start_label
+from cijie.core.annotation.planning import shared_starts
+from cijie.core.annotation.work import Annotation, SentenceStatus, finished
+from cijie.core.scoring.agreement import agreement
+from cijie.db.annotations import AnnotationStore
+from cijie.db.projects import Annotator, Project
+from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.components.editor.content import STATUS_LABELS
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import database
+from cijie.webapp.views.annotate.labels import start_label
 
 
 def render(project: Project, _annotator: Annotator | None) -> None:
@@ -74,9 +74,13 @@ def _progress(project: Project, work: dict[str, list[Annotation]]) -> pd.DataFra
     rows = []
     for person in project.annotators:
         counts = Counter(item.status for item in work.get(person.name, ()))
-        counts[Status.UNSEEN] += project.size - counts.total()
+        counts[SentenceStatus.UNSEEN] += project.size - counts.total()
         rows.append(
-            (person.name, start_label(person.started_from), *map(counts.__getitem__, Status))
+            (
+                person.name,
+                start_label(person.started_from),
+                *map(counts.__getitem__, SentenceStatus),
+            )
         )
-    statuses = [t(STATUS_LABELS[status]) for status in Status]
+    statuses = [t(STATUS_LABELS[status]) for status in SentenceStatus]
     return pd.DataFrame(rows, columns=[t("Annotator"), t("Starting point"), *statuses])

@@ -5,23 +5,23 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.annotation.consistency import (
+from cijie.core.annotation.consistency import (
     Inconsistency,
     apply_reading,
     find_inconsistencies,
     repeated_corrections,
 )
-from core.annotation.cuts import Cuts
-from core.annotation.work import Annotation
-from core.dictionary.entry import Entry, Kind
-from db.annotations import AnnotationStore
-from db.projects import Annotator, Project
-from webapp.dictionaries import KIND_LABELS, active_dictionaries, add_entry
-from webapp.i18n import t, tn
-from webapp.markdown import escape
-from webapp.state import database
-from webapp.views.annotate.labels import context, parted
-from webapp.views.annotate.place import go, noticing_errors, notify
+from cijie.core.annotation.work import Annotation
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.text.cuts import Cuts
+from cijie.db.annotations import AnnotationStore
+from cijie.db.projects import Annotator, Project
+from cijie.webapp.dictionaries import KIND_LABELS, active_dictionaries, add_entry
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import database
+from cijie.webapp.views.annotate.labels import context, parted
+from cijie.webapp.views.annotate.place import go, noticing_errors, notify
 
 _MOST_OFFERED = 20
 

@@ -5,17 +5,17 @@ from functools import partial
 
 import streamlit as st
 
-from core.adaptation.criterion import LONGEST_NAME
-from core.adaptation.stored import StoredCriterion, delete_criterion, folder_for, stored_criteria
-from core.criteria import label
-from db.projects import Annotator, Project
-from trainer.adaptation.learning import adapt, check_gold
-from webapp import jobs
-from webapp.i18n import error_text, t, tn
-from webapp.markdown import escape
-from webapp.state import compare_link, show_errors
-from webapp.views.annotate.gold import Gold, choose_gold
-from webapp.views.annotate.settings import confirm_deletion
+from cijie.core.criteria import label
+from cijie.core.models.own.criterion import LONGEST_NAME
+from cijie.db.projects import Annotator, Project
+from cijie.trainer.adaptation.learning import adapt, check_gold
+from cijie.webapp import jobs
+from cijie.webapp.i18n import error_text, t, tn
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import compare_link, show_errors
+from cijie.webapp.views.annotate.gold import Gold, choose_gold
+from cijie.webapp.views.annotate.settings import confirm_deletion
+from cijie.workbench.criteria import StoredCriterion, delete_criterion, folder_for, stored_criteria
 
 
 def render(project: Project, annotator: Annotator | None) -> None:

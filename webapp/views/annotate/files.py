@@ -6,20 +6,20 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.annotation.exchange import read_exchange, write_exchange
-from core.annotation.work import LONGEST_NAME, clean_name
-from core.engine import Rows
-from core.formats.provenance import Provenance
-from core.formats.records import Record
-from core.formats.writing import Output, export
-from db.annotations import AnnotationStore
-from db.projects import Annotator, Project
-from webapp.components.downloads import OUTPUT_LABELS, download_button
-from webapp.i18n import t, tn
-from webapp.markdown import escape
-from webapp.state import database, show_errors
-from webapp.views.annotate.gold import choose_gold
-from webapp.views.annotate.place import notify
+from cijie.core.annotation.exchange import read_exchange, write_exchange
+from cijie.core.annotation.work import LONGEST_NAME, clean_name
+from cijie.core.engine import Rows
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.records import Record
+from cijie.core.formats.writing import Output, export
+from cijie.db.annotations import AnnotationStore
+from cijie.db.projects import Annotator, Project
+from cijie.webapp.components.downloads import OUTPUT_LABELS, download_button
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import database, show_errors
+from cijie.webapp.views.annotate.gold import choose_gold
+from cijie.webapp.views.annotate.place import notify
 
 _ROW = "gold"
 _IMPORTS = "annotate-imports"

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from core.segmentation import Segmentation
-from db.annotations import AnnotationStore
-from db.projects import Annotator, Project
-from webapp.i18n import t
-from webapp.state import database
+from cijie.core.text.segmentation import Segmentation
+from cijie.db.annotations import AnnotationStore
+from cijie.db.projects import Annotator, Project
+from cijie.webapp.i18n import t
+from cijie.webapp.state import database
 
 
 @dataclass(frozen=True)

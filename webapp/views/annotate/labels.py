@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from core.annotation.planning import IMPORTED, NO_CUTS
-from core.annotation.work import Order
-from core.criteria import label
-from core.segmentation import Span
-from webapp.i18n import mark, t
+from cijie.core.annotation.planning import IMPORTED_CUTS, NO_CUTS
+from cijie.core.annotation.work import Order
+from cijie.core.criteria import label
+from cijie.core.text.segmentation import Span
+from cijie.webapp.i18n import mark, t
 
-_STARTS = {IMPORTED: mark("The imported cuts"), NO_CUTS: mark("No cuts")}
+_STARTS = {IMPORTED_CUTS: mark("The imported cuts"), NO_CUTS: mark("No cuts")}
 _ORDERS = {
     Order.TEXT: mark("In the text's order"),
     Order.LEAST_CERTAIN: mark("Least certain first"),

@@ -6,20 +6,21 @@ from uuid import uuid4
 
 import streamlit as st
 
-from core.annotation.exchange import read_exchange
-from core.annotation.planning import IMPORTED, NO_CUTS, Plan, plan_sentences
-from core.annotation.work import LONGEST_NAME, MOST_SENTENCES, Order
-from core.criteria import UNC
-from db.annotations import AnnotationStore
-from db.projects import Origin, Project, ProjectStore
-from db.texts import StoredText, TextStore
-from webapp import jobs
-from webapp.components.model_choice import pick_model, show_estimate
-from webapp.components.text_picker import text_picker
-from webapp.i18n import t, tn
-from webapp.state import active_model, database, engine, show_errors
-from webapp.views.annotate.labels import order_label, start_label
-from webapp.views.annotate.place import go
+from cijie.core.annotation.exchange import read_exchange
+from cijie.core.annotation.planning import IMPORTED_CUTS, NO_CUTS, Plan, plan_sentences
+from cijie.core.annotation.work import LONGEST_NAME, MOST_SENTENCES, Order
+from cijie.core.criteria import UNC
+from cijie.core.progress import Progress
+from cijie.db.annotations import AnnotationStore
+from cijie.db.projects import Origin, Project, ProjectStore
+from cijie.db.texts import StoredText, TextStore
+from cijie.webapp import jobs
+from cijie.webapp.components.model_choice import pick_model, show_estimate
+from cijie.webapp.components.text_picker import text_picker
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.state import active_model, database, engine, show_errors
+from cijie.webapp.views.annotate.labels import order_label, start_label
+from cijie.webapp.views.annotate.place import go
 
 _JOB = "annotate-creation"
 
@@ -51,7 +52,7 @@ def _from_text(text: StoredText) -> None:
     row = left.container(horizontal=True, vertical_alignment="bottom")
     starts = {start: start_label(start) for start in (*active_model().criteria, NO_CUTS)}
     if text.is_segmented:
-        starts = {IMPORTED: start_label(IMPORTED)} | starts
+        starts = {IMPORTED_CUTS: start_label(IMPORTED_CUTS)} | starts
     start = row.selectbox(
         t("Starting point"),
         starts,
@@ -84,7 +85,10 @@ def _from_text(text: StoredText) -> None:
 
 
 def _estimate(text: StoredText, plan: Plan, model: str) -> None:
-    is_sorted, is_cut = plan.order is Order.LEAST_CERTAIN, plan.start not in (IMPORTED, NO_CUTS)
+    is_sorted, is_cut = (
+        plan.order is Order.LEAST_CERTAIN,
+        plan.start not in (IMPORTED_CUTS, NO_CUTS),
+    )
     if is_sorted or is_cut:
         show_estimate(
             engine(model=model),
@@ -103,12 +107,12 @@ def _start(name: str, people: list[str], text: StoredText, plan: Plan, model: st
     origin = Origin(
         text.name,
         plan.start,
-        "" if plan.start in (IMPORTED, NO_CUTS) else ", ".join(filter(None, tools)),
+        "" if plan.start in (IMPORTED_CUTS, NO_CUTS) else ", ".join(filter(None, tools)),
         plan.order,
         plan.seed if plan.order is Order.RANDOM else None,
     )
 
-    def create(report: jobs.Report) -> Project:
+    def create(report: Progress) -> Project:
         lines = [record.segmentation or record.text for record in texts.records(text.id)]
         return store.create(name, origin, plan_sentences(plan, lines, current, report), people)
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from db.projects import Annotator, Project, ProjectStore
-from webapp.components.editor.component import show_editor
-from webapp.i18n import language, mark, t, tn
-from webapp.markdown import escape
-from webapp.state import database, show_errors
-from webapp.views.annotate import (
+from cijie.db.projects import Annotator, Project, ProjectStore
+from cijie.webapp.components.editor.component import show_editor
+from cijie.webapp.i18n import language, mark, t, tn
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import database, show_errors
+from cijie.webapp.views.annotate import (
     adjudication,
     agreement,
     consistency,
@@ -19,8 +19,8 @@ from webapp.views.annotate import (
     settings,
     standard,
 )
-from webapp.views.annotate.labels import order_label, start_label
-from webapp.views.annotate.place import go, place, restore_place, show_notice
+from cijie.webapp.views.annotate.labels import order_label, start_label
+from cijie.webapp.views.annotate.place import go, place, restore_place, show_notice
 
 Section = Callable[[Project, Annotator | None], None]
 

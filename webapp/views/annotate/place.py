@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from core.errors import CijieError
-from webapp.i18n import error_text
-from webapp.markdown import escape
+from cijie.core.errors import CijieError
+from cijie.webapp.i18n import error_text
+from cijie.webapp.markdown import escape
 
 _PARTS = ("project", "annotator", "section")
 _REMEMBERED = "annotate-place"

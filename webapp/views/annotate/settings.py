@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from core.annotation.work import LONGEST_NAME
-from db.projects import Annotator, Project, ProjectStore
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.state import database, show_errors
-from webapp.views.annotate.place import go, noticing_errors
+from cijie.core.annotation.work import LONGEST_NAME
+from cijie.db.projects import Annotator, Project, ProjectStore
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import database, show_errors
+from cijie.webapp.views.annotate.place import go, noticing_errors
 
 
 def render(project: Project, _annotator: Annotator | None) -> None:

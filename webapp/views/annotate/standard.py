@@ -7,17 +7,17 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.annotation.planning import IMPORTED, NO_CUTS
-from core.annotation.ranking import FEWEST_SENTENCES, Standing, rank_criteria
-from core.criteria import label
-from db.projects import Annotator, Project
-from webapp import jobs
-from webapp.charts import ACCENT, MUTED, show_chart
-from webapp.components.model_choice import pick_model, show_estimate
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.state import engine, is_slow
-from webapp.views.annotate.gold import Gold, choose_gold
+from cijie.core.annotation.planning import IMPORTED_CUTS, NO_CUTS
+from cijie.core.criteria import label
+from cijie.core.scoring.ranking import FEWEST_SENTENCES, Standing, rank_criteria
+from cijie.db.projects import Annotator, Project
+from cijie.webapp import jobs
+from cijie.webapp.charts import ACCENT, MUTED, show_chart
+from cijie.webapp.components.model_choice import pick_model, show_estimate
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import engine, is_slow
+from cijie.webapp.views.annotate.gold import Gold, choose_gold
 
 _STOPPED = (jobs.State.CANCELLED, jobs.State.FAILED)
 
@@ -76,7 +76,7 @@ def _verdict(standings: Sequence[Standing]) -> None:
 
 
 def _warn_of_start(gold: Gold) -> None:
-    starts = {maker.started_from for maker in gold.makers} - {IMPORTED, NO_CUTS}
+    starts = {maker.started_from for maker in gold.makers} - {IMPORTED_CUTS, NO_CUTS}
     if starts:
         st.warning(
             t(

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from core.criteria import UNC, label
-from webapp.i18n import mark, t
-from webapp.markdown import escape
+from cijie.core.criteria import UNC, label
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.markdown import escape
 
 _SIMPLIFIED, _TRADITIONAL = mark("simplified script"), mark("traditional script")
 _SIGHAN = mark("Non-commercial research only (SIGHAN 2005).")

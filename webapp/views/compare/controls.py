@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.criteria import label
-from webapp import state
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.views.compare.gallery import EXAMPLES, Example
-from webapp.views.compare.settings import TEXT_BOX, Settings, change
+from cijie.core.criteria import label
+from cijie.webapp import state
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.views.compare.gallery import EXAMPLES, Example
+from cijie.webapp.views.compare.settings import TEXT_BOX, Settings, change
 
 _SCRIPTS = {"simplified": "简体", "traditional": "繁體"}
 

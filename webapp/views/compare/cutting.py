@@ -5,20 +5,22 @@ from contextlib import nullcontext
 
 import streamlit as st
 
-from core.dictionary.index import Dictionary
-from core.dictionary.matching import occurrences
-from core.engine import Engine, Rows
-from core.text.folding import fold
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.state import active_model, is_slow
-from webapp.views.compare.rows import Cuts
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.dictionary.matching import occurrences
+from cijie.core.engine import Engine, Rows
+from cijie.core.text.folding import fold
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import active_model, is_slow
+from cijie.webapp.views.compare.rows import SteeredRows
 
 _REMEMBERED = 12
 _NOTICEABLE = 80  # characters; below this, a notice would only make the grid jump
 
 
-def cut(text: str, model: str, criteria: Sequence[str], dictionaries: Sequence[Dictionary]) -> Cuts:
+def cut(
+    text: str, model: str, criteria: Sequence[str], dictionaries: Sequence[Dictionary]
+) -> SteeredRows:
     loaded = active_model(model)
     waiting = t(
         "Cutting {count:,} characters with {model}. Fewer rows, or lstm, would be quicker.",
@@ -29,8 +31,8 @@ def cut(text: str, model: str, criteria: Sequence[str], dictionaries: Sequence[D
     with st.spinner(waiting, show_time=True) if is_long_wait else nullcontext():
         plain = _rows(Engine(loaded), text, criteria)
         if not len(occurrences(dictionaries, fold(text))):
-            return Cuts(plain, plain)
-        return Cuts(_rows(Engine(loaded, dictionaries), text, criteria), plain)
+            return SteeredRows(plain, plain)
+        return SteeredRows(_rows(Engine(loaded, dictionaries), text, criteria), plain)
 
 
 def _rows(engine: Engine, text: str, criteria: Sequence[str]) -> Rows:

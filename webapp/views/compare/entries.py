@@ -7,14 +7,14 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.dictionary.entry import Entry, Kind, make_entry
-from core.dictionary.index import Dictionary
-from core.dictionary.outcomes import Outcome, Verdict, explain, look_up
-from core.errors import CijieError
-from webapp.dictionaries import KIND_LABELS, add_entry, describe_outcome, remove_entry, undo
-from webapp.i18n import error_text, t, tn
-from webapp.markdown import escape
-from webapp.views.compare.rows import Cuts
+from cijie.core.dictionary.entry import Entry, Kind, make_entry
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.errors import CijieError
+from cijie.core.steering.outcomes import Outcome, Verdict, explain, look_up
+from cijie.webapp.dictionaries import KIND_LABELS, add_entry, describe_outcome, remove_entry, undo
+from cijie.webapp.i18n import error_text, t, tn
+from cijie.webapp.markdown import escape
+from cijie.webapp.views.compare.rows import SteeredRows
 
 _MOST_SHOWN = 6
 _MOST_LISTED = 60
@@ -27,7 +27,7 @@ def add_from_grid(text: str, kind: str, criteria: Sequence[str]) -> None:
 
 
 def show_effects(
-    dictionaries: Sequence[Dictionary], cuts: Cuts, notice: DeltaGenerator, model: str
+    dictionaries: Sequence[Dictionary], cuts: SteeredRows, notice: DeltaGenerator, model: str
 ) -> None:
     """The entry that was just added goes in `notice`, which stays in sight beside a tall grid."""
     outcomes = _merged(explain(dictionaries, cuts.rows, cuts.plain))
@@ -53,7 +53,7 @@ def show_effects(
                 st.caption(t("Only the first {count} are listed.", count=_MOST_LISTED))
 
 
-def show_look_up(dictionaries: Sequence[Dictionary], cuts: Cuts) -> None:
+def show_look_up(dictionaries: Sequence[Dictionary], cuts: SteeredRows) -> None:
     word = st.text_input(t("A word from your dictionary"), key="compare_look_up", width=360)
     if not word.strip():
         return

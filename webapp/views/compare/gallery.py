@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from webapp.i18n import mark
+from cijie.webapp.i18n import mark
 
 
 class Example(NamedTuple):

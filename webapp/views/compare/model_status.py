@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from webapp import hosting, state
-from webapp.access import has_access
-from webapp.i18n import error_text, mark, t
-from webapp.markdown import escape
-from webapp.shelf import Failed, Pending
+from cijie.webapp import state
+from cijie.webapp.access import has_access
+from cijie.webapp.i18n import error_text, mark, t
+from cijie.webapp.markdown import escape
+from cijie.webapp.server import hosting
+from cijie.webapp.server.offered_models import Failed, Pending
 
 _STAGES = {
     "load": mark("Loading {model}. Until then the rows come from {stand_in}."),
@@ -20,9 +21,9 @@ _STAGES = {
 
 
 def show_model_status() -> None:
-    shelf = hosting.current().shelf
+    models = hosting.current().models
     stand_in = escape(state.active_model_name())
-    for name, status in shelf.unready.items():
+    for name, status in models.unready.items():
         if isinstance(status, Pending):
             _progress(name, stand_in)
             continue
@@ -34,7 +35,7 @@ def show_model_status() -> None:
         )
         _failure(name, status, message)
     chosen = state.chosen_model()
-    if chosen and chosen not in shelf.ready and chosen not in shelf.unready:
+    if chosen and chosen not in models.ready and chosen not in models.unready:
         st.warning(
             t(
                 "This server has no model called {model}, so the rows come from {stand_in}.",
@@ -46,7 +47,7 @@ def show_model_status() -> None:
 
 @st.fragment(run_every=1)
 def _progress(name: str, stand_in: str) -> None:
-    status = hosting.current().shelf.unready.get(name)
+    status = hosting.current().models.unready.get(name)
     if not isinstance(status, Pending):
         st.rerun()
     text = t(_STAGES[status.stage], model=escape(name), stand_in=stand_in, done=status.done)
@@ -60,5 +61,5 @@ def _failure(name: str, status: Failed, message: str) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.warning(message)
         if has_access():
-            retry = hosting.current().shelf.retry
+            retry = hosting.current().models.retry
             st.button(t("Try again"), key=f"retry_{name}", on_click=retry, args=[name])

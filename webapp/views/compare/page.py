@@ -5,21 +5,20 @@ from contextlib import suppress
 
 import streamlit as st
 
-from core.criteria import UNC, resolve
-from core.dictionary.index import Dictionary
-from core.engine import Engine
-from core.errors import CijieError
-from core.formats.provenance import Provenance
-from webapp import state
-from webapp.components.grid.component import show_grid
-from webapp.dictionaries import active_dictionaries, dictionary_picker
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.views.compare import cards, controls, entries, settings
-from webapp.views.compare.cutting import cut
-from webapp.views.compare.model_status import show_model_status
-from webapp.views.compare.rows import Comparison, grid_content, headline
-from webapp.views.compare.settings import LONGEST_TEXT, Settings
+from cijie.core.criteria import UNC, resolve
+from cijie.core.dictionary.index import Dictionary
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.webapp import state
+from cijie.webapp.components.grid.component import show_grid
+from cijie.webapp.dictionaries import active_dictionaries, dictionary_picker
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.views.compare import cards, controls, entries, settings
+from cijie.webapp.views.compare.cutting import cut
+from cijie.webapp.views.compare.model_status import show_model_status
+from cijie.webapp.views.compare.rows import Comparison, grid_content, headline
+from cijie.webapp.views.compare.settings import LONGEST_TEXT, Settings
 
 
 def render() -> None:
@@ -128,11 +127,13 @@ def _show_export(comparison: Comparison, dictionaries: Sequence[Dictionary]) -> 
     export = st.popover(t("Export"), type="tertiary", key="compare_export", on_change="rerun")
     if not export.open:
         return
-    from webapp.components.downloads import grid_downloads  # it loads Word's and Excel's writers
+    from cijie.webapp.components.downloads import (
+        grid_downloads,  # it loads Word's and Excel's writers
+    )
 
     with export:
         for model, cuts in comparison.by_model.items():
             if comparison.pairs_models:
                 st.caption(escape(model))
-            provenance = Provenance.of(Engine(state.active_model(model), dictionaries))
+            provenance = Engine(state.active_model(model), dictionaries).provenance
             grid_downloads([cuts.rows], provenance, key=f"compare_export_{model}")

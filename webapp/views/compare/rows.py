@@ -4,32 +4,32 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from core.comparison import grid as layout
-from core.criteria import UNC, label
-from core.dictionary.outcomes import changed_words
-from core.engine import Rows
-from core.models.lexicon import Lexicon
-from core.segmentation import Segmentation
-from webapp.components.grid.drawing import columns
-from webapp.i18n import t, tn
-from webapp.views.compare import cards
+from cijie.core.criteria import UNC, label
+from cijie.core.engine import Rows
+from cijie.core.grid import columns as layout
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.steering.outcomes import changed_words
+from cijie.core.text.segmentation import Segmentation
+from cijie.webapp.components.grid.drawing import columns
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.views.compare import cards
 
 
-class Cuts(NamedTuple):
+class SteeredRows(NamedTuple):
     """One model's rows, with the dictionaries and without."""
 
     rows: Rows
     plain: Rows
 
 
-class Source(NamedTuple):
+class RowName(NamedTuple):
     criterion: str
     model: str
 
 
 @dataclass(frozen=True)
 class Comparison:
-    by_model: Mapping[str, Cuts]
+    by_model: Mapping[str, SteeredRows]
     reference: str = ""
     fold: bool = False
 
@@ -42,17 +42,17 @@ class Comparison:
         return list(next(iter(self.by_model.values())).rows)
 
     @property
-    def rows(self) -> dict[Source, Segmentation]:
+    def rows(self) -> dict[RowName, Segmentation]:
         return {
-            Source(criterion, model): cuts.rows[criterion]
+            RowName(criterion, model): cuts.rows[criterion]
             for criterion in self.criteria
             for model, cuts in self.by_model.items()
         }
 
-    def under(self, criterion: str) -> dict[Source, Segmentation]:
+    def under(self, criterion: str) -> dict[RowName, Segmentation]:
         return {source: row for source, row in self.rows.items() if source.criterion == criterion}
 
-    def groups(self) -> list[list[Source]]:
+    def groups(self) -> list[list[RowName]]:
         """The sources that share each drawn row. Two models fold only within a criterion."""
         if not self.fold:
             return [[source] for source in self.rows]
@@ -104,7 +104,7 @@ def grid_content(comparison: Comparison, lexicon: Lexicon) -> dict[str, object]:
     }
 
 
-def _row(comparison: Comparison, grid: layout.Grid, group: Sequence[Source]) -> dict[str, Any]:
+def _row(comparison: Comparison, grid: layout.Grid, group: Sequence[RowName]) -> dict[str, Any]:
     members = [comparison.by_model[model].rows[criterion] for criterion, model in group]
     plains = [comparison.by_model[model].plain[criterion] for criterion, model in group]
     row, criteria = members[0], list(dict.fromkeys(source.criterion for source in group))

@@ -7,8 +7,8 @@ from typing import Any, Self
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from webapp import state
-from webapp.views.compare.gallery import OPENING_TEXT
+from cijie.webapp import state
+from cijie.webapp.views.compare.gallery import OPENING_TEXT
 
 LONGEST_TEXT = 1000
 _PARAMETERS = ("text", "criteria", "reference", "fold", "model", "against")

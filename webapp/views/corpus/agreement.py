@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from core.comparison.tables import agreement_table
-from core.criteria import label
-from webapp.charts import heat_map, show_chart
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.views.corpus.running import Run
+from cijie.core.comparison.tables import agreement_table
+from cijie.core.criteria import label
+from cijie.webapp.charts import heat_map, show_chart
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.views.corpus.running import AnalysedText
 
 
-def render(run: Run) -> None:
+def render(run: AnalysedText) -> None:
     table = agreement_table(run.analysis)
     closest, furthest = (table.iloc[n] for n in (table.word_f1.argmax(), table.word_f1.argmin()))
     pair = "{} – {} ({:.1%})"

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.comparison.candidates import Candidate, Reason, select_candidates
-from core.comparison.concordance import occurrences
-from core.comparison.tables import candidates_table
-from core.dictionary.entry import Entry, Kind
-from webapp import dictionaries
-from webapp.i18n import mark, t
-from webapp.markdown import escape
-from webapp.state import show_errors
-from webapp.views.corpus import concordance
-from webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_box, spaced
-from webapp.views.corpus.running import Run
+from cijie.core.comparison.candidates import Candidate, Reason, select_candidates
+from cijie.core.comparison.concordance import occurrences
+from cijie.core.comparison.tables import candidates_table
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.webapp import dictionaries
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import show_errors
+from cijie.webapp.views.corpus import concordance
+from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_box, spaced
+from cijie.webapp.views.corpus.running import AnalysedText
 
 _REASONS = {
     Reason.UNKNOWN: mark("new word"),
@@ -24,7 +24,7 @@ _REASONS = {
 _CLICK, _KIND = "corpus_add_term", "corpus_entry_kind"
 
 
-def render(run: Run) -> None:
+def render(run: AnalysedText) -> None:
     if not run.analysis.candidates:
         st.info(t("No candidate terms. A string must occur three times, so try a longer text."))
         return

@@ -7,22 +7,22 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.arrays import Ints
-from core.comparison.concordance import Line, concordance
-from core.comparison.corpus import IMPORTED
-from core.comparison.tables import concordance_table
-from core.criteria import label
-from webapp.i18n import t
-from webapp.state import compare_link
-from webapp.views.corpus.listing import downloads, spaced
-from webapp.views.corpus.running import Run
+from cijie.core.arrays import Ints
+from cijie.core.comparison.concordance import Line, concordance
+from cijie.core.comparison.tables import concordance_table
+from cijie.core.criteria import label
+from cijie.core.rows import IMPORTED
+from cijie.webapp.i18n import t
+from cijie.webapp.state import compare_link
+from cijie.webapp.views.corpus.listing import downloads, spaced
+from cijie.webapp.views.corpus.running import AnalysedText
 
 _LINES_A_PAGE = 8
 _MOST_NAMED = 4
 _STYLE = Path(__file__).with_suffix(".css")
 
 
-def render(run: Run, spans: Ints, criteria: Sequence[str], *, content: Hashable) -> None:
+def render(run: AnalysedText, spans: Ints, criteria: Sequence[str], *, content: Hashable) -> None:
     st.html(_STYLE)
     table = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):

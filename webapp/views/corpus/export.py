@@ -4,16 +4,17 @@ from collections.abc import Hashable, Sequence
 
 import streamlit as st
 
-from core.comparison.corpus import IMPORTED
-from core.comparison.export import Package, package
-from core.criteria import UNC, label
-from core.formats.records import Output
-from db.texts import TextStore
-from webapp import jobs
-from webapp.components.downloads import OUTPUT_LABELS, download_button
-from webapp.i18n import mark, t
-from webapp.state import database
-from webapp.views.corpus.running import Run
+from cijie.core.comparison.export import Package, package
+from cijie.core.criteria import UNC, label
+from cijie.core.formats.records import Output
+from cijie.core.progress import Progress
+from cijie.core.rows import IMPORTED
+from cijie.db.texts import TextStore
+from cijie.webapp import jobs
+from cijie.webapp.components.downloads import OUTPUT_LABELS, download_button
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.state import database
+from cijie.webapp.views.corpus.running import AnalysedText
 
 _ABOUT = {
     Output.TEXT: mark("Words with spaces between them. Several criteria stand side by side."),
@@ -26,7 +27,7 @@ _ABOUT = {
 }
 
 
-def render(run: Run) -> None:
+def render(run: AnalysedText) -> None:
     choices = list(dict.fromkeys([*run.analysis.criteria, *[IMPORTED] * run.has_imported_words]))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         output = st.selectbox(
@@ -71,10 +72,10 @@ def _output_name(output: Output) -> str:
     return t(OUTPUT_LABELS[output])
 
 
-def _start(key: Hashable, run: Run, output: Output, criteria: Sequence[str]) -> None:
+def _start(key: Hashable, run: AnalysedText, output: Output, criteria: Sequence[str]) -> None:
     store = TextStore(database())
 
-    def work(report: jobs.Report) -> Package:
+    def work(report: Progress) -> Package:
         records = store.records(run.text.id)
         return package(run.analysis.corpus, records, criteria, output, run.provenance, report)
 

@@ -5,14 +5,14 @@ from pathlib import PurePath
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from db.texts import LONGEST_NAME, StoredText, TextStore
-from webapp import jobs
-from webapp.components.text_picker import text_picker
-from webapp.components.upload import upload_documents
-from webapp.i18n import t, tn
-from webapp.markdown import escape
-from webapp.state import database, show_errors
-from webapp.views.corpus import address
+from cijie.db.texts import LONGEST_NAME, StoredText, TextStore
+from cijie.webapp import jobs
+from cijie.webapp.components.text_picker import text_picker
+from cijie.webapp.components.upload import upload_documents
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import database, show_errors
+from cijie.webapp.views.corpus import address
 
 _PICKER, _NEXT, _ADDING, _FORM = (f"corpus_{n}" for n in ("text", "next_text", "adding", "form"))
 

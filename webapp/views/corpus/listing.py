@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.comparison.corpus import CUT_MARK
-from webapp.components.downloads import table_downloads
-from webapp.i18n import t
+from cijie.core.comparison.corpus import CUT_MARK
+from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.i18n import t
 
 MOST_SHOWN = 500
 

@@ -2,12 +2,20 @@
 
 import streamlit as st
 
-from webapp.i18n import mark, t
-from webapp.state import show_errors
-from webapp.views.corpus import agreement, candidates, disputes, export, library, running, words
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.state import show_errors
+from cijie.webapp.views.corpus import (
+    agreement,
+    candidates,
+    disagreements,
+    export,
+    library,
+    running,
+    words,
+)
 
 _SECTIONS = {
-    mark("Disagreements"): disputes.render,
+    mark("Disagreements"): disagreements.render,
     mark("Agreement"): agreement.render,
     mark("Words"): words.render,
     mark("Candidate terms"): candidates.render,

@@ -8,23 +8,24 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.comparison.analysis import Analysis, analyse
-from core.engine import Engine
-from core.formats.provenance import Provenance
-from db.texts import StoredText, TextStore
-from webapp import jobs
-from webapp.components.model_choice import pick_model, show_estimate
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.state import database, engine, model_choices, show_errors
-from webapp.views.corpus import address
+from cijie.core.comparison.analysis import Analysis, analyse
+from cijie.core.engine import Engine
+from cijie.core.formats.provenance import Provenance
+from cijie.core.progress import Progress
+from cijie.db.texts import StoredText, TextStore
+from cijie.webapp import jobs
+from cijie.webapp.components.model_choice import pick_model, show_estimate
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import database, engine, model_choices, show_errors
+from cijie.webapp.views.corpus import address
 
 _MODEL, _DICTIONARIES = "corpus_model", "corpus_dictionaries"
 _SWITCH = {"on": True, "off": False}
 
 
 @dataclass(frozen=True)
-class Run:
+class AnalysedText:
     """A finished analysis and what it was made from."""
 
     id: str
@@ -36,7 +37,7 @@ class Run:
     analysis: Analysis
 
 
-def render(text: StoredText, controls: DeltaGenerator) -> Run | None:
+def render(text: StoredText, controls: DeltaGenerator) -> AnalysedText | None:
     address.restore(_MODEL, "model", {name: name for name in model_choices()})
     address.restore(_DICTIONARIES, "dictionaries", _SWITCH)
     st.session_state.setdefault(_DICTIONARIES, True)
@@ -50,7 +51,7 @@ def render(text: StoredText, controls: DeltaGenerator) -> Run | None:
     current = engine(with_dictionaries, model)
     # Versions stay out of the key: adding a candidate term must not take the table away.
     key = ("analysis", text.identity, model, with_dictionaries)
-    job: jobs.Job[Run] | None = jobs.find(key)
+    job: jobs.Job[AnalysedText] | None = jobs.find(key)
     run = job.result if job else None
     is_stale = run is not None and run.versions != _versions(current)
     # Always drawn, so that a note that appears does not move the tables and reset their scroll.
@@ -72,7 +73,7 @@ def render(text: StoredText, controls: DeltaGenerator) -> Run | None:
     return run and replace(run, text=text)  # it may have been renamed since
 
 
-def _describe(run: Run, is_stale: bool) -> str:
+def _describe(run: AnalysedText, is_stale: bool) -> str:
     made_by = t(
         "Model: {model}. Dictionaries: {dictionaries}.",
         model=escape(run.provenance.model),
@@ -89,13 +90,13 @@ def _versions(current: Engine) -> Hashable:
 def _start(key: Hashable, text: StoredText, model: str, current: Engine) -> None:
     store = TextStore(database())
     frozen = Engine(current.model, [dictionary.snapshot() for dictionary in current.dictionaries])
-    provenance = Provenance.of(current)
+    provenance = current.provenance
     versions = _versions(current)
 
-    def work(report: jobs.Report) -> Run:
+    def work(report: Progress) -> AnalysedText:
         records = store.records(text.id)
         has_words = any(record.segmentation is not None for record in records)
         analysis = analyse(frozen, records, report=report)
-        return Run(uuid4().hex, text, model, provenance, versions, has_words, analysis)
+        return AnalysedText(uuid4().hex, text, model, provenance, versions, has_words, analysis)
 
     jobs.start(key, work, size=lambda run: run.analysis.size)

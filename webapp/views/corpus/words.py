@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from core.comparison.concordance import word_occurrences
-from core.comparison.tables import statistics_table, words_table
-from core.criteria import UNC, label
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.views.corpus import concordance
-from webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, search_box
-from webapp.views.corpus.running import Run
+from cijie.core.comparison.concordance import word_occurrences
+from cijie.core.comparison.tables import statistics_table, words_table
+from cijie.core.criteria import UNC, label
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.views.corpus import concordance
+from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, search_box
+from cijie.webapp.views.corpus.running import AnalysedText
 
 
-def render(run: Run) -> None:
+def render(run: AnalysedText) -> None:
     punctuation = st.toggle(
         t("Count punctuation and symbols"), key="corpus_punctuation", persist_state="session"
     )
@@ -50,7 +50,7 @@ def render(run: Run) -> None:
     _frequency_list(run, punctuation)
 
 
-def _frequency_list(run: Run, punctuation: bool) -> None:
+def _frequency_list(run: AnalysedText, punctuation: bool) -> None:
     words = run.analysis.words
     st.subheader(t("Word frequencies"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -8,21 +8,21 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from core.criteria import UNC, label
-from core.dictionary.effects import MOST_EXAMPLES, Effect, measure_effect
-from core.engine import Engine
-from core.errors import CijieError
-from core.formats.decoding import split_lines
-from db.dictionary_catalogue import StoredDictionary
-from db.texts import TextStore
-from webapp import jobs
-from webapp.access import has_access
-from webapp.components.downloads import table_downloads
-from webapp.components.model_choice import pick_model, show_estimate
-from webapp.components.text_picker import text_picker
-from webapp.dictionaries import KIND_LABELS, in_memory
-from webapp.i18n import t
-from webapp.state import active_model, database
+from cijie.core.criteria import UNC, label
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.formats.decoding import split_lines
+from cijie.core.steering.effects import MOST_EXAMPLES, Effect, measure_effect
+from cijie.db.dictionaries.catalogue import StoredDictionary
+from cijie.db.texts import TextStore
+from cijie.webapp import jobs
+from cijie.webapp.access import has_access
+from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.components.model_choice import pick_model, show_estimate
+from cijie.webapp.components.text_picker import text_picker
+from cijie.webapp.dictionaries import KIND_LABELS, in_memory
+from cijie.webapp.i18n import t
+from cijie.webapp.state import active_model, database
 
 DEMO_CHARACTERS = 2_000
 

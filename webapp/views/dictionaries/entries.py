@@ -4,17 +4,17 @@ from math import ceil
 
 import streamlit as st
 
-from core.criteria import label
-from core.dictionary.entry import Kind, kind_of, make_entry
-from core.errors import CijieError
-from db.dictionary_catalogue import StoredDictionary
-from db.dictionary_history import Change
-from db.dictionary_search import Page
-from webapp.dictionaries import KIND_LABELS, store, target_dictionary
-from webapp.i18n import t, tn
-from webapp.state import active_model
-from webapp.views.dictionaries import sheet
-from webapp.views.dictionaries.notice import attempt, perform
+from cijie.core.criteria import label
+from cijie.core.dictionary.entry import Kind, kind_of, make_entry
+from cijie.core.errors import CijieError
+from cijie.db.dictionaries.catalogue import StoredDictionary
+from cijie.db.dictionaries.history import Change
+from cijie.db.dictionaries.search import Page
+from cijie.webapp.dictionaries import KIND_LABELS, store, target_dictionary
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.state import active_model
+from cijie.webapp.views.dictionaries import sheet
+from cijie.webapp.views.dictionaries.notice import attempt, perform
 
 PAGE_SIZE = 20
 

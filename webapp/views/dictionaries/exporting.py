@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from core.dictionary.reading import Format
-from core.dictionary.writing import SUFFIXES, Export, export_entries
-from db.dictionary_catalogue import StoredDictionary
-from webapp.components.downloads import download_button
-from webapp.dictionaries import store
-from webapp.i18n import error_text, mark, t
-from webapp.markdown import escape
+from cijie.core.dictionary.reading import DictionaryFormat
+from cijie.core.dictionary.writing import SUFFIXES, Export, export_entries
+from cijie.db.dictionaries.catalogue import StoredDictionary
+from cijie.webapp.components.downloads import download_button
+from cijie.webapp.dictionaries import store
+from cijie.webapp.i18n import error_text, mark, t
+from cijie.webapp.markdown import escape
 
 FORMAT_LABELS = {
-    Format.XLSX: mark("Excel"),
-    Format.CSV: mark("CSV"),
-    Format.TSV: mark("TSV"),
-    Format.LIST: mark("Plain list"),
-    Format.JIEBA: mark("jieba"),
-    Format.PKUSEG: mark("pkuseg"),
+    DictionaryFormat.XLSX: mark("Excel"),
+    DictionaryFormat.CSV: mark("CSV"),
+    DictionaryFormat.TSV: mark("TSV"),
+    DictionaryFormat.LIST: mark("Plain list"),
+    DictionaryFormat.JIEBA: mark("jieba"),
+    DictionaryFormat.PKUSEG: mark("pkuseg"),
 }
 
 
@@ -25,7 +25,9 @@ def render(chosen: StoredDictionary | None) -> None:
         st.info(t("There is nothing to export yet. Add or import some entries first."))
         return
     names = {form.value: t(name) for form, name in FORMAT_LABELS.items()}
-    form = Format(st.radio(t("Format"), names, format_func=names.__getitem__, horizontal=True))
+    form = DictionaryFormat(
+        st.radio(t("Format"), names, format_func=names.__getitem__, horizontal=True)
+    )
     source = store()
 
     def export() -> Export:

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from db.dictionary_catalogue import StoredDictionary
-from db.dictionary_history import Change
-from webapp.dictionaries import store, undo
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.views.dictionaries.notice import describe, perform, undo_label
+from cijie.db.dictionaries.catalogue import StoredDictionary
+from cijie.db.dictionaries.history import Change
+from cijie.webapp.dictionaries import store, undo
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.views.dictionaries.notice import describe, perform, undo_label
 
 _STEP = 20
 _SHOWN = "dictionary_history_shown"

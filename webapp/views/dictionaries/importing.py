@@ -10,32 +10,32 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.criteria import label
-from core.dictionary.entry import Entry, Kind
-from core.dictionary.reading import DictionaryFile, Format, ImportOptions
-from core.dictionary.report import Remark, Report, Status, read_entries
-from core.formats.decoding import ENCODINGS
-from core.formats.tables import write_csv
-from db.dictionary_catalogue import LONGEST_NAME, StoredDictionary
-from db.dictionary_history import Change
-from webapp.access import has_access
-from webapp.components.downloads import download_button
-from webapp.dictionaries import KIND_LABELS, store
-from webapp.i18n import error_text, mark, t
-from webapp.markdown import escape
-from webapp.state import active_model
-from webapp.views.dictionaries.exporting import FORMAT_LABELS
-from webapp.views.dictionaries.notice import attempt
-from webapp.views.dictionaries.toolbar import choose
+from cijie.core.criteria import label
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.reading import DictionaryFile, DictionaryFormat, ImportOptions
+from cijie.core.dictionary.report import ImportReport, LineStatus, Remark, read_entries
+from cijie.core.formats.decoding import ENCODINGS
+from cijie.core.formats.tables import write_csv
+from cijie.db.dictionaries.catalogue import LONGEST_NAME, StoredDictionary
+from cijie.db.dictionaries.history import Change
+from cijie.webapp.access import has_access
+from cijie.webapp.components.downloads import download_button
+from cijie.webapp.dictionaries import KIND_LABELS, store
+from cijie.webapp.i18n import error_text, mark, t
+from cijie.webapp.markdown import escape
+from cijie.webapp.state import active_model
+from cijie.webapp.views.dictionaries.exporting import FORMAT_LABELS
+from cijie.webapp.views.dictionaries.notice import attempt
+from cijie.webapp.views.dictionaries.toolbar import choose
 
 _PREVIEW_LINES = 50
 _MOST_REMARKS = 1_000
 _REPORT, _UPLOADS = "dictionary_report", "dictionary_uploads"
 _STATUSES = {
-    Status.REJECTED: mark("Rejected"),
-    Status.ACCEPTED: mark("Accepted"),
-    Status.SKIPPED: mark("Skipped"),
-    Status.DUPLICATE: mark("Duplicate"),
+    LineStatus.REJECTED: mark("Rejected"),
+    LineStatus.ACCEPTED: mark("Accepted"),
+    LineStatus.SKIPPED: mark("Skipped"),
+    LineStatus.DUPLICATE: mark("Duplicate"),
 }
 
 
@@ -73,7 +73,10 @@ def _open(upload: UploadedFile) -> DictionaryFile:
     form = pick(t("Format"), detect | {f.value: t(n) for f, n in FORMAT_LABELS.items()}, "format")
     encoding = pick(t("Encoding"), detect | {name: name for name in ENCODINGS}, "encoding")
     options = ImportOptions(
-        Kind(kind), active_model().criteria, Format(form) if form else None, encoding or None
+        Kind(kind),
+        active_model().criteria,
+        DictionaryFormat(form) if form else None,
+        encoding or None,
     )
     file = DictionaryFile(upload.name, upload.getvalue(), options)
     if len(file.sheets) > 1:
@@ -145,7 +148,7 @@ def _confirm(file: DictionaryFile, chosen: StoredDictionary | None) -> None:
         st.rerun()
 
 
-def _show_report(file: str, report: Report) -> None:
+def _show_report(file: str, report: ImportReport) -> None:
     summary = t(
         "{file}: {accepted:,} accepted, {duplicates:,} duplicate, {rejected:,} rejected.",
         file=escape(file),

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.errors import CijieError
-from db.dictionary_history import Action, Change
-from webapp.dictionaries import undo
-from webapp.i18n import error_text, mark, t
-from webapp.markdown import escape
+from cijie.core.errors import CijieError
+from cijie.db.dictionaries.history import Action, Change
+from cijie.webapp.dictionaries import undo
+from cijie.webapp.i18n import error_text, mark, t
+from cijie.webapp.markdown import escape
 
 _CHANGE, _FAILURE = "dictionary_last_change", "dictionary_failure"
 _DESCRIPTIONS = {

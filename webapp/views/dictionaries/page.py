@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from webapp.access import has_access
-from webapp.i18n import mark, t
-from webapp.state import show_errors
-from webapp.views.dictionaries import (
+from cijie.webapp.access import has_access
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.state import show_errors
+from cijie.webapp.views.dictionaries import (
     effect,
     entries,
     exporting,

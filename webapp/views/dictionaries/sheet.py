@@ -14,14 +14,14 @@ from uuid import uuid4
 import pandas as pd
 import streamlit as st
 
-from core.criteria import label
-from core.dictionary.entry import Entry, Kind, revise
-from db.dictionary_history import Change
-from db.dictionary_rows import StoredEntry
-from webapp.dictionaries import KIND_LABELS, store
-from webapp.i18n import t
-from webapp.state import active_model
-from webapp.views.dictionaries.notice import attempt
+from cijie.core.criteria import label
+from cijie.core.dictionary.entry import Entry, Kind, revise
+from cijie.db.dictionaries.history import Change
+from cijie.db.dictionaries.rows import StoredEntry
+from cijie.webapp.dictionaries import KIND_LABELS, store
+from cijie.webapp.i18n import t
+from cijie.webapp.state import active_model
+from cijie.webapp.views.dictionaries.notice import attempt
 
 Cells = dict[str, Any]
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from db.dictionary_catalogue import LONGEST_NAME, StoredDictionary
-from db.dictionary_history import Change
-from webapp.access import has_access
-from webapp.dictionaries import store
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.views.dictionaries.notice import attempt, perform
+from cijie.db.dictionaries.catalogue import LONGEST_NAME, StoredDictionary
+from cijie.db.dictionaries.history import Change
+from cijie.webapp.access import has_access
+from cijie.webapp.dictionaries import store
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.views.dictionaries.notice import attempt, perform
 
 _CHOSEN, _IN_USE = "dictionary_chosen", "dictionary_in_use"
 _NEW, _MANAGE = "dictionary_new", "dictionary_manage"

@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from core.criteria import UNC
-from trainer.evaluation.findings import Figure, Findings
-from webapp.charts import show_chart
-from webapp.i18n import mark, t
-from webapp.views.results import dictionaries
-from webapp.views.results.plots import Series, dot_plot, figure_table
-from webapp.views.results.wording import choose_measure, name_of, not_measured, note
+from cijie.core.criteria import UNC
+from cijie.trainer.evaluation.findings import Figure, Findings
+from cijie.webapp.charts import show_chart
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.views.results import dictionaries
+from cijie.webapp.views.results.plots import Series, dot_plot, figure_table
+from cijie.webapp.views.results.wording import choose_measure, name_of, not_measured, note
 
 _SUN_STEPS = "sun-steps"
 _SUNS_CORPUS = "UD"

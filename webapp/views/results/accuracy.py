@@ -3,13 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from core.criteria import BUILT_IN, UNC
-from trainer.evaluation.baselines import JIEBA, MAXIMUM_MATCHING
-from trainer.evaluation.findings import MEAN, Figure, Findings, TrainingSize
-from webapp.charts import show_chart
-from webapp.i18n import t
-from webapp.views.results.plots import Series, dot_plot, figure_table
-from webapp.views.results.wording import (
+from cijie.core.criteria import BUILT_IN, UNC
+from cijie.trainer.evaluation.baselines import JIEBA, MAXIMUM_MATCHING
+from cijie.trainer.evaluation.findings import MEAN, Figure, Findings, TrainingSize
+from cijie.webapp.charts import show_chart
+from cijie.webapp.i18n import t
+from cijie.webapp.views.results.plots import Series, dot_plot, figure_table
+from cijie.webapp.views.results.wording import (
     choose_measure,
     choose_row,
     measured_on,

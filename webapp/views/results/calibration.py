@@ -4,12 +4,12 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from trainer.evaluation.analysis import Bin, calibration_error, reliability
-from trainer.evaluation.findings import Findings
-from webapp.charts import MUTED, show_chart
-from webapp.i18n import mark, t
-from webapp.views.results.plots import layered, series_channels
-from webapp.views.results.wording import choose_model, choose_row, measured_on, note, say
+from cijie.trainer.evaluation.analysis import Bin, calibration_error, reliability
+from cijie.trainer.evaluation.findings import Findings
+from cijie.webapp.charts import MUTED, show_chart
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.views.results.plots import layered, series_channels
+from cijie.webapp.views.results.wording import choose_model, choose_row, measured_on, note, say
 
 _STAGES = {"served": mark("As the grid shows it"), "raw": mark("Before calibration")}
 _ASKED_ABOUT = 0.9

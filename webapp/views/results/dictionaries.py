@@ -6,15 +6,15 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.bootstrap import mean_of
-from core.criteria import BUILT_IN
-from trainer.evaluation import dictionaries as conditions
-from trainer.evaluation.analysis import Gain, correlations, gains
-from trainer.evaluation.findings import Figure, Findings
-from webapp.charts import ACCENT, MUTED, show_chart
-from webapp.i18n import t
-from webapp.views.results.plots import Series, dot_plot, figure_table
-from webapp.views.results.wording import (
+from cijie.core.criteria import BUILT_IN
+from cijie.core.scoring.bootstrap import mean_of
+from cijie.trainer.evaluation import dictionaries as conditions
+from cijie.trainer.evaluation.analysis import Gain, correlations, gains
+from cijie.trainer.evaluation.findings import Figure, Findings
+from cijie.webapp.charts import ACCENT, MUTED, show_chart
+from cijie.webapp.i18n import t
+from cijie.webapp.views.results.plots import Series, dot_plot, figure_table
+from cijie.webapp.views.results.wording import (
     choose_model,
     measured_on,
     name_of,

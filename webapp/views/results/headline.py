@@ -4,12 +4,12 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from trainer.evaluation.findings import Findings
-from webapp.charts import ACCENT, MUTED, show_chart
-from webapp.i18n import t
-from webapp.markdown import escape
-from webapp.views.results.plots import figure_table, origin
-from webapp.views.results.wording import measured_on, name_of, note
+from cijie.trainer.evaluation.findings import Findings
+from cijie.webapp.charts import ACCENT, MUTED, show_chart
+from cijie.webapp.i18n import t
+from cijie.webapp.markdown import escape
+from cijie.webapp.views.results.plots import figure_table, origin
+from cijie.webapp.views.results.wording import measured_on, name_of, note
 
 
 def render(findings: Findings) -> None:

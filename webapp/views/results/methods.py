@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.bootstrap import RESAMPLES
-from trainer.evaluation.findings import RESULTS_FOLDER, Findings
-from webapp.components.downloads import download_button
-from webapp.i18n import t
-from webapp.views.results.wording import note, say
+from cijie.core.scoring.bootstrap import RESAMPLES
+from cijie.trainer.evaluation.findings import RESULTS_FOLDER, Findings
+from cijie.webapp.components.downloads import download_button
+from cijie.webapp.i18n import t
+from cijie.webapp.views.results.wording import note, say
 
 
 def render(findings: Findings) -> None:

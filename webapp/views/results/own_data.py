@@ -6,20 +6,22 @@ from uuid import uuid4
 
 import streamlit as st
 
-from core.engine import Engine
-from core.formats.records import Record
-from core.score_input import read_known_words, require_same_text, sentences_of
-from core.scorecard import require_scorable, score_gold
-from db.annotations import AnnotationStore
-from db.runs import Run, RunStore, Setup
-from db.texts import TextStore
-from webapp import jobs, state
-from webapp.components.model_choice import pick_model, show_estimate
-from webapp.components.text_picker import text_picker
-from webapp.components.upload import upload_documents
-from webapp.i18n import mark, t
-from webapp.views.results import saved_runs
-from webapp.views.results.wording import note, say
+from cijie.core.engine import Engine
+from cijie.core.formats.records import Record
+from cijie.core.progress import Progress
+from cijie.core.rows import GivenRow
+from cijie.core.scoring.inputs import read_known_words, require_same_text, sentences_of
+from cijie.core.scoring.scorecard import require_scorable, score_gold
+from cijie.db.annotations import AnnotationStore
+from cijie.db.runs import Run, RunStore, Setup
+from cijie.db.texts import TextStore
+from cijie.webapp import jobs, state
+from cijie.webapp.components.model_choice import pick_model, show_estimate
+from cijie.webapp.components.text_picker import text_picker
+from cijie.webapp.components.upload import upload_documents
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.views.results import saved_runs
+from cijie.webapp.views.results.wording import note, say
 
 _JOB = "results_job"
 _ORIGINS = {"file": mark("A file"), "text": mark("A stored text"), "project": mark("Annotate")}
@@ -117,11 +119,11 @@ def _form(store: RunStore, gold: _Gold) -> None:
     if not row.button(t("Score and save"), type="primary", disabled=running):
         return
     known = read_known_words(word_list.name, word_list.getvalue()) if word_list else None
-    tools = [(output.name, sentences_of(output.records)) for output in outputs]
+    tools = [GivenRow(output.name, sentences_of(output.records)) for output in outputs]
     checksum = engine.model.manifest.checksum
     setup = Setup(gold.name, model, checksum, names, word_list.name if word_list else None)
 
-    def work(report: jobs.Report) -> Run:
+    def work(report: Progress) -> Run:
         return store.add(setup, score_gold(sentences, engine, tools, known, report))
 
     st.session_state[_JOB] = jobs.start(("score", uuid4()), work).key

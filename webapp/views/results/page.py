@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from trainer.evaluation.findings import shipped_findings
-from webapp.access import has_access
-from webapp.i18n import language, mark, t
-from webapp.state import show_errors
-from webapp.views.results import (
+from cijie.trainer.evaluation.findings import shipped_findings
+from cijie.webapp.access import has_access
+from cijie.webapp.i18n import language, mark, t
+from cijie.webapp.state import show_errors
+from cijie.webapp.views.results import (
     ablations,
     accuracy,
     calibration,

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import altair as alt
 import pandas as pd
 
-from trainer.evaluation.findings import Figure
-from webapp.charts import MUTED, PALETTE
-from webapp.i18n import t
-from webapp.views.results.wording import name_of, sample_text
+from cijie.trainer.evaluation.findings import Figure
+from cijie.webapp.charts import MUTED, PALETTE
+from cijie.webapp.i18n import t
+from cijie.webapp.views.results.wording import name_of, sample_text
 
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 _IS_NARROW = "containerSize()[0] < 520"  # a Vega expression

@@ -3,15 +3,21 @@
 import pandas as pd
 import streamlit as st
 
-from trainer.evaluation.accuracy import LONG_LINE_CHARACTERS
-from trainer.evaluation.analysis import long_line_difference, tallies
-from trainer.evaluation.findings import Findings
-from trainer.evaluation.result_file import ResultFile
-from webapp.charts import show_chart
-from webapp.components.downloads import table_downloads
-from webapp.i18n import mark, t
-from webapp.views.results.plots import Series, dot_plot, figure_table
-from webapp.views.results.wording import choose_measure, measured_on, name_of, not_measured, note
+from cijie.trainer.evaluation.accuracy import LONG_LINE_CHARACTERS
+from cijie.trainer.evaluation.analysis import long_line_difference, tallies
+from cijie.trainer.evaluation.findings import Findings
+from cijie.trainer.evaluation.result_file import ResultFile
+from cijie.webapp.charts import show_chart
+from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.views.results.plots import Series, dot_plot, figure_table
+from cijie.webapp.views.results.wording import (
+    choose_measure,
+    measured_on,
+    name_of,
+    not_measured,
+    note,
+)
 
 _TALLIES = {
     "scripts": mark("Sentences cut alike in traditional and simplified script"),

@@ -6,16 +6,16 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from core.bootstrap import FEWEST_SENTENCES
-from core.criteria import BUILT_IN, UNC, label
-from core.scorecard import MOST_MISTAKES, Score, Setting, compare_scores
-from db.runs import Run, RunStore
-from webapp import state
-from webapp.charts import show_chart
-from webapp.components.downloads import table_downloads
-from webapp.i18n import mark, t, tn
-from webapp.views.results.plots import layered, series_channels
-from webapp.views.results.wording import choose_measure, name_of, note, say
+from cijie.core.criteria import BUILT_IN, UNC, label
+from cijie.core.scoring.bootstrap import FEWEST_SENTENCES
+from cijie.core.scoring.scorecard import MOST_MISTAKES, Score, Setting, compare_scores
+from cijie.db.runs import Run, RunStore
+from cijie.webapp import state
+from cijie.webapp.charts import show_chart
+from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.i18n import mark, t, tn
+from cijie.webapp.views.results.plots import layered, series_channels
+from cijie.webapp.views.results.wording import choose_measure, name_of, note, say
 
 _CHOSEN = "results-run"
 _SETTINGS = {

@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from trainer.evaluation.analysis import beaten_own_hints, confusions, hint_cells
-from trainer.evaluation.findings import Findings
-from webapp.charts import heat_map, show_chart
-from webapp.i18n import t
-from webapp.views.results.wording import choose_model, measured_on, note
+from cijie.trainer.evaluation.analysis import beaten_own_hints, confusions, hint_cells
+from cijie.trainer.evaluation.findings import Findings
+from cijie.webapp.charts import heat_map, show_chart
+from cijie.webapp.i18n import t
+from cijie.webapp.views.results.wording import choose_model, measured_on, note
 
 _NARROWEST_MAP = 520
 

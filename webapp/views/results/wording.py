@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.criteria import UNC, label
-from core.models.model import HINTED
-from trainer.evaluation import dictionaries
-from trainer.evaluation.baselines import MAXIMUM_MATCHING
-from trainer.evaluation.findings import MEAN, Findings
-from webapp.i18n import language, mark, t
-from webapp.markdown import escape
+from cijie.core.criteria import UNC, label
+from cijie.core.models.model import HINTED
+from cijie.trainer.evaluation import dictionaries
+from cijie.trainer.evaluation.baselines import MAXIMUM_MATCHING
+from cijie.trainer.evaluation.findings import MEAN, Findings
+from cijie.webapp.i18n import language, mark, t
+from cijie.webapp.markdown import escape
 
 _NAMES = {
     "f1": mark("F1"),

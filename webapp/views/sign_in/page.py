@@ -5,9 +5,9 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from webapp import hosting
-from webapp.access import has_access
-from webapp.i18n import mark, t
+from cijie.webapp.access import has_access
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.server import hosting
 
 _REFUSALS = {
     "wrong": mark("That is not the passphrase."),

@@ -1,0 +1,127 @@
+"""A fixed batch of entries, packed into a few arrays and searched by a rolling hash."""
+
+from array import array
+from collections.abc import Iterable
+from io import StringIO
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cijie.core.arrays import Bools, Ints, Symbols, code_points, ranges
+from cijie.core.dictionary.entry import INVISIBLE, SPLIT_MARK, Entry, Kind
+from cijie.core.text.folding import fold
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_CONTINUES, _COMPLETE = 1, 2
+
+Hashes = NDArray[np.uint64]
+
+
+class Rule(NamedTuple):
+    """What an entry does wherever it occurs. A whole dictionary has only a few distinct ones."""
+
+    kind: Kind
+    criteria: frozenset[str]
+    cuts: tuple[int, ...]
+
+
+class PackedEntries:
+    """About 35 bytes an entry, and no Python object for any. An entry's place is its slot.
+
+    Keys are compared by 64-bit hash alone: at a million entries, a false match is expected
+    once in about 10¹³ lookups.
+    """
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        numbers: dict[tuple[Kind, frozenset[str], tuple[int, ...]], int] = {}
+        rule_numbers, lengths, surfaces = array("i"), array("i"), StringIO(newline="")
+        for entry in entries:
+            rule = (entry.kind, entry.criteria, entry.cuts)
+            rule_numbers.append(numbers.setdefault(rule, len(numbers)))
+            lengths.append(surfaces.write(entry.surface))
+        self.rules = [Rule(*rule) for rule in numbers]
+        self.rule_numbers = np.array(rule_numbers, dtype=np.int32)
+        self._surfaces = surfaces.getvalue()
+        self._offsets = np.append(0, np.cumsum(lengths, dtype=np.int64))
+        bits = max(len(lengths).bit_length() + 3, 12)
+        self._shift = np.uint64(64 - bits)
+        self._signposts = np.zeros(1 << bits, dtype=np.uint8)
+        self._longest = max(lengths, default=0)
+        hashes = self._hash_keys()
+        self._slots = np.argsort(hashes, kind="stable").astype(np.int32)
+        self._hashes = hashes[self._slots]
+        hidden = np.array([found.start() for found in INVISIBLE.finditer(self._surfaces)])
+        self.with_invisible = np.unique(self._offsets.searchsorted(hidden, side="right") - 1)
+
+    def __len__(self) -> int:
+        return len(self.rule_numbers)
+
+    def entry(self, slot: int) -> Entry:
+        """The entry, less what has no bearing on a cut: its note, frequency and tag."""
+        surface = self._surfaces[self._offsets[slot] : self._offsets[slot + 1]]
+        kind, criteria, cuts = self.rules[self.rule_numbers[slot]]
+        parts = (surface[start:end] for start, end in zip((0, *cuts), (*cuts, None), strict=True))
+        return Entry(SPLIT_MARK.join(parts), kind, criteria)
+
+    def slots_of(self, key: str) -> list[int]:
+        value, multiplier = 0, int(_MULTIPLIER)
+        for character in key:
+            value = (value + ord(character) + 1) * multiplier % 2**64
+        wanted = np.uint64(value)
+        first, end = self._hashes.searchsorted(wanted), self._hashes.searchsorted(wanted, "right")
+        slots: list[int] = self._slots[first:end].tolist()
+        return slots
+
+    def find(self, symbols: Symbols, alive: Bools) -> tuple[Ints, Ints, Ints]:
+        """The start, end and slot of every occurrence in folded text, overlapping ones included."""
+        found = [np.zeros((3, 0), dtype=np.int64)]
+        starts = np.arange(len(symbols))
+        hashes = np.zeros(len(symbols), dtype=np.uint64)
+        for length in range(1, self._longest + 1):
+            fitting = starts.searchsorted(len(symbols) - length, side="right")
+            if not fitting:
+                break
+            starts = starts[:fitting]
+            hashes = _extend(hashes[:fitting], symbols[starts + (length - 1)])
+            signs = self._signposts[self._posts(hashes)]
+            candidates = np.flatnonzero(signs & _COMPLETE)
+            which, slots = self._look_up(hashes[candidates])
+            begins = starts[candidates[which]]
+            found.append(np.stack([begins, begins + length, slots])[:, alive[slots]])
+            promising = np.flatnonzero(signs & _CONTINUES)
+            starts, hashes = starts[promising], hashes[promising]
+        starts, ends, slots = np.hstack(found)
+        return starts, ends, slots
+
+    def _look_up(self, hashes: Hashes) -> tuple[Ints, Ints]:
+        """Pairs of an index into `hashes` and a slot with that hash."""
+        # A binary search is several times as fast when the needles are in order too.
+        order = np.argsort(hashes)
+        needles = hashes[order]
+        firsts = self._hashes.searchsorted(needles)
+        counts = self._hashes.searchsorted(needles, side="right") - firsts
+        return np.repeat(order, counts), self._slots[ranges(firsts, counts)].astype(np.int64)
+
+    def _hash_keys(self) -> Hashes:
+        """Hash every key, and signpost each prefix so that a search can give up early."""
+        symbols = code_points(fold(self._surfaces))
+        hashes = np.zeros(len(self), dtype=np.uint64)
+        lengths = np.diff(self._offsets)
+        growing = np.flatnonzero(lengths)
+        for length in range(1, self._longest + 1):
+            grown = _extend(hashes[growing], symbols[self._offsets[growing] + (length - 1)])
+            hashes[growing] = grown
+            continues = lengths[growing] > length
+            self._signposts[self._posts(grown[continues])] |= _CONTINUES
+            self._signposts[self._posts(grown[~continues])] |= _COMPLETE
+            growing = growing[continues]
+        return hashes
+
+    def _posts(self, hashes: Hashes) -> Ints:
+        return (hashes >> self._shift).view(np.int64)
+
+
+def _extend(hashes: Hashes, symbols: Symbols) -> Hashes:
+    # Without the 1, a leading NUL would leave the hash at zero.
+    return (hashes + symbols + np.uint64(1)) * _MULTIPLIER

@@ -1,0 +1,44 @@
+"""A model with users' own criteria as further rows. Its other rows are untouched."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cijie.core.arrays import Bools, Floats, Ints
+from cijie.core.models.model import Model, Prediction
+from cijie.core.models.own.criterion import OwnCriterion
+from cijie.core.text.units import Units
+
+
+class AdaptedModel:
+    def __init__(
+        self, host: Model, own: Sequence[OwnCriterion], checksum: str = "", name: str | None = None
+    ) -> None:
+        """`checksum` identifies the own criteria, so that a stale result is never reused."""
+        self.host = host
+        self.own = {criterion.name: criterion for criterion in own}
+        self.name = name or host.name
+        self.lexicon = host.lexicon
+        self.criteria = (*host.criteria[:-1], *self.own, host.criteria[-1])
+        checksums = host.manifest.checksums | {"own criteria": checksum}
+        self.manifest = replace(host.manifest, checksums=checksums)
+
+    def predict(
+        self, units: Units, suggested: Ints, cuts: Bools, criteria: Sequence[str]
+    ) -> Prediction:
+        built_in = [name for name in criteria if name not in self.own]
+        gaps: dict[str, Floats] = {}
+        resemblance = np.zeros((len(units), len(self.lexicon.rows) - 1), dtype=np.float32)
+        passes: dict[int, Mapping[str, Floats]] = {}  # all the rows of each base, worked out once
+        if built_in:
+            prediction = self.host.predict(units, suggested, cuts, built_in)
+            gaps, resemblance = dict(prediction.gaps), prediction.resemblance
+            if tuple(built_in) == self.host.criteria:
+                passes[id(self.host)] = prediction.gaps
+        for own in (self.own[name] for name in criteria if name in self.own):
+            base = own.base
+            if id(base) not in passes:
+                passes[id(base)] = base.predict(units, suggested, cuts, base.criteria).gaps
+            gaps[own.name] = own.gaps(units, suggested, cuts, passes[id(base)])
+        return Prediction(gaps, resemblance)

@@ -1,0 +1,1 @@
+"""Words against gold, and people against each other, with intervals."""

@@ -1,0 +1,1 @@
+"""What dictionaries do to the cuts, found by running the engine with and without them."""

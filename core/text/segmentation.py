@@ -1,0 +1,115 @@
+"""The value that every view, score, export and annotation shares."""
+
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cijie.core.arrays import Floats
+
+Span = tuple[int, int]
+Bounds = NDArray[np.int32]
+
+
+class Segmentation:
+    """An untouched text and its words as half-open spans of code points. Immutable.
+
+    Two segmentations are equal when their texts and spans are.
+    """
+
+    __slots__ = ("_bounds", "_probabilities", "_resemblance", "_text")
+
+    _text: str
+    _bounds: Bounds
+    _probabilities: Floats | None
+    _resemblance: Mapping[str, float] | None
+
+    def __init__(self, text: str, spans: Iterable[Span]) -> None:
+        bounds = np.array(list(spans), dtype=np.int32).reshape(-1, 2)
+        edges = np.concatenate([[0], bounds.ravel(), [len(text)]])
+        if (np.diff(edges) < 0).any() or (bounds[:, 0] == bounds[:, 1]).any():
+            raise ValueError("Spans must be non-empty, ordered, disjoint and inside the text.")
+        if any(text[end:start].strip() for end, start in edges.reshape(-1, 2).tolist()):
+            raise ValueError("Only whitespace may lie outside the spans.")
+        bounds.flags.writeable = False
+        self._text, self._bounds = text, bounds
+        self._probabilities = self._resemblance = None
+
+    @classmethod
+    def from_arrays(
+        cls,
+        text: str,
+        bounds: Bounds,
+        probabilities: Floats | None = None,
+        resemblance: Mapping[str, float] | None = None,
+    ) -> Self:
+        """Wrap read-only arrays that are already known to be valid, without copying them."""
+        self = cls.__new__(cls)
+        self._text, self._bounds = text, bounds
+        self._probabilities, self._resemblance = probabilities, resemblance
+        return self
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def bounds(self) -> Bounds:
+        """The spans as a read-only array of shape (words, 2), for work on whole corpora."""
+        return self._bounds
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        starts, ends = self._bounds.T.tolist()
+        return tuple(zip(starts, ends, strict=True))
+
+    @property
+    def words(self) -> list[str]:
+        text = self._text
+        starts, ends = self._bounds.T.tolist()
+        return [text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+    @property
+    def tags(self) -> list[str]:
+        """B, M, E or S for each character, and O for the whitespace between words."""
+        tags = ["O"] * len(self._text)
+        for start, end in self.spans:
+            tags[start:end] = "S" if end - start == 1 else f"B{'M' * (end - start - 2)}E"
+        return tags
+
+    @property
+    def probabilities(self) -> Floats:
+        """For each gap, the chance of a boundary: item `i` follows character `i`.
+
+        It is exactly 0 or 1 where a constraint decided, or where no model made the cuts.
+        """
+        if self._probabilities is not None:
+            return self._probabilities
+        certain = np.ones(max(len(self._text) - 1, 0), dtype=np.float32)
+        for start, end in self.spans:
+            certain[start : end - 1] = 0
+        return certain
+
+    @property
+    def resemblance(self) -> Mapping[str, float]:
+        """Under [UNC], how likely the text is to come from each corpus; otherwise empty."""
+        return MappingProxyType(self._resemblance or {})
+
+    def __len__(self) -> int:
+        return len(self._bounds)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Segmentation):
+            return NotImplemented
+        return self._text == other._text and np.array_equal(self._bounds, other._bounds)
+
+    def __hash__(self) -> int:
+        return hash((self._text, self._bounds.tobytes()))
+
+    def __str__(self) -> str:
+        return " ".join(self.words)
+
+    def __repr__(self) -> str:
+        return f"Segmentation({self._text!r}, {list(self.spans)})"

@@ -1,0 +1,1 @@
+"""Stored dictionaries: their catalogue, entries and history."""

@@ -1,0 +1,80 @@
+"""Stored dictionaries in memory, kept up to date from their history."""
+
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from cijie.core.dictionary.index import Dictionary
+from cijie.db.database import Database, open_database
+from cijie.db.dictionaries.catalogue import StoredDictionary, list_dictionaries
+from cijie.db.dictionaries.history import Change, find_changes
+from cijie.db.dictionaries.rows import fetch_for_matching, live_in
+from cijie.db.dictionaries.store import DictionaryStore
+from cijie.db.schema.dictionaries import changes, entries
+
+# Beyond this many rows, as after a large import, packing everything anew is the leaner way.
+_MOST_ROWS_TO_REPLAY = 20_000
+
+
+class _Held(NamedTuple):
+    dictionary: Dictionary
+    latest: Change
+
+
+class DictionaryCache:
+    """Each call sees every change committed before it, by any process. Safe to share."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._held: dict[int, _Held] = {}
+        self._lock = threading.Lock()
+
+    def active(self) -> list[Dictionary]:
+        return self.select(lambda stored: stored.active)
+
+    def select(self, wanted: Callable[[StoredDictionary], bool]) -> list[Dictionary]:
+        """Snapshots, which stay as they are for as long as a page or a job uses them."""
+        with self._lock, self._database.reading() as connection:
+            stored = list_dictionaries(connection)
+            self._held = {d.id: self._held[d.id] for d in stored if d.id in self._held}
+            return [self._current(connection, d).snapshot() for d in stored if wanted(d)]
+
+    def _current(self, connection: Connection, stored: StoredDictionary) -> Dictionary:
+        dictionary = self._caught_up(connection, stored.id)
+        if dictionary is None:
+            dictionary = Dictionary(fetch_for_matching(connection, live_in(stored.id)))
+        dictionary.name = stored.name
+        (latest,) = find_changes(connection, changes.c.dictionary_id == stored.id, limit=1)
+        self._held[stored.id] = _Held(dictionary, latest)
+        return dictionary
+
+    def _caught_up(self, connection: Connection, dictionary_id: int) -> Dictionary | None:
+        if dictionary_id not in self._held:
+            return None
+        dictionary, seen = self._held[dictionary_id]
+        since = find_changes(
+            connection, changes.c.dictionary_id == dictionary_id, changes.c.id >= seen.id
+        )
+        # After a restore, the same numbers may belong to another history.
+        if not since or since.pop().made_at != seen.made_at:
+            return None
+        if sum(1 + change.added + change.removed for change in since) > _MOST_ROWS_TO_REPLAY:
+            return None
+        if numbers := [change.id for change in since]:
+            added = (entries.c.added_by.in_(numbers), entries.c.removed_by.is_(None))
+            removed = (entries.c.removed_by.in_(numbers), entries.c.added_by <= seen.id)
+            dictionary.update(
+                add=list(fetch_for_matching(connection, *added)),
+                remove=list(fetch_for_matching(connection, *removed)),
+            )
+        return dictionary
+
+
+def open_stored(names: Iterable[str]) -> list[Dictionary]:
+    """Stored dictionaries by name, whether they are switched on or not."""
+    with closing(open_database()) as database:
+        wanted = {DictionaryStore(database).named(name).id for name in names}
+        return DictionaryCache(database).select(lambda stored: stored.id in wanted)

@@ -1,0 +1,209 @@
+"""Every change to a dictionary is written through here, which is why every one can be undone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, and_, exists, insert, literal, select, update
+
+from cijie.core.batching import batches
+from cijie.core.dictionary.entry import Entry
+from cijie.core.errors import CijieError
+from cijie.db.dictionaries import rows as rows
+from cijie.db.schema.base import now
+from cijie.db.schema.dictionaries import changes, dictionaries, entries
+
+
+class Action(StrEnum):
+    CREATE = "create"
+    COPY = "copy"
+    RENAME = "rename"
+    DELETE = "delete"
+    SWITCH_ON = "switch on"
+    SWITCH_OFF = "switch off"
+    ADD = "add"
+    EDIT = "edit"
+    REMOVE = "remove"
+    IMPORT = "import"
+    UNDO = "undo"
+
+
+@dataclass(frozen=True)
+class Change:
+    id: int
+    dictionary_id: int
+    dictionary: str
+    made_at: datetime
+    action: Action
+    subject: str  # the entries, file or name concerned
+    added: int
+    removed: int
+    undone: bool
+    undoes: int | None
+
+    @property
+    def amounts(self) -> str:
+        """The entries added and removed, as in `+3 −1`."""
+        counts = (("+", self.added), ("−", self.removed))
+        return " ".join(f"{sign}{count:,}" for sign, count in counts if count)
+
+
+def find_changes(
+    connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None
+) -> list[Change]:
+    """Newest first."""
+    names = ("id", "dictionary_id", "made_at", "subject", "added", "removed", "undone", "undoes")
+    query = select(changes.c.action, dictionaries.c.name.label("dictionary"), *changes.c[names])
+    query = query.join_from(changes, dictionaries).where(*conditions)
+    found = connection.execute(query.order_by(changes.c.id.desc()).limit(limit)).mappings()
+    return [Change(**{**row, "action": Action(row["action"])}) for row in found]
+
+
+class Draft:
+    """A change under way, inside a write transaction. `finish` completes its record."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        dictionary_id: int,
+        action: Action,
+        subject: str = "",
+        undoes: int | None = None,
+    ) -> None:
+        self._connection = connection
+        self._dictionary_id = dictionary_id
+        self._is_dictionary = dictionaries.c.id == dictionary_id
+        self._before = connection.execute(select(dictionaries).where(self._is_dictionary)).one()
+        self._last_number: int = self._before.last_number
+        self._previous: dict[str, Any] = {}
+        self.added = self.removed = 0
+        record = insert(changes).values(
+            dictionary_id=dictionary_id,
+            made_at=now(),
+            action=action,
+            subject=subject,
+            added=0,
+            removed=0,
+            previous={},
+            undone=False,
+            undoes=undoes,
+        )
+        self.id: int = connection.execute(record.returning(changes.c.id)).scalar_one()
+
+    @property
+    def size(self) -> int:
+        return int(self._before.size) + self.added - self.removed
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.added or self.removed or self._previous)
+
+    def set(self, **columns: object) -> None:
+        for name, value in columns.items():
+            if getattr(self._before, name) != value:
+                self._previous[name] = getattr(self._before, name)
+                self._update_dictionary(**{name: value})
+
+    def append(self, new: Sequence[Entry]) -> None:
+        self._insert(enumerate(new, start=self._last_number + 1), len(new))
+        self._last_number += len(new)
+
+    def put(self, versions: Sequence[rows.StoredEntry]) -> None:
+        """Add entries under the numbers that they had before."""
+        self._insert(versions, len(versions))
+
+    def copy_from(self, source_id: int) -> None:
+        kept = ("number", "key", *rows.CONTENT)
+        source = select(literal(self._dictionary_id), literal(self.id), *entries.c[kept])
+        copying = insert(entries).from_select(
+            ("dictionary_id", "added_by", *kept), source.where(rows.live_in(source_id))
+        )
+        self._connection.execute(copying)
+        totals = select(dictionaries.c.size, dictionaries.c.last_number)
+        found = self._connection.execute(totals.where(dictionaries.c.id == source_id)).one()
+        self.added, self._last_number = found
+
+    def remove(self, numbers: Sequence[int]) -> None:
+        for batch in batches(numbers, rows.VALUES_A_QUERY):
+            self.remove_where(rows.live_in(self._dictionary_id), entries.c.number.in_(batch))
+
+    def remove_where(self, *conditions: ColumnElement[bool]) -> None:
+        marking = update(entries).where(*conditions).values(removed_by=self.id)
+        self.removed += self._connection.execute(marking).rowcount
+
+    def finish(self) -> Change:
+        self._update_dictionary(size=self.size, last_number=self._last_number)
+        totals = {"added": self.added, "removed": self.removed, "previous": self._previous}
+        self._connection.execute(update(changes).where(changes.c.id == self.id).values(totals))
+        return find_changes(self._connection, changes.c.id == self.id)[0]
+
+    def _insert(self, numbered: Iterable[tuple[int, Entry]], count: int) -> None:
+        rows.insert(self._connection, self._dictionary_id, self.id, numbered)
+        self.added += count
+
+    def _update_dictionary(self, **columns: object) -> None:
+        self._connection.execute(update(dictionaries).where(self._is_dictionary).values(columns))
+
+
+def revert(connection: Connection, change: Change) -> Change:
+    """Undo a change by a new one. Entries that were edited since are left as they are now."""
+    if change.undone:
+        raise CijieError("Change {number} has been undone already.", number=change.id)
+    previous = connection.scalar(select(changes.c.previous).where(changes.c.id == change.id)) or {}
+    draft = Draft(connection, change.dictionary_id, Action.UNDO, change.subject, change.id)
+    draft.set(**previous)
+    _take_back(draft, change)
+    if change.removed:
+        _bring_back(connection, draft, change)
+    is_in_use = change.action in (Action.CREATE, Action.COPY) and draft.size > 0
+    if draft.is_empty or is_in_use:
+        raise CijieError(
+            "Change {number} cannot be undone, since later changes overtook it. Undo those first.",
+            number=change.id,
+        )
+    _mark_undone(connection, change.id)
+    return draft.finish()
+
+
+def _take_back(draft: Draft, change: Change) -> None:
+    added, live = entries.alias("added"), entries.alias("live")
+    unchanged = and_(
+        live.c.dictionary_id == added.c.dictionary_id,
+        live.c.number == added.c.number,
+        live.c.removed_by.is_(None),
+        *(live.c[name].is_not_distinct_from(added.c[name]) for name in rows.CONTENT),
+    )
+    made_by_change = added.c.added_by == change.id
+    # Most rows are still the very ones that were added; the rest may have been put back since.
+    draft.remove_where(entries.c.added_by == change.id, entries.c.removed_by.is_(None))
+    successors = select(live.c.id).join_from(added, live, unchanged)
+    was_replaced = added.c.removed_by != draft.id
+    draft.remove_where(entries.c.id.in_(successors.where(made_by_change, was_replaced)))
+
+
+def _bring_back(connection: Connection, draft: Draft, change: Change) -> None:
+    def numbers(condition: ColumnElement[bool]) -> set[int]:
+        return set(connection.scalars(select(entries.c.number).where(condition)))
+
+    overtaken = numbers(entries.c.added_by == change.id) - numbers(entries.c.removed_by == draft.id)
+    live = entries.alias("live")
+    is_back = exists().where(
+        live.c.dictionary_id == entries.c.dictionary_id,
+        live.c.number == entries.c.number,
+        live.c.removed_by.is_(None),
+    )
+    query = rows.select_entries(entries.c.removed_by == change.id, ~is_back)
+    removed = [row for row in rows.fetch(connection, query) if row.number not in overtaken]
+    held = rows.present(connection, change.dictionary_id, [row.entry for row in removed])
+    draft.put([row for index, row in enumerate(removed) if index not in held])
+
+
+def _mark_undone(connection: Connection, change_id: int | None) -> None:
+    """Undoing an undo puts the change before it back in force, and so on down the chain."""
+    undone = True
+    while change_id is not None:
+        marking = update(changes).where(changes.c.id == change_id).values(undone=undone)
+        change_id = connection.scalar(marking.returning(changes.c.undoes))
+        undone = not undone

@@ -1,0 +1,1 @@
+"""From corpora on disk to the batches that a network reads."""

@@ -1,0 +1,1 @@
+"""The process around the pages: its address, sign-in and models."""

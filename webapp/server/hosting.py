@@ -1,0 +1,55 @@
+"""What holds for a whole server: who must sign in, and which models it offers."""
+
+import ipaddress
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cijie.core.models.loading import SHIPPED
+from cijie.webapp.server.gate import COOKIE, Gate
+from cijie.webapp.server.offered_models import OfferedModels
+
+
+@dataclass(frozen=True)
+class Hosting:
+    needs_sign_in: bool
+    gate: Gate
+    models: OfferedModels
+
+    def admits(self, cookies: Mapping[str, str]) -> bool:
+        return not self.needs_sign_in or self.gate.admits(cookies.get(COOKIE, ""))
+
+
+_current: Hosting | None = None
+
+
+def configure(host: str, models: Sequence[str] = SHIPPED, *, sign_in: bool = False) -> Hosting:
+    """The address that the server binds decides on sign-in. Nothing that a client sends does."""
+    global _current
+    needs_sign_in = sign_in or not is_loopback(host)
+    passphrase = os.environ.get("CIJIE_PASSPHRASE", "") if needs_sign_in else ""
+    _current = Hosting(needs_sign_in, Gate(passphrase), OfferedModels(models))
+    return _current
+
+
+def current() -> Hosting:
+    if _current is None:
+        raise RuntimeError("Start the app with `cijie serve`.")
+    return _current
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def loses_data_on_restart() -> bool:
+    """Whether SQLite is in use on a platform known to wipe its disk: Heroku, Cloud Run, Render."""
+    is_sqlite = (os.environ.get("DATABASE_URL") or "sqlite").startswith("sqlite")
+    if "DYNO" in os.environ:
+        return is_sqlite
+    # These two can mount a lasting disk, and a chosen location is taken to be one.
+    is_placed = bool(os.environ.get("CIJIE_HOME") or os.environ.get("DATABASE_URL"))
+    return is_sqlite and not is_placed and ("K_SERVICE" in os.environ or "RENDER" in os.environ)

@@ -1,0 +1,68 @@
+"""The criteria kept in the data folder, which the app shows as rows of every model."""
+
+import shutil
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from cijie.core.errors import CijieError
+from cijie.core.models.loading import load_model
+from cijie.core.models.manifest import MANIFEST, Manifest
+from cijie.core.models.model import Model
+from cijie.core.models.own.criterion import OwnCriterion, check_name
+from cijie.core.models.own.folder import KIND
+from cijie.core.models.own.model import AdaptedModel
+from cijie.core.storage import data_folder
+from cijie.trainer.adaptation.learning import HeldOutScores
+
+_PREFIX = "own-"  # so that no name, such as CON, is one that Windows reserves
+
+
+@dataclass(frozen=True)
+class StoredCriterion:
+    folder: Path
+    criterion: OwnCriterion
+    report: HeldOutScores
+    checksum: str
+
+
+def folder_for(name: str) -> Path:
+    check_name(name)
+    return data_folder() / "criteria" / f"{_PREFIX}{name.casefold().replace('.', '%')}"
+
+
+def stored_criteria() -> tuple[list[StoredCriterion], dict[Path, CijieError]]:
+    """Those that work, and why the others do not: one damaged folder must not stop the app."""
+    working, damaged = [], {}
+    for path in sorted((data_folder() / "criteria").glob(f"[!.]*/{MANIFEST}")):
+        try:
+            working.append(_open(path.parent, path.stat().st_mtime_ns))
+        except CijieError as error:
+            damaged[path.parent] = error
+        except FileNotFoundError:
+            continue  # it is being replaced or deleted
+    return working, damaged
+
+
+def with_own_criteria(model: Model) -> Model:
+    taken = {name.casefold() for name in model.criteria}
+    stored = [s for s in stored_criteria()[0] if s.criterion.name.casefold() not in taken]
+    if not stored:
+        return model
+    checksum = " ".join(f"{s.criterion.name}:{s.checksum}" for s in stored)
+    return AdaptedModel(model, [s.criterion for s in stored], checksum)
+
+
+def delete_criterion(folder: Path) -> None:
+    (folder / MANIFEST).unlink(missing_ok=True)  # first, so that no reader sees half a criterion
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@lru_cache(maxsize=64)
+def _open(folder: Path, _modified: int) -> StoredCriterion:
+    manifest = Manifest.load(folder)
+    model = load_model(folder) if manifest.kind == KIND else None
+    if not isinstance(model, AdaptedModel):
+        raise CijieError("{folder} holds no learned criterion.", folder=folder)
+    (criterion,) = model.own.values()
+    return StoredCriterion(folder, criterion, HeldOutScores.of(manifest), manifest.checksum)
