@@ -1,8 +1,12 @@
-"""Use an installed Cijie as a user would: cut a line, then open every page."""
+"""Use an installed Cijie as a user would: cut a line, then open every page.
+
+The arguments are the source files that it should hold.
+"""
 
 import subprocess
 import sys
 import tempfile
+from importlib import metadata
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -21,12 +25,23 @@ PAGES = {
 }
 
 
+def check_files(tracked: list[str]) -> None:
+    """The wheel holds each file of the layers once, inside `cijie`, and nothing else."""
+    installed = [file for file in metadata.files("cijie") or () if file.parts[0] != ".."]
+    found = {file.as_posix() for file in installed if not file.parts[0].endswith(".dist-info")}
+    expected = {f"cijie/{path.removeprefix('cijie/')}" for path in tracked}
+    assert found == expected, f"missing or stray: {sorted(found ^ expected)}"
+
+
 def main() -> None:
     assert Path(core.__file__).is_relative_to(sys.prefix), "this is the checkout, not an install"
+    check_files(sys.argv[1:])
     for name in SHIPPED:
         Manifest.load(model_folder(name))
     command = [str(Path(sys.executable).with_name("cijie")), "segment"]
     assert subprocess.check_output(command, input="我们学习\n".encode()).decode() == "我们 学习\n"
+    program = "from cijie import Segmenter; print(len(Segmenter().segment('我们学习').words))"
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b"2"
 
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with tempfile.TemporaryDirectory() as home, running_server(Path(home)) as server:
