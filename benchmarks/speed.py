@@ -16,7 +16,7 @@ from statistics import median
 
 from cijie.core.criteria import ALL, UNC
 from cijie.core.engine import Engine
-from cijie.core.models.bert_setup import base_folder
+from cijie.core.models.bert.base import base_folder
 from cijie.core.models.loading import load_model
 
 CHARACTERS = 1_000_000

@@ -29,6 +29,7 @@ COMMANDS = (
     "backup",
     "restore",
 )
+_TRAINING_PACKAGES = {"accelerate", "onnx", "peft", "safetensors", "torch", "transformers"}
 
 
 def build_app(names: Iterable[str] = COMMANDS) -> typer.Typer:
@@ -64,6 +65,13 @@ def main() -> None:
         _fail("Stopped.")
     except CijieError as error:
         _fail(str(error))
+    except ModuleNotFoundError as error:
+        if error.name not in _TRAINING_PACKAGES:
+            raise
+        _fail(
+            "This command needs torch and the training packages, which a light install leaves "
+            "out. Run it through start.py, or install requirements-bert.txt."
+        )
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}.")

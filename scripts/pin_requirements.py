@@ -1,4 +1,4 @@
-"""Rewrite the three requirements files from the versions that are installed here."""
+"""Rewrite the requirements files from the versions that are installed here."""
 
 import tomllib
 from collections.abc import Iterable
@@ -9,8 +9,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
-# Only preparing `bert` and training import these, and a small host has no room for them.
-HEAVY = {"accelerate", "huggingface-hub", "onnx", "peft", "safetensors", "torch", "transformers"}
+TRAINING = {"accelerate", "peft", "torch", "transformers"}
+# A small host installs requirements.txt. Without these it never loads `bert`, which would not fit.
+BERT = {"huggingface-hub", "onnx", "safetensors"}
 
 
 def closure(requirements: Iterable[str]) -> set[str]:
@@ -28,10 +29,12 @@ def closure(requirements: Iterable[str]) -> set[str]:
 def main() -> None:
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     product = settings["project"]["dependencies"]
-    light = [text for text in product if Requirement(text).name not in HEAVY]
+    light = [text for text in product if Requirement(text).name not in TRAINING]
+    least = [text for text in light if Requirement(text).name not in BERT]
     files = {
-        "requirements.txt": ("Enough to serve the app with lstm.", light),
-        "requirements-bert.txt": ("Adds bert and training.", product),
+        "requirements.txt": ("Enough to serve the app with lstm.", least),
+        "requirements-light.txt": ("Adds bert, with no torch.", light),
+        "requirements-bert.txt": ("Adds torch, to train either model.", product),
         "requirements-dev.txt": (
             "Adds the tests and checks.",
             settings["dependency-groups"]["dev"],

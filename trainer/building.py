@@ -7,11 +7,12 @@ import numpy as np
 from safetensors.torch import save
 
 from cijie.core.arrays import Symbols
-from cijie.core.models.bert_setup import base_folder
+from cijie.core.models.bert.base import base_folder
+from cijie.core.models.bert.shape import BertShape
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.manifest import ADAPTER, COUNTS, NETWORK, VOCABULARY, Manifest
 from cijie.core.models.vocabulary import Vocabulary
-from cijie.core.networks.bert import BertNetwork, BertShape
+from cijie.core.networks.bert import BertNetwork
 from cijie.core.networks.export import export_compact
 from cijie.core.networks.lstm import LstmNetwork, LstmShape
 from cijie.core.storage import replacing

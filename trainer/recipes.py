@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from cijie.core.errors import CijieError
-from cijie.core.networks.bert import BertShape
+from cijie.core.models.bert.shape import BertShape
 from cijie.core.networks.lstm import LstmShape
 
 

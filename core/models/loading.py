@@ -5,7 +5,8 @@ from pathlib import Path
 
 from cijie.core.criteria import UNC
 from cijie.core.errors import CijieError
-from cijie.core.models.bert_setup import SetupListener, prepare_network, prepared_path
+from cijie.core.models.bert.base import SetupListener
+from cijie.core.models.bert.preparing import prepared_network
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.manifest import COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
 from cijie.core.models.model import Model, NeuralModel
@@ -31,12 +32,6 @@ def model_folder(model: str | Path) -> Path:
     return Path(model).resolve()
 
 
-def is_ready(model: str | Path) -> bool:
-    """Whether the model loads with no download and no one-time preparation."""
-    manifest = Manifest.load(model_folder(model))
-    return manifest.kind != "bert" or prepared_path(manifest).is_file()
-
-
 def load_model(model: str | Path, progress: SetupListener | None = None) -> Model:
     """A model is loaded once and shared. `bert` downloads its base the first time."""
     folder = model_folder(model)
@@ -55,7 +50,7 @@ def _open(folder: Path, progress: SetupListener | None) -> Model:
         return AdaptedModel(own.base, [own], manifest.checksum, folder.name)
     rows = (*manifest.criteria, UNC)
     is_bert = manifest.kind == "bert"
-    network = prepare_network(folder, manifest, progress) if is_bert else folder / NETWORK
+    network = prepared_network(folder, manifest, progress) if is_bert else folder / NETWORK
     return NeuralModel(
         folder.name,
         manifest,

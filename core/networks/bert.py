@@ -1,7 +1,9 @@
-"""Chou et al.'s input-hint BERT, `[CLS] [k] x [SEP]`, with Sun's dictionary interface added."""
+"""Chou et al.'s input-hint BERT, `[CLS] [k] x [SEP]`, with Sun's dictionary interface added.
+
+`core/models/bert/graph.py` computes the same for serving, so the two change together.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,28 +13,13 @@ from peft import LoraConfig, get_peft_model
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from cijie.core.models.bert.shape import ADAPTER_SCALE, CLS, PREFIX, SEP, STATE_SCALE, BertShape
 from cijie.core.models.features import CORPUS_FEATURES, USER_FEATURES
 from cijie.core.models.manifest import ADAPTER, Manifest
 from cijie.core.networks.base import TAGS, Network, to_fraction, unpadded
 
-_CLS, _SEP = 101, 102
-_PREFIX = 2  # [CLS] and the hint
 _SHARED_FEATURES = CORPUS_FEATURES + USER_FEATURES
 _ROW_FEATURES = CORPUS_FEATURES + 2  # and the script
-_STATE_SCALE = 8.0  # hidden states are about this much larger than embeddings
-
-
-@dataclass(frozen=True)
-class BertShape:
-    layers: int = 12
-    # The lowest layers read the text once for all rows, and the hint takes effect above them.
-    shared_layers: int = 6  # 0 is the paper's model
-    rank: int = 48  # of the LoRA adapter; 0 fine-tunes every weight
-    dropout: float = 0.1
-    interface: bool = True  # the paper has none
-    # Set from the data.
-    rows: int = 0
-    added_symbols: int = 0
 
 
 class BertNetwork(Network):
@@ -99,19 +86,19 @@ class BertNetwork(Network):
             by_unit = self.from_row(own) + self.row_everywhere(rows)[:, :, None]
         if lengths is not None:
             by_unit = by_unit * unpadded(lengths, symbols.shape[1])[:, None, :, None]
-        is_hint = torch.arange(symbols.shape[1] + _PREFIX + 1, device=rows.device) == _PREFIX - 1
-        steering = nn.functional.pad(by_unit, (0, 0, _PREFIX, 1))
+        is_hint = torch.arange(symbols.shape[1] + PREFIX + 1, device=rows.device) == PREFIX - 1
+        steering = nn.functional.pad(by_unit, (0, 0, PREFIX, 1))
         steering = steering + self.hints(rows)[:, :, None] * is_hint[:, None]
 
         states = self.dropout(self._encode(embedded, steering, lengths))
-        units = states[:, :, _PREFIX:-1]
+        units = states[:, :, PREFIX:-1]
         tags = self.to_tags(units)
         if self.shape.interface:
             evidence = [units, own, shared[:, None].expand(-1, own.shape[1], -1, -1)]
             tags = tags + self.second_opinion(torch.cat(evidence, dim=-1))
         # Only under [UNC], the last row if it is asked for, is the criterion a real guess.
         is_last = rows == rows.amax(dim=1, keepdim=True)
-        return tags, self.classifier((states[:, :, _PREFIX - 1] * is_last[..., None]).sum(1))
+        return tags, self.classifier((states[:, :, PREFIX - 1] * is_last[..., None]).sum(1))
 
     def _embed(self, symbols: Tensor) -> Tensor:
         base = self.bert.embeddings.word_embeddings(symbols.clamp(max=self.base_symbols - 1))
@@ -122,22 +109,22 @@ class BertNetwork(Network):
         """States by sequence, row and position. `steering` is what tells the rows apart."""
         words = self.bert.embeddings.word_embeddings.weight
         blank = torch.zeros_like(embedded[:, :1])
-        frame = [blank + words[_CLS], blank + self.hint_slot, embedded, blank + words[_SEP]]
+        frame = [blank + words[CLS], blank + self.hint_slot, embedded, blank + words[SEP]]
         states = torch.cat(frame, dim=1)
         mask = row_mask = None
         if lengths is not None:
             width = states.shape[1]
-            states = torch.where(unpadded(lengths + _PREFIX, width)[..., None], states, words[_SEP])
-            mask = unpadded(lengths + _PREFIX + 1, width)[:, None, None]
+            states = torch.where(unpadded(lengths + PREFIX, width)[..., None], states, words[SEP])
+            mask = unpadded(lengths + PREFIX + 1, width)[:, None, None]
             row_mask = mask.repeat_interleave(steering.shape[1], dim=0)
 
         layers = list(self.bert.encoder.layer)
-        shared_layers = min(self.shape.shared_layers, len(layers) - 1)
+        shared_layers = self.shape.first_steered_layer
         if shared_layers:
             states = self.bert.embeddings(inputs_embeds=states)
             for layer in layers[:shared_layers]:
                 states = layer(states, mask)
-            states = (states[:, None] + _STATE_SCALE * steering).flatten(0, 1)
+            states = (states[:, None] + STATE_SCALE * steering).flatten(0, 1)
         else:
             states = self.bert.embeddings(inputs_embeds=(states[:, None] + steering).flatten(0, 1))
         for layer in layers[shared_layers:]:
@@ -161,7 +148,9 @@ def _load_base(shape: BertShape, folder: Path) -> Any:
     if not shape.rank:
         return bert.float()
     targets = ["query", "key", "value", "dense"]
-    adapter = LoraConfig(r=shape.rank, lora_alpha=2 * shape.rank, target_modules=targets)
+    adapter = LoraConfig(
+        r=shape.rank, lora_alpha=ADAPTER_SCALE * shape.rank, target_modules=targets
+    )
     adapted: Any = get_peft_model(bert.float(), adapter)
     for module in adapted.modules():
         if hasattr(module, "cast_input_dtype_enabled"):

@@ -1,11 +1,7 @@
-"""Turns a network into the ONNX file that is served.
-
-Run as a program, it merges a `bert` folder with its base: `export FOLDER BASE TARGET`.
-"""
+"""Turns an `lstm` into the ONNX file that is served."""
 
 import logging
 import os
-import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -78,10 +74,3 @@ def trace(network: Network, target: Path) -> None:
             opset_version=20,
             dynamo=False,
         )
-
-
-if __name__ == "__main__":
-    from cijie.core.networks.bert import BertNetwork
-
-    model_folder, base_folder, onnx_file = map(Path, sys.argv[1:])
-    trace(BertNetwork.load(model_folder, base_folder), onnx_file)

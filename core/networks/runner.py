@@ -9,7 +9,7 @@ import torch
 from cijie.core.arrays import Floats, Ints
 from cijie.core.criteria import UNC
 from cijie.core.errors import CijieError
-from cijie.core.models.bert_setup import base_folder
+from cijie.core.models.bert.base import base_folder
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.manifest import COUNTS, VOCABULARY, Manifest
 from cijie.core.models.model import NetworkInputs, NeuralModel

@@ -82,6 +82,9 @@ def test_a_closed_pipe_ends_it_quietly():
         assert process.stderr.read() == b""
 
 
+needs_terminal = pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+
+
 def read_until(terminal, expected):
     seen = b""
     while expected.encode() not in seen:
@@ -89,6 +92,7 @@ def read_until(terminal, expected):
         seen += os.read(terminal, 4096)
 
 
+@needs_terminal
 def test_a_typed_line_is_answered_before_the_next():
     terminal, other_end = os.openpty()
     with subprocess.Popen(COMMAND, stdin=other_end, stdout=other_end) as process:
@@ -102,6 +106,7 @@ def test_a_typed_line_is_answered_before_the_next():
             process.kill()
 
 
+@needs_terminal
 def test_progress_goes_to_a_terminal_and_stays_out_of_the_output(tmp_path):
     (tmp_path / "a.txt").write_text(SENTENCE, encoding="utf-8")
     terminal, other_end = os.openpty()

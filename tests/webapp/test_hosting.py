@@ -1,5 +1,8 @@
+import sys
+
 import pytest
 
+from cijie.core.models import loading
 from cijie.webapp.server import hosting, offered_models
 
 
@@ -34,12 +37,14 @@ def test_sqlite_on_a_wiped_disk_is_noticed(monkeypatch, environment, expected):
     assert hosting.loses_data_on_restart() == expected
 
 
-def test_without_torch_bert_is_not_even_downloaded(monkeypatch, tmp_path):
+def test_on_a_small_host_bert_is_not_even_downloaded(monkeypatch, tmp_path):
     monkeypatch.setenv("CIJIE_CACHE", str(tmp_path))
-    monkeypatch.setattr(offered_models, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "onnx", None)  # requirements.txt leaves it out
+    monkeypatch.setattr(loading, "_loaded", {})
     models = offered_models.OfferedModels(["lstm", "bert"])
     for thread in models.start():
         thread.join()
     assert list(models.ready) == ["lstm"]
-    assert "PyTorch" in str(models.unready["bert"].error)
+    assert "leaves out bert" in str(models.unready["bert"].error)
+    assert not models.unready["bert"].can_retry
     assert not list(tmp_path.iterdir())

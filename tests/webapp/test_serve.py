@@ -1,6 +1,5 @@
 import http.client
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -47,7 +46,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe and a POSIX shell")
 def test_by_default_it_serves_loopback_alone_and_opens_a_browser(tmp_path):
     opened, browser = tmp_path / "opened", tmp_path / "browser"
     os.mkfifo(opened)
@@ -76,7 +75,7 @@ def test_a_busy_port_is_named():
             serve("127.0.0.1", port, ["lstm"], sign_in=False, open_browser=False)
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
+@pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
 def test_the_procfile_migrates_and_serves(tmp_path):
     assert "--host ${CIJIE_HOST:" in (ROOT / "Procfile").read_text()
     port = free_port()

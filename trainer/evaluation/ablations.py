@@ -13,8 +13,8 @@ from cijie.core.dictionary.entry import Entry
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
+from cijie.core.models.bert.shape import BertShape
 from cijie.core.models.model import Model
-from cijie.core.networks.bert import BertShape
 from cijie.core.scoring.counts import Counts, count
 from cijie.core.storage import replacing
 from cijie.trainer.data.corpora import Corpus, sample

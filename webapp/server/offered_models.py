@@ -4,12 +4,13 @@ import logging
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
 from cijie.core.errors import CijieError
-from cijie.core.models.loading import SHIPPED, is_ready, load_model, model_folder
+from cijie.core.models.bert.base import Stage
+from cijie.core.models.bert.preparing import can_prepare
+from cijie.core.models.loading import SHIPPED, load_model, model_folder
 from cijie.core.models.model import Model
 
 _logger = logging.getLogger(__name__)
@@ -17,7 +18,7 @@ _logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Pending:
-    stage: Literal["load", "download", "prepare"] = "load"
+    stage: Literal["load"] | Stage = "load"
     done: float = 0
 
 
@@ -60,18 +61,13 @@ class OfferedModels:
         return thread
 
     def _load(self, name: str) -> None:
-        def report(stage: Literal["download", "prepare"], done: float) -> None:
+        def report(stage: Stage, done: float) -> None:
             self._states[name] = Pending(stage, done)
 
-        source = self._sources[name]
         try:
-            if find_spec("torch") or is_ready(source):
-                self._states[name] = load_model(source, report)
-            else:
-                reason = CijieError("It needs PyTorch, which this installation leaves out.")
-                self._states[name] = Failed(reason, can_retry=False)
+            self._states[name] = load_model(self._sources[name], report)
         except CijieError as error:
-            self._states[name] = Failed(error)
+            self._states[name] = Failed(error, can_retry=can_prepare())
         except Exception as error:  # a thread that died silently would leave the bar up for ever
             _logger.exception("Could not load %s", name)
             self._states[name] = Failed(CijieError("It failed to load ({reason}).", reason=error))

@@ -69,4 +69,4 @@ def test_an_exported_lstm_is_read_back(shape, tmp_path):
 
 
 def test_the_served_bert_computes_what_torch_does(bert):
-    assert_alike(bert, load_bert(model_folder("bert"), torch.device("cpu")), 1e-3)
+    assert_alike(bert, load_bert(model_folder("bert"), torch.device("cpu")), 1e-4)

@@ -14,9 +14,7 @@ _STAGES = {
     "download": mark(
         "Downloading {model}, once: {done:.0%}. Until then the rows come from {stand_in}."
     ),
-    "prepare": mark(
-        "Preparing {model}, once: about a minute. Until then the rows come from {stand_in}."
-    ),
+    "prepare": mark("Preparing {model}, once. Until then the rows come from {stand_in}."),
 }
 
 
