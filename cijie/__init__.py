@@ -7,13 +7,13 @@
 
 from typing import TYPE_CHECKING
 
-from cijie.core.errors import CijieError
+from cijie.core.errors import CijieError, CijieWarning
 
 if TYPE_CHECKING:
     from cijie.api import Segmenter
     from cijie.core.text.segmentation import Segmentation
 
-__all__ = ["CijieError", "Segmentation", "Segmenter"]
+__all__ = ["CijieError", "CijieWarning", "Segmentation", "Segmenter"]
 
 
 def __getattr__(name: str) -> object:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -10,7 +11,7 @@ import typer
 from typer.exceptions import TyperException
 
 import cijie
-from cijie.core.errors import CijieError
+from cijie.core.errors import CijieError, CijieWarning
 
 # Each is a module of `cijie.commands` whose `command` is a function or a group of them.
 COMMANDS = (
@@ -55,6 +56,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             # A file's name may hold bytes that are not UTF-8.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    warnings.simplefilter("default", CijieWarning)
+    warnings.formatwarning = lambda message, *_, **__: f"cijie: {message}\n"
     # Loading only the command that was asked for keeps the start quick.
     app = build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
     try:

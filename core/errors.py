@@ -1,4 +1,7 @@
-"""The one exception that users are meant to read."""
+"""The exception and the warning that users are meant to read."""
+
+import warnings
+from collections.abc import Iterable
 
 
 class CijieError(Exception):
@@ -15,3 +18,13 @@ class CijieError(Exception):
 
     def __str__(self) -> str:
         return self.template.format(**self.values) if self.values else self.template
+
+
+class CijieWarning(CijieError, UserWarning):  # noqa: N818
+    """A notice that a part of a file was left out, or may have been misread."""
+
+
+def warn(notices: Iterable[CijieWarning]) -> None:
+    """How a reader of paths passes on its notices. A command prints them on standard error."""
+    for notice in notices:
+        warnings.warn(notice, stacklevel=2)

@@ -13,7 +13,7 @@ from cijie.core.annotation.adjudication import adjudicate
 from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.engine import Engine
-from cijie.core.formats.reading import Record
+from cijie.core.formats.records import Record
 from cijie.core.models.loading import load_model
 from cijie.core.rows import GivenRow
 from cijie.core.scoring.scorecard import score_gold

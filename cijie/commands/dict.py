@@ -17,7 +17,7 @@ from cijie.commands.dict_output import (
     print_report,
     print_row,
 )
-from cijie.commands.inputs import note_other_sheets, read_records
+from cijie.commands.inputs import read_records
 from cijie.core.criteria import BUILT_IN, UNC, resolve
 from cijie.core.dictionary.columns import parse_criteria
 from cijie.core.dictionary.entry import Kind, kind_of, make_entry
@@ -292,6 +292,4 @@ def _read(
     column: str | None,
 ) -> EntriesRead:
     importing = ImportOptions(kind, _known_criteria(), form, encoding, sheet, column)
-    opened = read_dictionary_file(file, importing)
-    note_other_sheets(opened, sheet)
-    return read_entries(opened)
+    return read_entries(read_dictionary_file(file, importing))

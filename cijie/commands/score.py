@@ -43,15 +43,15 @@ def command(
     Example: cijie score gold.txt output.txt --words training_words.txt --errors 20
     """
     from cijie.core.formats.paths import read_whole
-    from cijie.core.formats.reading import stream_segmented
+    from cijie.core.formats.reading import read_file
     from cijie.core.scoring.bootstrap import estimates
     from cijie.core.scoring.counts import count_each, total
     from cijie.core.scoring.inputs import read_known_words, require_same_text, sentences_of
     from cijie.core.scoring.mistakes import MistakeTally
 
     reading = ReadOptions(input_format, encoding, column, sheet, header_row)
-    gold_records = list(stream_segmented(gold, reading))
-    records = list(stream_segmented(predicted, replace(reading, criterion=criterion)))
+    gold_records = read_file(gold, reading, words=True).records
+    records = read_file(predicted, replace(reading, criterion=criterion), words=True).records
     require_same_text(gold_records, records)
     wanted, given = sentences_of(gold_records), sentences_of(records)
     known = read_known_words(*read_whole(words), encoding) if words else None

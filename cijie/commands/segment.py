@@ -83,23 +83,19 @@ def command(
         advance = None
         if is_watched() and not (on_screen or is_typed):
             advance = stack.enter_context(progress_bar("Segmenting", total or None))
-        task.run(engine, criteria, _watcher(reading, advance), line_by_line=is_typed)
+        task.run(engine, criteria, advance and _watcher(advance), line_by_line=is_typed)
 
 
-def _watcher(reading: ReadOptions, advance: Callable[[float], None] | None) -> "Watcher":
-    """Moves the bar by the bytes read, and says when a workbook is not read whole."""
-    from cijie.commands.inputs import note_other_sheets
-
+def _watcher(advance: Callable[[float], None]) -> "Watcher":
+    """Moves the bar by the bytes read."""
     done = 0
 
     def watch(reader: "Reader", file: IO[bytes]) -> Iterator[Record]:
         nonlocal done
-        records = iter(reader)
-        note_other_sheets(reader, reading.sheet)
-        if advance is None or not file.seekable():
-            yield from records
+        if not file.seekable():
+            yield from reader
             return
-        for number, record in enumerate(records):
+        for number, record in enumerate(reader):
             if number % 50 == 0:
                 advance(done + file.tell())
             yield record

@@ -1,5 +1,6 @@
 """The JSONL file in which annotators hand each other a task or their work on it."""
 
+import io
 import json
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
@@ -17,7 +18,7 @@ from cijie.core.annotation.work import (
     settle,
 )
 from cijie.core.errors import CijieError
-from cijie.core.formats.decoding import decode, split_lines
+from cijie.core.formats.decoding import Lines
 from cijie.core.text.segmentation import Segmentation
 
 FORMAT = "cijie-annotations"
@@ -75,7 +76,7 @@ def read_exchange(name: str, data: bytes, encoding: str | None = None) -> Exchan
         )
     header = None
     annotations: dict[int, Annotation] = {}
-    for number, line in enumerate(split_lines(decode(data, name, encoding).text), start=1):
+    for number, line in enumerate(Lines(io.BytesIO(data), name, encoding), start=1):
         if not line.strip():
             continue
         try:

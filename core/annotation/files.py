@@ -7,9 +7,10 @@ from pathlib import Path
 
 from cijie.core.annotation.exchange import is_exchange, read_exchange
 from cijie.core.annotation.work import Annotation, gold_of
-from cijie.core.errors import CijieError
+from cijie.core.errors import CijieError, warn
 from cijie.core.formats.paths import read_whole
-from cijie.core.formats.reading import ReadOptions, Record, segmented_records
+from cijie.core.formats.reading import read_document
+from cijie.core.formats.records import ReadOptions, Record
 from cijie.core.scoring.inputs import require_same_text, sentences_of
 from cijie.core.text.segmentation import Segmentation
 
@@ -27,7 +28,7 @@ def read_gold(path: Path, options: ReadOptions) -> list[Segmentation]:
     if is_exchange(data):
         annotations = read_exchange(name, data, options.encoding).annotations
         return list(gold_of(_in_text_order(annotations)).values())
-    return sentences_of(segmented_records(name, data, options))
+    return sentences_of(_records(name, data, options))
 
 
 def read_annotators(paths: Sequence[Path], options: ReadOptions) -> list[AnnotatorFile]:
@@ -43,7 +44,7 @@ def read_annotators(paths: Sequence[Path], options: ReadOptions) -> list[Annotat
             keyed = zip(_keys([item.start for item in annotations]), annotations, strict=True)
             sentences = {key: item.segmentation for key, item in keyed if item.status.is_finished}
         else:
-            records = segmented_records(name, data, options)
+            records = _records(name, data, options)
             whole_text = whole_text or records
             require_same_text(whole_text, records)
             found = sentences_of(records)
@@ -53,6 +54,12 @@ def read_annotators(paths: Sequence[Path], options: ReadOptions) -> list[Annotat
         unique = f"{name} ({number + 1})" if path in paths[:number] else name
         files.append(AnnotatorFile(unique, started_from, sentences))
     return files
+
+
+def _records(name: str, data: bytes, options: ReadOptions) -> list[Record]:
+    document = read_document(name, data, options, words=True)
+    warn(document.notices)
+    return document.records
 
 
 def _in_text_order(annotations: Sequence[Annotation]) -> list[Annotation]:

@@ -7,18 +7,19 @@ from functools import partial
 from pathlib import Path, PurePath
 
 from cijie.core.criteria import BUILT_IN, UNC
-from cijie.core.dictionary.columns import find_layout, is_header
+from cijie.core.dictionary.columns import WORDS, find_layout
 from cijie.core.dictionary.entry import Entry, Kind, kind_of, make_entry
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.dictionary.lines import has_count_or_tag, parse_line
 from cijie.core.dictionary.report import LineStatus, Remark
-from cijie.core.errors import CijieError
-from cijie.core.formats.decoding import decode, split_lines
-from cijie.core.formats.limits import check_lines, check_size
+from cijie.core.errors import CijieError, warn
+from cijie.core.formats.detection import format_of_name
+from cijie.core.formats.headers import plain
+from cijie.core.formats.limits import within_limits
+from cijie.core.formats.opening import OpenFile
 from cijie.core.formats.paths import read_whole
-from cijie.core.formats.tables import is_table, read_table
-
-_WORKBOOK_SIGNATURE = b"PK\x03\x04"
+from cijie.core.formats.records import TABLE_FORMATS, Format, ReadOptions
+from cijie.core.formats.tables import delimited_rows
 
 
 class DictionaryFormat(StrEnum):
@@ -44,72 +45,57 @@ class ImportOptions:
     encoding: str | None = None
     sheet: str | None = None
     column: str | None = None
+    header_row: int | None = None
 
 
-class DictionaryFile:
-    """A file whose format is settled. Iterating gives an entry or a remark for each line."""
+class DictionaryFile(OpenFile):
+    """A file whose format is settled. Iterating gives an entry or a remark for each line.
 
-    def __init__(self, name: str, data: bytes, options: ImportOptions) -> None:
-        check_size(name, len(data))
-        self.name = name
-        self.sheets: Sequence[str] = ()
-        self.sheet: str | None = None
-        self.columns: Sequence[str] = ()
-        self.column: str | None = None
-        self._options = options
-        asked = options.format
-        if data.startswith(_WORKBOOK_SIGNATURE) or (asked.is_table if asked else is_table(name)):
-            self._open_table(data)
-            return
-        text, self.encoding = decode(data, name, options.encoding)
-        check_lines(name, text.count("\n"))
-        self._lines = split_lines(text)
-        first_cells = self._lines[0].strip().split("\t") if self._lines else []
-        if not asked and len(first_cells) > 1 and is_header(first_cells):  # Excel's TSV is a .txt
-            self._open_table(data)
+    With `is_hint`, the encoding in the options is that of a text, and only settles a doubt.
+    """
+
+    def __init__(
+        self, name: str, data: bytes, options: ImportOptions, *, is_hint: bool = False
+    ) -> None:
+        reading = ReadOptions(
+            None, options.encoding, options.column, options.sheet, options.header_row
+        )
+        super().__init__(name, within_limits(name, data), reading)
+        self._import = options
+        if self.archive_format() is Format.XLSX:
+            self.format, rows = DictionaryFormat.XLSX, self.sheet_rows()
         else:
-            self.format = asked or _detect(self._lines)
+            self._texts = list(self.lines(is_hint=is_hint))
+            self.format = options.format or _detect(name, self._texts)
+            if not self.format.is_table:
+                return
+            delimiter = "\t" if self.format is DictionaryFormat.TSV else ","
+            rows = delimited_rows(name, self._texts, delimiter, "\t,;")
+        self._heading, body = self.table(rows, WORDS)
+        self._rows = list(body)
+        self._layout = find_layout(name, self._heading, options.column)
+        self.column_names = self._layout.names
+        self.column = self.column_names[self._layout.roles["word"]]
 
     def __iter__(self) -> Iterator[tuple[int, Entry | Remark]]:
         return self._read_rows() if self.format.is_table else self._read_lines()
 
-    def choose_column(self, column: str | None) -> None:
-        """Take a table's words from the column with this header or number."""
-        self._layout = find_layout(self.name, self._rows, column)
-        self.columns = self._layout.names
-        self.column = self.columns[self._layout.roles["word"]]
-
-    def _open_table(self, data: bytes) -> None:
-        options = self._options
-        table = read_table(
-            self.name, data, encoding=options.encoding, sheet=options.sheet, delimiters="\t,;"
-        )
-        self._rows = table.rows
-        self.choose_column(options.column)
-        self.encoding, self.sheets, self.sheet = table.encoding or "", table.sheets, table.sheet
-        by_name = (
-            DictionaryFormat.CSV
-            if PurePath(self.name).suffix.lower() == ".csv"
-            else DictionaryFormat.TSV
-        )
-        self.format = DictionaryFormat.XLSX if table.sheets else options.format or by_name
-
     def _read_rows(self) -> Iterator[tuple[int, Entry | Remark]]:
-        layout, options = self._layout, self._options
+        (titles, header, _), options = self._heading, self._import
         heading = CijieError("Read as a title or a header.")
-        for line, cells in self._rows[: layout.first_row]:
+        for line, cells in [*titles, header] if header else titles:
             yield line, Remark(line, ", ".join(cells), LineStatus.SKIPPED, heading)
-        for line, cells in self._rows[layout.first_row :]:
+        for line, cells in self._rows:
             try:
-                yield line, layout.entry(cells, options.kind, options.known_criteria)
+                yield line, self._layout.entry(cells, options.kind, options.known_criteria)
             except CijieError as error:
                 yield line, _rejection(line, ", ".join(cells), error)
 
     def _read_lines(self) -> Iterator[tuple[int, Entry | Remark]]:
-        kind = self._options.kind
+        kind = self._import.kind
         parse = partial(parse_line, kind=kind, is_jieba=self.format is DictionaryFormat.JIEBA)
-        is_literal = self._options.format in (DictionaryFormat.LIST, DictionaryFormat.PKUSEG)
-        for line, text in enumerate(self._lines, start=1):
+        is_literal = self._import.format in (DictionaryFormat.LIST, DictionaryFormat.PKUSEG)
+        for line, text in enumerate(self._texts, start=1):
             # Files that were joined end to end have a byte order mark at each seam.
             text = text.removeprefix("\ufeff")
             if text.strip():
@@ -121,14 +107,18 @@ class DictionaryFile:
 
 
 def read_dictionary_file(path: Path, options: ImportOptions) -> DictionaryFile:
-    return DictionaryFile(*read_whole(path), options)
+    file = DictionaryFile(*read_whole(path), options)
+    warn(file.notices)
+    return file
 
 
 def load_dictionary(
     path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None = None
 ) -> Dictionary:
     """A file as a dictionary in memory. A bad line is an error, so that none goes unnoticed."""
-    file = read_dictionary_file(path, ImportOptions(kind, tuple(criteria), encoding=encoding))
+    options = ImportOptions(kind, tuple(criteria), encoding=encoding)
+    file = DictionaryFile(*read_whole(path), options, is_hint=True)
+    warn(file.notices)
     rejected: list[Remark] = []
 
     def entries() -> Iterator[Entry]:
@@ -151,7 +141,12 @@ def load_dictionary(
     )
 
 
-def _detect(lines: Sequence[str]) -> DictionaryFormat:
+def _detect(name: str, lines: Sequence[str]) -> DictionaryFormat:
+    if (named := format_of_name(name)) in TABLE_FORMATS:
+        return DictionaryFormat.CSV if named is Format.CSV else DictionaryFormat.TSV
+    first = [plain(cell) for line in lines[:1] for cell in line.strip().split("\t")]
+    if len(first) > 1 and set(first) & set(WORDS.names) and not any(map(str.isdecimal, first)):
+        return DictionaryFormat.TSV  # Excel saves it as .txt
     if any(map(has_count_or_tag, lines)):
         return DictionaryFormat.JIEBA
     return (

@@ -1,6 +1,7 @@
 """Dictionary files out, with word of what the format could not hold."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cijie.core.dictionary.columns import HEADER
@@ -64,7 +65,7 @@ def _list_line(entry: Entry) -> str | None:
 def _pkuseg_line(entry: Entry) -> str | None:
     if kind_of(entry.text, entry.kind) is Kind.SPLIT:
         return None
-    return f"{entry.text}\t{_one_word(entry.tag)}" if entry.tag else _list_line(entry)
+    return f"{entry.text}\t{'_'.join(entry.tag.split())}" if entry.tag else _list_line(entry)
 
 
 def _jieba_line(entry: Entry) -> str | None:
@@ -84,10 +85,6 @@ def _jieba_tag(entry: Entry) -> str:
     return entry.tag if entry.tag.isascii() and entry.tag.isalpha() and entry.tag.islower() else ""
 
 
-def _one_word(tag: str) -> str:
-    return "_".join(tag.split())
-
-
 _LINE_WRITERS = {
     DictionaryFormat.LIST: _list_line,
     DictionaryFormat.JIEBA: _jieba_line,
@@ -96,27 +93,18 @@ _LINE_WRITERS = {
 
 
 def _losses(entries: Sequence[Entry], form: DictionaryFormat) -> list[CijieError]:
-    def count(test: Callable[[Entry], object]) -> int:
-        return sum(1 for entry in entries if test(entry))
-
-    losses = []
-    if form is DictionaryFormat.PKUSEG:
-        if number := count(lambda entry: entry.kind is Kind.SUGGEST):
-            losses.append(CijieError("Suggestions that pkuseg will force: {count}.", count=number))
-    elif number := count(lambda entry: entry.kind is Kind.FORCE):
-        losses.append(CijieError("Forced entries written as plain words: {count}.", count=number))
-    if number := count(lambda entry: entry.criteria):
-        losses.append(CijieError("Entries that lose their criteria: {count}.", count=number))
-    if number := count(lambda entry: entry.note):
-        losses.append(CijieError("Notes left out: {count}.", count=number))
-    if form is not DictionaryFormat.JIEBA and (
-        number := count(lambda entry: entry.frequency is not None)
-    ):
-        losses.append(CijieError("Frequencies left out: {count}.", count=number))
-    if form is not DictionaryFormat.PKUSEG and (
-        number := count(
-            lambda entry: entry.tag and (form is DictionaryFormat.LIST or not _jieba_tag(entry))
-        )
-    ):
-        losses.append(CijieError("Tags left out: {count}.", count=number))
-    return losses
+    is_jieba, is_pkuseg = form is DictionaryFormat.JIEBA, form is DictionaryFormat.PKUSEG
+    kinds = Counter(entry.kind for entry in entries)
+    scoped, notes = sum(bool(e.criteria) for e in entries), sum(bool(e.note) for e in entries)
+    counts = sum(e.frequency is not None and not is_jieba for e in entries)
+    tags = sum(bool(e.tag) and not (is_pkuseg or (is_jieba and _jieba_tag(e))) for e in entries)
+    losses = [
+        CijieError("Suggestions that pkuseg will force: {count}.", count=kinds[Kind.SUGGEST])
+        if is_pkuseg
+        else CijieError("Forced entries written as plain words: {count}.", count=kinds[Kind.FORCE]),
+        CijieError("Entries that lose their criteria: {count}.", count=scoped),
+        CijieError("Notes left out: {count}.", count=notes),
+        CijieError("Frequencies left out: {count}.", count=counts),
+        CijieError("Tags left out: {count}.", count=tags),
+    ]
+    return [loss for loss in losses if loss.values["count"]]

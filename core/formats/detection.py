@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
-from cijie.core.formats.headers import HAN
+from cijie.core.formats.decoding import HAN
 from cijie.core.formats.records import Format
 from cijie.core.formats.segmented import BMES_TAG, tagged_character
 

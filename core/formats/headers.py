@@ -2,76 +2,155 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from cijie.core.errors import CijieError
+from cijie.core.formats.decoding import HAN
+from cijie.core.formats.records import ReadOptions
 from cijie.core.formats.tables import Row
+from cijie.core.text.folding import fold
 
 TEXT_NAMES = (
     *("text", "sentence", "content", "utterance", "paragraph", "body"),
     *("文本", "句子", "正文", "原文", "内容", "內容", "语料", "語料", "例句", "语句", "語句"),
 )
 _TITLE_ROWS = 20
-HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
 _NUMBER = re.compile(r"[-+]?\d[-\d.,:/ ]*")
 _PROSE = re.compile("[，。！？；]|.{40}")
+# These two are matched against folded cells.
+_LABEL = re.compile(
+    r"id|no\.?|name|english|pinyin|definition|category|kind|criteria|notes?|comments?|remark|"
+    r"freq(uency)?|count|tag|pos|方式|标准|"
+    r".{0,4}(名称|[序编]号|姓名|类[别型]|分类|[释定含]义|解释|注释|说明|备注|[英中译]文|拼音|"
+    r"术语|词[语条性频]|频[次率]|问题|回答|答案|评[论价语]|意见|反馈|留言|标题|来源|作者|日期)"
+)
+_TITLE = re.compile(
+    r".{2,}(词[表典库]|(语|汇|条|览|照|总|称|列)表|清单|名单|汇总|大全|一览|glossary| list)"
+    r"( ?\(.*\))?|.*\d{4}[-/.年]\d\d?[-/.月].*|[^:]{2,6}: ?[^/].*"
+)
 
 
-def find_header(sample: Sequence[Row]) -> Row | None:
-    """The header among the first rows. Whatever stands above it is a title."""
-    for index, row in enumerate(sample[:_TITLE_ROWS]):
-        if _names_the_text(row, sample[:index]):
-            return row
-    widths = Counter(_filled(row) for row in sample)
-    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+class Subject(NamedTuple):
+    """What a table is read for."""
+
+    names: Collection[str]  # of the column that holds it, folded
+    is_prose: bool  # and so unlike a label, as a word is not
+
+
+TEXTS = Subject({fold(name) for name in TEXT_NAMES}, is_prose=True)
+
+
+class Heading(NamedTuple):
+    titles: Sequence[Row]
+    header: Row | None
+    body: Sequence[Row]  # the rest of the sample
+
+
+def find_heading(sample: Sequence[Row], subject: Subject, options: ReadOptions) -> Heading:
+    """Parts a table's first rows. Whatever stands above the header is a title."""
+    if options.column and not options.column.isdecimal():
+        subject = subject._replace(names={*subject.names, plain(options.column)})
+    if options.header_row is None:
+        top = range(min(len(sample), _TITLE_ROWS))
+        named = (index for index in top if _has_known_names(sample, index, subject))
+        if (index := next(named, None)) is None:
+            index = _find_by_shape(sample, subject)
+    else:
+        asked = (i for i, row in enumerate(sample) if row.line >= (options.header_row or 0))
+        index = next(asked, None) if options.header_row else None
+    if index is not None:
+        return Heading(sample[:index], sample[index], sample[index + 1 :])
+    titles = 0 if subject.is_prose or options.header_row == 0 else _count_titles(sample)
+    return Heading(sample[:titles], None, sample[titles:])
+
+
+def _has_known_names(sample: Sequence[Row], index: int, subject: Subject) -> bool:
+    row, above, body = sample[index], sample[:index], sample[index + 1 :]
+    labels = [plain(cell) for cell in row.cells if cell.strip()]
+    known = [label for label in labels if label in subject.names or _LABEL.fullmatch(label)]
+    if not known or any(map(_NUMBER.fullmatch, labels)):
+        return False
+    peers = [other for other in above if _filled(other) >= len(labels) and not _is_title(other)]
+    if len(labels) == 1:
+        # Further down a list of words, 句子 may be one of them.
+        is_apart = not peers or labels[0].isascii() or above[-1].line < row.line - 1
+        is_under_title = index == 1 and len(above[0].cells[-1]) > 3
+        is_named = labels[0] in subject.names
+        return is_named and (is_apart or is_under_title) and not _has_prose(peers[1:])
+    if len(known) * 2 > len(labels):
+        return not _has_prose(peers[1:])
+    # One name among other cells may be a value, as 内容 is in a column of topics.
+    recurs = any(cell.strip() in cells_of(body, i) for i, cell in enumerate(row.cells))
+    is_brief = all(len(HAN.findall(label)) <= 6 or label.endswith("?") for label in labels)
+    is_wide = len(labels) > 2 and any(label in subject.names for label in labels)
+    return not peers and (is_wide or (is_brief and not recurs))
+
+
+def _find_by_shape(sample: Sequence[Row], subject: Subject) -> int | None:
+    """The first full row of labels that are unlike the cells under them."""
+    usual = _usual_width(sample)
     for index, row in enumerate(sample[: _TITLE_ROWS if usual > 1 else 1]):
-        if _filled(row) >= usual:
-            if _heads(row, sample[index + 1 :]):
-                return row
-            # Notes such as "Date, 2024" may be as wide as the table, but they hold no prose.
-            if any(map(_PROSE.search, row.cells)):
-                break
+        if _filled(row) < usual:
+            continue
+        if _has_prose([row]):
+            break
+        if any(_NUMBER.fullmatch(cell.strip()) for cell in row.cells):
+            # Notes such as "Date, 2024" may be as wide as the table.
+            if subject.is_prose or _is_title(row):
+                continue
+            break
+        body = sample[index + 1 :]
+        pairs = [(c, cells_of(body, i)) for i, c in enumerate(row.cells) if c.strip()]
+        if any(_mostly(_NUMBER.fullmatch, cells) for _, cells in pairs):
+            return index
+        if subject.is_prose and _is_unlike_prose(pairs):
+            return index
     return None
 
 
-def _names_the_text(row: Row, above: Sequence[Row]) -> bool:
-    names = [cell for cell in row.cells if cell.strip().lower() in TEXT_NAMES]
-    if not names or (above and not _is_labels(row)):
-        return False
-    # In a list of words, 句子 may be one of them.
-    if above and _filled(row) == 1 and not names[0].isascii() and above[-1].line == row.line - 1:
-        return False
-    peers = [other for other in above if _filled(other) >= _filled(row)]
-    return not any(_PROSE.search(cell) for other in peers for cell in other.cells if len(peers) > 1)
+def _is_unlike_prose(columns: Sequence[tuple[str, list[str]]]) -> bool:
+    if any(not HAN.search(label) and _mostly(HAN.search, cells) for label, cells in columns):
+        return True
+    return len(columns) > 1 and all(
+        len(label) <= 6 and min(map(len, cells), default=0) > len(label) + 1
+        for label, cells in columns
+    )
 
 
-def _is_labels(row: Row) -> bool:
-    return not any(_NUMBER.fullmatch(cell.strip()) or _PROSE.search(cell) for cell in row.cells)
+def _count_titles(sample: Sequence[Row]) -> int:
+    """Rows at the top that read as titles, or lone cells above rows that all have more."""
+    widths = [_filled(row) for row in sample]
+    lone = next((index for index, width in enumerate(widths) if width > 1), 0)
+    if 0 < lone <= 3 and len(widths) - lone > 2 and min(widths[lone:]) > 1:
+        return lone
+    titled = next((index for index, row in enumerate(sample) if not _is_title(row)), 0)
+    return titled if titled <= 3 and not any(map(_is_title, sample[titled:])) else 0
+
+
+def _is_title(row: Row) -> bool:
+    return any(len(cell) < 100 and _TITLE.fullmatch(plain(cell)) for cell in row.cells)
+
+
+def _has_prose(rows: Iterable[Row]) -> bool:
+    return any(_PROSE.search(cell) for row in rows for cell in row.cells)
 
 
 def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def _heads(row: Row, body: Sequence[Row]) -> bool:
-    """Whether a row is made of labels, and unlike the rows under it in some column."""
-    if not _is_labels(row):
-        return False
-    for index, label in enumerate(row.cells):
-        cells = cells_of(body, index)
-        if not (cells and label.strip()):
-            continue
-        if _mostly(_NUMBER.fullmatch, cells):
-            return True
-        if not HAN.search(label) and _mostly(HAN.search, cells):
-            return True
-        if len(row.cells) > 1 and len(label) <= 6 and all(len(c) > len(label) + 1 for c in cells):
-            return True
-    return False
+def _usual_width(rows: Sequence[Row]) -> int:
+    widths = Counter(map(_filled, rows))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
 def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
     return sum(bool(test(cell)) for cell in cells) > 0.8 * len(cells)
+
+
+def plain(cell: str) -> str:
+    return fold(cell).strip()
 
 
 def cells_of(rows: Iterable[Row], index: int) -> list[str]:

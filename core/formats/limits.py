@@ -1,5 +1,6 @@
 """How large a file may be if it is to be held in memory. Streams of text have no limit."""
 
+import io
 import zipfile
 from typing import IO
 
@@ -29,6 +30,13 @@ def check_lines(name: str, count: int, limit: int = MAX_LINES) -> None:
             file=name,
             limit=limit,
         )
+
+
+def within_limits(name: str, data: bytes) -> IO[bytes]:
+    """The bytes as a file to read, if they are few enough to be held with all that they become."""
+    check_size(name, len(data))
+    check_lines(name, max(data.count(b"\n"), data.count(b"\r")))
+    return io.BytesIO(data)
 
 
 def archive_members(name: str, file: IO[bytes]) -> list[str]:

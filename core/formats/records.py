@@ -1,10 +1,12 @@
 """The formats by name, what is read from a file, and the choices that steer the reading."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from cijie.core.errors import CijieWarning
 
 if TYPE_CHECKING:
     from cijie.core.text.segmentation import Segmentation
@@ -72,6 +74,7 @@ class Document:
     format: Format
     encoding: str | None  # None for .xlsx and .docx
     records: list[Record]
+    notices: Sequence[CijieWarning] = ()
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from cijie.core.errors import CijieError
+from cijie.core.errors import CijieError, warn
 from cijie.core.formats.detection import format_of_name
 from cijie.core.formats.paths import DASH, check_readable, file_name, open_file
 from cijie.core.formats.reading import Reader
@@ -16,13 +16,6 @@ _FOREIGN_SUFFIXES = (".doc", ".docx", ".xls", ".xlsm", ".json", ".ndjson", ".con
 
 # Passes on the records of each open file, and may report on them.
 Watcher = Callable[[Reader, IO[bytes]], Iterable[Record]]
-
-
-def raw_reader(name: str, file: IO[bytes], options: ReadOptions) -> Reader:
-    """Only its suffix makes a file more than lines of text, so that no line is ever changed."""
-    if options.format is None and format_of_name(name) is None:
-        options = replace(options, format=Format.TEXT)
-    return Reader(name, file, options)
 
 
 def check_inputs(paths: Sequence[Path], options: ReadOptions) -> None:
@@ -63,8 +56,12 @@ def read_paths(
 ) -> Iterator[Record]:
     for path in paths:
         with open_file(path) as file:
-            reader = raw_reader(file_name(path), file, options)
+            # Only its suffix makes a file more than lines of text, so that no line is ever changed.
+            is_plain = not (options.format or format_of_name(path.name))
+            own = replace(options, format=Format.TEXT) if is_plain else options
+            reader = Reader(file_name(path), file, own)
             for record in watcher(reader, file) if watcher else reader:
                 yield (
                     record if path != DASH else Record(record.text, "", record.line, record.columns)
                 )
+        warn(reader.notices)

@@ -5,20 +5,15 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import PurePath
 from typing import IO, NamedTuple
 
 from cijie.core.errors import CijieError
-from cijie.core.formats.decoding import Lines
-from cijie.core.formats.limits import MAX_BYTES, check_lines, check_size
-from cijie.core.formats.workbooks import Sheet, Workbook, write_workbook
+from cijie.core.formats.limits import MAX_BYTES
+from cijie.core.formats.workbooks import Sheet, write_workbook
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
-DELIMITERS = "\t,;|"
+SAMPLE_LINES = 200
 
-_SAMPLE_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 # A spreadsheet runs such a CSV cell as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![\d.]*$))")
@@ -31,36 +26,6 @@ class Row(NamedTuple):
     cells: list[str]  # with no empty ones at the end
 
 
-@dataclass(frozen=True)
-class Table:
-    rows: list[Row]  # all that are not empty, title and header included
-    encoding: str | None = None
-    sheets: tuple[str, ...] = ()
-    sheet: str | None = None
-
-
-def is_table(name: str) -> bool:
-    return PurePath(name).suffix.lower() in TABLE_SUFFIXES
-
-
-def read_table(
-    name: str,
-    data: bytes,
-    *,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    delimiters: str = DELIMITERS,
-) -> Table:
-    check_size(name, len(data))
-    if data.startswith(b"PK\x03\x04"):
-        book = Workbook(name, io.BytesIO(data), sheet)
-        return Table(list(filled_rows(book.rows())), None, book.sheets, book.sheet)
-    check_lines(name, data.count(b"\n"))
-    lines = Lines(io.BytesIO(data), name, encoding)
-    delimiter = "\t" if name.lower().endswith(".tsv") else ","
-    return Table(list(delimited_rows(name, lines, delimiter, delimiters)), lines.encoding)
-
-
 def filled_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     for line, cells in rows:
         while cells and not cells[-1].strip():
@@ -70,11 +35,11 @@ def filled_rows(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
 
 
 def delimited_rows(
-    name: str, lines: Iterable[str], usual_delimiter: str, delimiters: str = DELIMITERS
+    name: str, lines: Iterable[str], usual_delimiter: str, delimiters: str = "\t,;|"
 ) -> Iterator[Row]:
     """The rows of CSV or TSV. The usual delimiter holds unless another fits the file better."""
     lines = iter(lines)
-    sample = list(islice(lines, _SAMPLE_LINES))
+    sample = list(islice(lines, SAMPLE_LINES))
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
         delimiter, sample[0] = hint[1], ""
     else:
@@ -100,7 +65,7 @@ def _quotes_pair_up(sample: Sequence[str]) -> bool:
     try:
         list(reader)
     except csv.Error:
-        return reader.line_num == _SAMPLE_LINES  # the sample may end inside a cell
+        return reader.line_num == SAMPLE_LINES  # the sample may end inside a cell
     return True
 
 

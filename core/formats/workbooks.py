@@ -53,10 +53,7 @@ class Workbook:
             )
         self.sheet = sheet or max(self.sheets, key=self._promise)
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        return self._rows(self.sheet)
-
-    def _rows(self, title: str) -> Iterator[tuple[int, list[str]]]:
+    def rows(self, title: str) -> Iterator[tuple[int, list[str]]]:
         page: Any = self._sheets[title]
         page.reset_dimensions()  # many programs state the size wrongly
         try:
@@ -70,7 +67,7 @@ class Workbook:
 
     def _promise(self, title: str) -> tuple[bool, bool, bool]:
         """Hidden sheets, empty ones and covers of a line or two lose to the others."""
-        filled = [cells for _, cells in islice(self._rows(title), _SAMPLE_ROWS) if any(cells)]
+        filled = [cells for _, cells in islice(self.rows(title), _SAMPLE_ROWS) if any(cells)]
         return bool(filled), self._sheets[title].sheet_state == "visible", len(filled) > 2
 
 

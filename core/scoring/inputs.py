@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from cijie.core.errors import CijieError
-from cijie.core.formats.decoding import decode
-from cijie.core.formats.limits import check_size
-from cijie.core.formats.records import Record
-from cijie.core.formats.tables import is_table, read_table
+from cijie.core.errors import CijieError, warn
+from cijie.core.formats.detection import format_of_name
+from cijie.core.formats.limits import within_limits
+from cijie.core.formats.opening import OpenFile
+from cijie.core.formats.records import TABLE_FORMATS, Format, ReadOptions, Record
+from cijie.core.formats.tables import delimited_rows
 from cijie.core.scoring.counts import KnownWords, first_difference
 from cijie.core.text.segmentation import Segmentation
 
@@ -43,12 +44,13 @@ def require_same_text(gold: Sequence[Record], output: Sequence[Record]) -> None:
 
 def read_known_words(name: str, data: bytes, encoding: str | None = None) -> KnownWords:
     """A word list, a table or a training text: whatever stands between spaces is a word."""
-    check_size(name, len(data))
-    if is_table(name):
-        rows = read_table(name, data, encoding=encoding).rows
-        text = " ".join(cell for row in rows for cell in row.cells)
-    else:
-        text = decode(data, name, encoding).text
-    if words := KnownWords(text.split()):
+    file = OpenFile(name, within_limits(name, data), ReadOptions(encoding=encoding))
+    rows = file.sheet_rows() if file.archive_format() is Format.XLSX else None
+    if format_of_name(name) in TABLE_FORMATS:
+        rows = rows or delimited_rows(name, file.lines(), "," if name.endswith(".csv") else "\t")
+    texts = (cell for row in rows for cell in row.cells) if rows else file.lines()
+    words = KnownWords(word for text in texts for word in text.split())
+    warn(file.notices)
+    if words:
         return words
     raise CijieError("{file} has no words. Give a word list or a training text.", file=name)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cijie.core.dictionary.entry import Entry, Kind
-from cijie.core.formats.reading import Record
+from cijie.core.formats.records import Record
 from cijie.db.database import open_database
 from cijie.db.dictionaries.store import DictionaryStore
 from cijie.db.texts import TextStore

@@ -12,19 +12,19 @@ def choose(page, label, option):
 
 def test_doubts_about_uploaded_files_are_settled_in_the_preview(page):
     page.goto("/corpus")
-    files = {"菜单.txt": "蓋飯".encode("big5"), "问答.csv": "q,a\n你好吗,我很好啊\n".encode()}
+    files = {"菜单.txt": "医院".encode("gbk"), "问答.csv": "q,a\n你好吗,我很好啊\n".encode()}
     page.locator("input[type=file]").set_input_files(
         [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
     )
     expect(page.get_by_text("the text could be in any of the columns")).to_be_visible()
-    expect(page.get_by_text("the encoding is in doubt")).to_be_visible()
+    expect(page.get_by_text("holds no Chinese when read as UTF-8")).to_be_visible()
     choose(page, "File to preview", "菜单.txt")
-    choose(page, "Encoding", "Big5")
+    choose(page, "Encoding", "GB18030")
     expect(page.get_by_text("1 line, 2 characters.")).to_be_visible()
     choose(page, "File to preview", "问答.csv")
     choose(page, "Text column", "a")
     expect(page.get_by_text("1 line, 4 characters.")).to_be_visible()
-    expect(page.get_by_text("the encoding is in doubt")).to_be_hidden()
+    expect(page.get_by_text("holds no Chinese when read as UTF-8")).to_be_hidden()
 
 
 def test_the_grid_downloads_as_a_word_table_that_names_the_model(page):

@@ -113,3 +113,15 @@ def test_progress_goes_to_a_terminal_and_stays_out_of_the_output(tmp_path):
     command, env = [*COMMAND, tmp_path / "a.txt"], os.environ | {"TERM": "xterm"}
     assert subprocess.check_output(command, stderr=other_end, env=env).decode() == f"{WORDS}\n"
     read_until(terminal, "Segmenting")
+
+
+def test_a_text_or_dictionary_with_no_chinese_gets_a_notice(cijie, tmp_path):
+    (words := tmp_path / "words.txt").write_bytes("学校".encode("gbk"))
+    arguments, text = ("segment", "--force", words), "医院".encode("gbk")
+    notices = cijie(*arguments, stdin=text).stderr.splitlines()
+    assert [line.partition(" holds no Chinese when read as UTF-8")[0] for line in notices] == [
+        f"cijie: {words}",
+        "cijie: standard input",
+    ]
+    settled = cijie(*arguments, "--encoding", "gbk", stdin=text)
+    assert (settled.stdout, settled.stderr) == ("医院\n", "")

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from cijie.core.dictionary.entry import Entry, Kind
-from cijie.core.formats.reading import Record
+from cijie.core.formats.records import Record
 from cijie.core.text.alignment import from_words
 from cijie.db.annotations import AnnotationStore
 from cijie.db.backups import back_up, restore

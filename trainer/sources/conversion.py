@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import IO
 
 from cijie.core.errors import CijieError
-from cijie.core.formats.reading import Format, Reader, ReadOptions
+from cijie.core.formats.reading import Reader
+from cijie.core.formats.records import Format, ReadOptions
 from cijie.core.storage import replacing
 from cijie.trainer.data.corpora import SPLITS, WORD_LIST, Corpus
 from cijie.trainer.sources.catalogue import SOURCES, Original

@@ -1,16 +1,18 @@
 """Takes files or pasted text, shows how each is read, and lets the user overrule that."""
 
-from collections.abc import Callable, Sequence
+import io
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
 import streamlit as st
 
+from cijie.core.errors import CijieError, CijieWarning
 from cijie.core.formats.decoding import ENCODINGS
 from cijie.core.formats.headers import column_names
-from cijie.core.formats.limits import MAX_BYTES, MEGABYTE
-from cijie.core.formats.reading import Attempt, attempt_document
+from cijie.core.formats.limits import MAX_BYTES, MEGABYTE, within_limits
+from cijie.core.formats.reading import Reader
 from cijie.core.formats.records import TABLE_FORMATS, Document, Format, ReadOptions
 from cijie.webapp.i18n import error_text, mark, t, tn
 from cijie.webapp.markdown import escape
@@ -36,19 +38,31 @@ _HEADER_ROWS = range(21)
 Value = TypeVar("Value")
 
 
+class _Attempt(NamedTuple):
+    """A document or an error, and in either case what was detected."""
+
+    reader: Reader
+    document: Document | None
+    error: CijieError | None
+
+
 class _Source:
     """A file with the user's choices for it. It is read again only when they change."""
 
     def __init__(self, name: str, data: bytes, options: ReadOptions, segmented: bool) -> None:
         self.name, self.options = name, options
         self._data, self._segmented = data, segmented
-        self._attempts: dict[ReadOptions, Attempt] = {}
+        self._attempts: dict[ReadOptions, _Attempt] = {}
 
     @property
-    def attempt(self) -> Attempt:
+    def attempt(self) -> _Attempt:
         if self.options not in self._attempts:
-            made = attempt_document(self.name, self._data, self.options, words=self._segmented)
-            self._attempts = {self.options: made}
+            reader = Reader(self.name, io.BytesIO(self._data), self.options, words=self._segmented)
+            try:
+                within_limits(self.name, self._data)
+                self._attempts = {self.options: _Attempt(reader, reader.document(), None)}
+            except CijieError as error:
+                self._attempts = {self.options: _Attempt(reader, None, error)}
         return self._attempts[self.options]
 
 
@@ -91,10 +105,16 @@ def upload_documents(
         for name in failed[:5]:
             if error := sources[name].attempt.error:
                 st.error(escape(error_text(error)))
+        show_notices(n for source in sources.values() for n in source.attempt.reader.notices)
         if document := sources[shown].attempt.document:
             _preview(document)
     documents = [source.attempt.document for source in sources.values()]
     return [] if failed else [document for document in documents if document]
+
+
+def show_notices(notices: Iterable[CijieWarning]) -> None:
+    if lines := [escape(error_text(notice)) for notice in notices]:
+        st.warning("\n\n".join(lines))
 
 
 def _gather(
@@ -174,7 +194,8 @@ def _choices(source: _Source, key: str) -> None:
     with st.container(horizontal=True):
         choose("format", t("Format"), list(Format), reader.format, _format_name, ("sheet", *layout))
         if reader.format not in (Format.XLSX, Format.DOCX):
-            choose("encoding", t("Encoding"), ENCODINGS, reader.encoding, resets=["column"])
+            encodings = list(dict.fromkeys([*ENCODINGS, reader.encoding or ENCODINGS[0]]))
+            choose("encoding", t("Encoding"), encodings, reader.encoding, resets=["column"])
         if len(reader.sheets) > 1:
             choose("sheet", t("Sheet"), reader.sheets, reader.sheet, resets=layout)
         if reader.format in TABLE_FORMATS:

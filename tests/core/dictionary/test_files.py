@@ -76,11 +76,8 @@ def test_encodings_line_ends_and_blank_lines_change_no_entry(encoding):
 )
 def test_a_one_word_dictionary_is_read_right_or_said_to_be_in_doubt(word, encoding):
     assert texts(word.encode(encoding), encoding=encoding) == [word]
-    try:
-        detected = texts(word.encode(encoding))
-    except CijieError as error:
-        detected = "--encoding" in str(error) and [word]
-    assert detected == [word]
+    file = DictionaryFile("words.txt", word.encode(encoding), ImportOptions())
+    assert texts(word.encode(encoding)) == [word] or "--encoding" in str(file.notices[0])
 
 
 def test_the_report_accounts_for_every_line():

@@ -6,10 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cijie.core.errors import CijieError
-from cijie.core.formats.decoding import Lines, decode, split_lines
+from cijie.core.formats.decoding import Lines, split_lines
+from cijie.core.formats.reading import read_document
 
 SIMPLIFIED = "今天下午我们在图书馆讨论了论文的结构。\n"
 TRADITIONAL = "今天下午我們在圖書館討論了論文的結構。\n"
+
+
+def decode(data, encoding=None, **how):
+    lines = Lines(io.BytesIO(data), "a.txt", encoding, **how)
+    return list(lines), lines.encoding, list(map(str, lines.notices))
 
 
 @pytest.mark.parametrize(
@@ -17,17 +23,16 @@ TRADITIONAL = "今天下午我們在圖書館討論了論文的結構。\n"
     [
         (SIMPLIFIED, "utf-8", "UTF-8"),
         (SIMPLIFIED, "utf-8-sig", "UTF-8"),
-        (SIMPLIFIED, "utf-16", "UTF-16LE"),
+        (SIMPLIFIED, "utf-16", "UTF-16"),
         (SIMPLIFIED, "utf-16-le", "UTF-16LE"),
         (SIMPLIFIED, "utf-16-be", "UTF-16BE"),
-        (SIMPLIFIED, "utf-32", "UTF-32-LE"),
+        (SIMPLIFIED, "utf-32", "UTF-32"),
         (SIMPLIFIED + "𠮷家", "gb18030", "GB18030"),
         (TRADITIONAL, "gb18030", "GB18030"),
-        (TRADITIONAL, "big5", "Big5"),
+        (TRADITIONAL, "big5", "Big5-HKSCS"),
         (TRADITIONAL + "佢喺深水埗", "big5hkscs", "Big5-HKSCS"),
-        ("医院", "gbk", "GB18030"),
-        ("学校", "gbk", "GB18030"),
-        ("功能表", "big5", "Big5"),
+        ("二〇〇五年香港的樂園開幕。", "big5hkscs", "Big5-HKSCS"),
+        ("功能表", "big5", "Big5-HKSCS"),
         ("café", "utf-8", "UTF-8"),
         ("Привет, мир", "utf-8", "UTF-8"),
         ("a\0b\n", "utf-8", "UTF-8"),
@@ -35,19 +40,47 @@ TRADITIONAL = "今天下午我們在圖書館討論了論文的結構。\n"
     ],
 )
 def test_the_encoding_is_detected(text, codec, name):
-    assert decode(text.encode(codec), "a.txt") == (text, name)
+    assert decode(text.encode(codec))[:2] == (split_lines(text), name)
 
 
-@pytest.mark.parametrize(("text", "codec"), [("蓋飯", "big5"), ("谢谢", "gbk")])
-def test_a_doubt_shows_both_readings_and_naming_the_encoding_settles_it(text, codec):
-    with pytest.raises(CijieError, match=f"in doubt.*{text}.*--encoding"):
-        decode(text.encode(codec), "a.txt")
-    assert decode(text.encode(codec), "a.txt", codec).text == text
+@pytest.mark.parametrize("text", ["医院", "学校", "谢谢"])
+def test_a_file_with_no_chinese_gets_a_notice_and_naming_the_encoding_settles_it(text):
+    (notice,) = decode(text.encode("gbk"))[2]
+    assert re.match(r"a\.txt holds no Chinese when read as UTF-8.*--encoding", notice)
+    assert decode(text.encode("gbk"), "gbk") == ([text], "GB18030", [])
 
 
-def test_text_in_a_foreign_encoding_is_refused():
-    with pytest.raises(CijieError, match="does not read as Chinese"):
-        decode("こんにちは、みなさん".encode("shift_jis"), "a.txt")
+@pytest.mark.parametrize(
+    "text", ["", "12 + 3\n", r'{"text": "\u533b\u9662"}', "a\n" * 20_000 + "医"]
+)
+def test_no_notice_without_letters_or_with_chinese_anywhere(text):
+    assert decode(text.encode())[2] == []
+
+
+@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_byte_order_mark_overrules_the_named_encoding(codec):
+    assert decode("医院".encode(codec), "big5")[0] == ["医院"]
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"), [("青霜釉", "utf-8"), ("医院", "gbk"), (TRADITIONAL.strip(), "big5")]
+)
+def test_a_hint_only_settles_a_doubt(text, codec):
+    assert decode(text.encode(codec), "gbk", is_hint=True)[0] == [text]
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding"),
+    [
+        ("こんにちは、みなさん".encode("shift_jis"), None),
+        ("售价".encode("gbk") + b"\x805\n", "gbk"),
+    ],
+)
+def test_what_no_offered_encoding_reads_is_refused(data, encoding):
+    with pytest.raises(
+        CijieError, match=r"line 1: .* not valid (UTF-8|GB18030).* save the file as"
+    ):
+        decode(data, encoding)
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "gb18030"])
@@ -55,12 +88,12 @@ def test_text_in_a_foreign_encoding_is_refused():
 def test_bad_bytes_are_reported_with_their_line(codec, before, end):
     line = SIMPLIFIED.replace("\n", end).encode(codec)
     with pytest.raises(CijieError, match=rf"a\.txt, line {before + 1}: the bytes FF"):
-        decode(line * before + b"\xff" + line, "a.txt")
+        decode(line * before + b"\xff" + line, codec if before == 2 else None)
 
 
 def test_a_file_cut_inside_a_character_is_reported():
     with pytest.raises(CijieError, match="line 2"):
-        decode((SIMPLIFIED + "结构").encode()[:-1], "a.txt")
+        decode((SIMPLIFIED + "结构").encode()[:-1])
 
 
 @pytest.mark.parametrize(
@@ -69,7 +102,7 @@ def test_a_file_cut_inside_a_character_is_reported():
     ids=["ascii first", "hong kong characters last"],
 )
 def test_what_comes_late_in_a_file_is_read_right(text, codec):
-    assert decode(text.encode(codec), "a.txt").text == text
+    assert decode(text.encode(codec))[0] == split_lines(text)
 
 
 @given(st.text("中a \r\n\u2028\x0c\x85", max_size=12), st.integers(0, 12))
@@ -83,9 +116,9 @@ def test_lines_end_at_lf_crlf_and_cr_only_wherever_a_chunk_ends(text, overhang):
 @pytest.mark.parametrize("name", ["klingon", "base64"])
 def test_an_unknown_encoding_lists_the_known(name):
     with pytest.raises(CijieError, match=r"Unknown encoding.*GB18030"):
-        decode(b"a", "a.txt", name)
+        decode(b"a", name)
 
 
 def test_other_kinds_of_file_are_named():
     with pytest.raises(CijieError, match="is a PDF file"):
-        decode(b"%PDF-1.7\n", "a.txt")
+        read_document("a.txt", b"%PDF-1.7\n")

@@ -12,15 +12,8 @@ from docx.oxml.ns import nsdecls
 
 from cijie.core.errors import CijieError
 from cijie.core.formats import limits
-from cijie.core.formats.reading import (
-    Format,
-    ReadOptions,
-    attempt_document,
-    read_document,
-    read_file,
-    read_segmented,
-    segmented_records,
-)
+from cijie.core.formats.reading import Reader, read_document, read_file, read_segmented
+from cijie.core.formats.records import Format, ReadOptions
 
 WORDS = [["我们", "研究", "1/2", "。"], ["他", "用", "a_b", "写", "论文"]]
 TEXTS = ["今天下午，我们讨论了论文。", '他说"好, 明天见"。', "售价是12,480元。"]
@@ -189,10 +182,10 @@ def test_every_detected_choice_can_be_overridden():
 
 
 def test_a_failed_attempt_still_offers_the_columns():
-    attempt = attempt_document("a.csv", "question,answer\n你好吗,我很好\n".encode())
-    assert attempt.document is None
-    assert attempt.reader.column_names == ["question", "answer"]
-    assert attempt_document("a.txt", "蓋飯".encode("big5")).reader.encoding is None
+    reader = Reader("a.csv", io.BytesIO("question,answer\n你好吗,我很好\n".encode()))
+    with pytest.raises(CijieError):
+        reader.document()
+    assert (reader.column_names, reader.encoding) == (["question", "answer"], "UTF-8")
 
 
 def test_excel_values_are_read_as_they_are_shown():
@@ -227,7 +220,7 @@ def test_sentences_keep_their_closing_marks_their_line_and_their_words():
 
 def test_a_file_known_to_be_segmented_is_never_taken_for_raw_text():
     for content in ("中华人民共和国 成立\n", "中华人民共和国\t成立\n中华人民共和国\t成立\n"):
-        record = segmented_records("a.txt", content.encode())[0]
+        record = read_document("a.txt", content.encode(), words=True).records[0]
         assert record.segmentation.words == ["中华人民共和国", "成立"]
 
 
@@ -256,7 +249,7 @@ def test_plain_text_needs_no_heavy_library():
 @pytest.mark.parametrize(
     ("name", "twin", "encoding"),
     [
-        ("as.big5.txt", "as.utf8.txt", "Big5"),
+        ("as.big5.txt", "as.utf8.txt", "Big5-HKSCS"),
         ("cityu.big5hkscs.txt", "cityu.utf8.txt", "Big5-HKSCS"),
         ("pku.gbk.txt", "pku.utf8.txt", "GB18030"),
     ],

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from cijie.core.errors import CijieError
 from cijie.core.formats.provenance import Provenance
-from cijie.core.formats.reading import Format, ReadOptions, Record, read_document, segmented_records
-from cijie.core.formats.tables import read_table, write_csv, write_xlsx
+from cijie.core.formats.reading import read_document
+from cijie.core.formats.records import Format, ReadOptions, Record
+from cijie.core.formats.tables import write_csv, write_xlsx
 from cijie.core.formats.writing import Output, export, safe_file_name, save
 from cijie.core.text.alignment import align
 
@@ -107,12 +108,12 @@ def test_tables_keep_every_column_and_run_no_formula():
 @pytest.mark.parametrize("output", READABLE[1:])
 def test_an_export_of_several_criteria_gives_back_each_with_the_columns(output):
     name, data = f"a{output.suffix}", export(output, RESULTS, MADE_BY)
-    records = segmented_records(name, data, ReadOptions(criterion="ud"))
+    records = read_document(name, data, ReadOptions(criterion="ud"), words=True).records
     assert [record.segmentation for record in records] == [rows["UD"] for _, rows in FILLED]
     assert records[1].columns.items() >= {"source": "other/A.csv", "line": "7", **COLUMNS}.items()
     assert [r.text for r in read_document(name, data).records] == [r.text for r, _ in FILLED]
     with pytest.raises(CijieError, match="several criteria"):
-        segmented_records(name, data)
+        read_document(name, data, words=True)
 
 
 AWKWARD = st.text("中文𠮷a1=+'\"#_/,;|<\\\x01\u200d", min_size=1, max_size=4)
@@ -126,7 +127,7 @@ def test_every_format_that_is_read_and_written_round_trips(output, pieces):
     row = align("".join(word + space for word, space in pieces), [word for word, _ in pieces])
     data = export(output, [(Record(row.text, "a.txt", 1), {"PKU": row})], MADE_BY)
     options = ReadOptions(format=Format.SIGHAN if output is Output.TEXT else None)
-    (record,) = segmented_records(f"a{output.suffix}", data, options)
+    (record,) = read_document(f"a{output.suffix}", data, options, words=True).records
     assert record.segmentation.words == row.words
     assert output is Output.TEXT or record.segmentation == row
 
@@ -134,7 +135,9 @@ def test_every_format_that_is_read_and_written_round_trips(output, pieces):
 @pytest.mark.parametrize(("name", "write"), [("a.csv", write_csv), ("a.xlsx", write_xlsx)])
 def test_cells_survive_a_spreadsheet(name, write):
     cells = ["007", "3-4", "=A1", "'=A1", "-5", "@x", "#N/A", "a\nb", "_x0001_", "\x01", " 中"]
-    assert read_table(name, write(cells, [cells])).rows[1].cells == cells
+    options = ReadOptions(column="007", header_row=1)
+    (record,) = read_document(name, write(cells, [cells]), options).records
+    assert [record.text, *record.columns.values()] == cells
 
 
 def test_a_cell_too_long_for_excel_is_refused_and_the_old_file_stays(tmp_path):

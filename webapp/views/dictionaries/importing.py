@@ -20,6 +20,7 @@ from cijie.db.dictionaries.catalogue import LONGEST_NAME, StoredDictionary
 from cijie.db.dictionaries.history import Change
 from cijie.webapp.access import has_access
 from cijie.webapp.components.downloads import download_button
+from cijie.webapp.components.upload import show_notices
 from cijie.webapp.dictionaries import KIND_LABELS, store
 from cijie.webapp.i18n import error_text, mark, t
 from cijie.webapp.markdown import escape
@@ -84,15 +85,18 @@ def _open(upload: UploadedFile) -> DictionaryFile:
         if sheet != file.sheet:
             options = replace(options, sheet=sheet)
             file = DictionaryFile(upload.name, upload.getvalue(), options)
-    if len(file.columns) > 1:
-        column = pick_among(t("Column of words"), file.columns, file.column, f"column_{file.sheet}")
+    if len(file.column_names) > 1:
+        column = pick_among(
+            t("Column of words"), file.column_names, file.column, f"column_{file.sheet}"
+        )
         if column != file.column:
-            file.choose_column(column)
+            file = DictionaryFile(upload.name, upload.getvalue(), replace(options, column=column))
     return file
 
 
 def _preview(file: DictionaryFile) -> None:
     read_as = " · ".join(filter(None, (t(FORMAT_LABELS[file.format]), file.encoding)))
+    show_notices(file.notices)
     rows = [_preview_row(line, found) for line, found in islice(file, _PREVIEW_LINES)]
     if not rows:
         st.info(t("{file} has no entries.", file=escape(file.name)))
