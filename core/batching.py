@@ -4,6 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
+import numpy as np
+
+from cijie.core.arrays import Ints
+
 T = TypeVar("T")
 
 
@@ -14,6 +18,16 @@ def batches(
     remaining = iter(items)
     while batch := list(_weighing(remaining, size, weight) if weight else islice(remaining, size)):
         yield batch
+
+
+def batches_by_length(lengths: Ints, units: int) -> Iterator[Ints]:
+    """Indices of sequences of like length, in groups of about `units` with their padding."""
+    order = np.argsort(-lengths, kind="stable")
+    first = 0
+    while first < len(order):
+        size = max(units // int(lengths[order[first]]), 1)
+        yield order[first : first + size]
+        first += size
 
 
 def line_weight(line: str) -> int:

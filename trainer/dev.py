@@ -8,7 +8,7 @@ from cijie.core.arrays import Bools, Floats
 from cijie.core.criteria import UNC
 from cijie.core.engine import Engine
 from cijie.core.models.model import HINTED, Model
-from cijie.core.scoring.counts import Counts, count
+from cijie.core.scoring.counts import count
 from cijie.core.text.constraints import Constraints
 from cijie.core.text.segmentation import Segmentation
 from cijie.trainer.data.text import gold_gaps
@@ -25,8 +25,7 @@ def dev_f1(model: Model, dev: DevSets, hint: str | None = None) -> dict[str, flo
     for name, gold in dev.items():
         row = hint or name
         rows = Engine(model).batch([sentence.text for sentence in gold], row)
-        counts = sum((count(g, r[row]) for g, r in zip(gold, rows, strict=True)), Counts())
-        scores[name] = counts.f1 or 0.0
+        scores[name] = count(gold, [line[row] for line in rows]).f1 or 0.0
     return scores
 
 

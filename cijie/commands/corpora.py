@@ -8,18 +8,19 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from cijie.commands.options import EncodingOption, InputFormatOption, JsonOption
 from cijie.commands.progress import progress_bar
 from cijie.core.errors import CijieError
-
-if TYPE_CHECKING:
-    from cijie.trainer.data.corpora import Corpus
-    from cijie.trainer.sources.catalogue import Original, Source
-    from cijie.trainer.sources.conversion import Files
+from cijie.core.storage import cache_folder
+from cijie.trainer.data.corpora import Corpus, find_corpora
+from cijie.trainer.sources.catalogue import SOURCES, Original, Source, choose_sources
+from cijie.trainer.sources.conversion import Files, convert, known_corpora, open_files, own_corpus
+from cijie.trainer.sources.download import download
+from cijie.trainer.sources.statistics import statistics
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -43,13 +44,11 @@ def sources() -> None:
 
     Example: cijie corpora sources
     """
-    from cijie.trainer.sources.catalogue import SOURCES
-
     print("\n".join(map(_describe, SOURCES)), end="")
 
 
-@command.command()
-def download(
+@command.command("download")
+def download_sources(
     out: Out,
     names: Annotated[
         list[str] | None,
@@ -66,10 +65,6 @@ def download(
 
     Example: cijie corpora download sighan2005 --out corpora
     """
-    from cijie.trainer.data.corpora import Corpus
-    from cijie.trainer.sources.catalogue import choose_sources
-    from cijie.trainer.sources.conversion import open_files
-
     chosen = choose_sources(names or ())
     print("\n".join(map(_describe, chosen)), file=sys.stderr)
     if not accept_terms and not (
@@ -98,9 +93,6 @@ def import_(
 
     Example: cijie corpora import icwb2-data.zip --out corpora
     """
-    from cijie.trainer.data.corpora import Corpus
-    from cijie.trainer.sources.conversion import known_corpora, open_files, own_corpus
-
     if input_format and not name:
         raise CijieError("--input-format is for a corpus of your own. Give --name too.")
     with open_files(place) as files:
@@ -121,9 +113,6 @@ def stats(
 
     Example: cijie corpora stats corpora
     """
-    from cijie.trainer.data.corpora import find_corpora
-    from cijie.trainer.sources.statistics import statistics
-
     corpora = find_corpora(folder)
     if as_json:
         rows = [asdict(row) for corpus in corpora for row in statistics(corpus)]
@@ -132,13 +121,13 @@ def stats(
         _print_table(corpora)
 
 
-def _describe(source: "Source") -> str:
+def _describe(source: Source) -> str:
     corpora = ", ".join(original.name for original in source.corpora)
     terms = textwrap.fill(source.terms, 88, initial_indent="  ", subsequent_indent="  ")
     return f"{source.name}: {corpora}\n  {source.url}\n{terms}\n"
 
 
-def _not_yet_in(out: Path, originals: Iterable["Original"]) -> list["Original"]:
+def _not_yet_in(out: Path, originals: Iterable[Original]) -> list[Original]:
     missing = []
     for original in originals:
         if (out / original.name).exists():
@@ -148,10 +137,7 @@ def _not_yet_in(out: Path, originals: Iterable["Original"]) -> list["Original"]:
     return missing
 
 
-def _fetch(source: "Source", mirror: str | None) -> Path:
-    from cijie.core.storage import cache_folder
-    from cijie.trainer.sources.download import download
-
+def _fetch(source: Source, mirror: str | None) -> Path:
     with ExitStack() as shown:
         # The bar waits for the first bytes, which say whether the size is known.
         bar = cache(lambda total: shown.enter_context(progress_bar(source.archive, total or None)))
@@ -163,19 +149,14 @@ def _fetch(source: "Source", mirror: str | None) -> Path:
 
 
 def _convert(
-    originals: Iterable["Original"], files: "Files", out: Path, encoding: str | None = None
+    originals: Iterable[Original], files: Files, out: Path, encoding: str | None = None
 ) -> None:
-    from cijie.trainer.data.corpora import Corpus
-    from cijie.trainer.sources.conversion import convert
-
     for original in originals:
         print(f"Converting {original.name}", file=sys.stderr)
         convert(original, files, Corpus(out / original.name), encoding)
 
 
-def _print_table(corpora: Iterable["Corpus"]) -> None:
-    from cijie.trainer.sources.statistics import statistics
-
+def _print_table(corpora: Iterable[Corpus]) -> None:
     print(_ROW.format("Corpus", "Split", "#C", "#S", "#W", "#UC", "#UW", "OOV%", "Avg.SL"))
     for row in (row for corpus in corpora for row in statistics(corpus)):
         sizes = (row.characters, row.sentences, row.words, row.unique_characters, row.unique_words)

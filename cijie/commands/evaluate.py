@@ -100,6 +100,6 @@ def command(
 
 def _open_on_gpu(model: str) -> "Model":
     from cijie.core.models.loading import model_folder
-    from cijie.core.networks.runner import load_bert_on_gpu
+    from cijie.core.networks.runner import load_bert
 
-    return load_bert_on_gpu(model_folder(model))
+    return load_bert(model_folder(model), "cuda")

@@ -1,7 +1,7 @@
 """Runs an exported network in ONNX Runtime."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from cijie.core.arrays import Floats, Ints
+from cijie.core.batching import batches_by_length
 from cijie.core.models.model import NetworkInputs
 from cijie.core.models.windows import Window
 
@@ -62,18 +63,12 @@ class OnnxRunner:
             return numbers, gaps, guesses
 
         units = _UNITS_A_CALL // (len(inputs.rows) if self._is_large else 1)
-        batches = list(_equal_lengths(ends - starts, units))
+        lengths = ends - starts
+        equals = (np.flatnonzero(lengths == length) for length in np.unique(lengths)[::-1])
+        batches = [part[at] for part in equals for at in batches_by_length(lengths[part], units)]
         if self._is_large or len(batches) == 1:
             return map(run, batches)
         return _pool(os.getpid()).map(run, batches)
-
-
-def _equal_lengths(lengths: Ints, units: int) -> Iterator[Ints]:
-    """Indices of windows of one length, at most about `units` units at a time."""
-    order = np.argsort(-lengths, kind="stable")
-    for group in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
-        size = max(units // int(lengths[group[0]]), 1)
-        yield from (group[first : first + size] for first in range(0, len(group), size))
 
 
 @cache

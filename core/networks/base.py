@@ -13,21 +13,8 @@ TAGS = "BMES"
 class Network(nn.Module):
     """Gives tag logits (batch, rows, units, 4) and criterion logits (batch, criteria).
 
-    The inputs are those of `NetworkInputs` with a batch axis in front. `lengths` is left out
-    when nothing is padded.
+    The inputs are those of `NetworkInputs` with a batch axis in front, and the sequences' lengths.
     """
-
-    def forward(
-        self,
-        symbols: Tensor,
-        bigrams: Tensor,
-        shared: Tensor,
-        own: Tensor,
-        rows: Tensor,
-        script: Tensor,
-        lengths: Tensor | None = None,
-    ) -> tuple[Tensor, Tensor]:
-        raise NotImplementedError
 
     def row_weights(self) -> list[nn.Parameter]:
         """The weights of which each row has a slice to itself."""

@@ -73,7 +73,7 @@ class BertNetwork(Network):
         own: Tensor,
         rows: Tensor,
         script: Tensor,
-        lengths: Tensor | None = None,
+        lengths: Tensor,
     ) -> tuple[Tensor, Tensor]:
         own, shared = to_fraction(own), to_fraction(shared)
         embedded = self._embed(symbols)
@@ -84,8 +84,7 @@ class BertNetwork(Network):
             own = torch.cat([own, by_unit + flags[:, :, None]], dim=-1)
             embedded = embedded + self.from_shared(shared)
             by_unit = self.from_row(own) + self.row_everywhere(rows)[:, :, None]
-        if lengths is not None:
-            by_unit = by_unit * unpadded(lengths, symbols.shape[1])[:, None, :, None]
+        by_unit = by_unit * unpadded(lengths, symbols.shape[1])[:, None, :, None]
         is_hint = torch.arange(symbols.shape[1] + PREFIX + 1, device=rows.device) == PREFIX - 1
         steering = nn.functional.pad(by_unit, (0, 0, PREFIX, 1))
         steering = steering + self.hints(rows)[:, :, None] * is_hint[:, None]
@@ -105,18 +104,16 @@ class BertNetwork(Network):
         added = self.added((symbols - self.base_symbols).clamp(min=0))
         return torch.where((symbols < self.base_symbols)[..., None], base, added)
 
-    def _encode(self, embedded: Tensor, steering: Tensor, lengths: Tensor | None) -> Tensor:
+    def _encode(self, embedded: Tensor, steering: Tensor, lengths: Tensor) -> Tensor:
         """States by sequence, row and position. `steering` is what tells the rows apart."""
         words = self.bert.embeddings.word_embeddings.weight
         blank = torch.zeros_like(embedded[:, :1])
         frame = [blank + words[CLS], blank + self.hint_slot, embedded, blank + words[SEP]]
         states = torch.cat(frame, dim=1)
-        mask = row_mask = None
-        if lengths is not None:
-            width = states.shape[1]
-            states = torch.where(unpadded(lengths + PREFIX, width)[..., None], states, words[SEP])
-            mask = unpadded(lengths + PREFIX + 1, width)[:, None, None]
-            row_mask = mask.repeat_interleave(steering.shape[1], dim=0)
+        width = states.shape[1]
+        states = torch.where(unpadded(lengths + PREFIX, width)[..., None], states, words[SEP])
+        mask = unpadded(lengths + PREFIX + 1, width)[:, None, None]
+        row_mask = mask.repeat_interleave(steering.shape[1], dim=0)
 
         layers = list(self.bert.encoder.layer)
         shared_layers = self.shape.first_steered_layer

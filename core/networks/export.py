@@ -11,7 +11,8 @@ from torch import Tensor, nn
 
 from cijie.core.models.features import CORPUS_FEATURES, USER_FEATURES
 from cijie.core.models.model import NetworkInputs
-from cijie.core.networks.base import Network, gap_probabilities
+from cijie.core.networks.base import gap_probabilities
+from cijie.core.networks.lstm import LstmNetwork
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
 
@@ -20,7 +21,7 @@ from onnxruntime.quantization import quantize_dynamic
 
 
 class _Probabilities(nn.Module):
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: LstmNetwork) -> None:
         super().__init__()
         self.network = network
 
@@ -29,7 +30,7 @@ class _Probabilities(nn.Module):
         return gap_probabilities(tags), criteria.softmax(-1)
 
 
-def export_compact(network: Network, target: Path) -> None:
+def export_compact(network: LstmNetwork, target: Path) -> None:
     """With embeddings in 8 bits. Products keep full precision: in 8 bits they cost accuracy, gain
     little speed, and make one line's result depend on the others in its batch.
     """
@@ -46,7 +47,7 @@ def export_compact(network: Network, target: Path) -> None:
             logging.disable(logging.NOTSET)
 
 
-def trace(network: Network, target: Path) -> None:
+def trace(network: LstmNetwork, target: Path) -> None:
     windows, rows, units = 2, 3, 5
     example = {
         "symbols": torch.ones(windows, units, dtype=torch.int64),

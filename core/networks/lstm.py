@@ -90,7 +90,7 @@ class LstmNetwork(Network):
         own: Tensor,
         rows: Tensor,
         script: Tensor,
-        lengths: Tensor | None = None,
+        lengths: Tensor | None = None,  # left out for export, since nothing served is padded
     ) -> tuple[Tensor, Tensor]:
         pairs = self.bigrams(bigrams[..., : self.shape.bigram_sides]).flatten(2)
         embedded = self.input_dropout(torch.cat([self.unigrams(symbols), pairs], dim=-1))

@@ -1,12 +1,13 @@
 """Runs a network in torch, in padded batches: in training, for teaching, and on GPUs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from cijie.core.arrays import Floats, Ints
+from cijie.core.batching import batches_by_length
 from cijie.core.criteria import UNC
 from cijie.core.errors import CijieError
 from cijie.core.models.bert.base import base_folder
@@ -17,16 +18,6 @@ from cijie.core.models.vocabulary import Vocabulary
 from cijie.core.models.windows import Window
 from cijie.core.networks.base import Network, gap_probabilities
 from cijie.core.networks.bert import BertNetwork
-
-
-def batches_by_length(lengths: Ints, units: int) -> Iterator[Ints]:
-    """Indices of sequences of like length, in groups of about `units` with their padding."""
-    order = np.argsort(-lengths, kind="stable")
-    first = 0
-    while first < len(order):
-        size = max(units // int(lengths[order[first]]), 1)
-        yield order[first : first + size]
-        first += size
 
 
 class TorchRunner:
@@ -61,8 +52,12 @@ class TorchRunner:
             yield batch, gap_probabilities(tags).cpu().numpy(), resemblance.cpu().numpy()
 
 
-def load_bert(folder: Path, device: torch.device, *, mixed_precision: bool = False) -> NeuralModel:
+def load_bert(
+    folder: Path, device: torch.device | str, *, mixed_precision: bool = False
+) -> NeuralModel:
     """A `bert` folder run by torch. At full precision it computes what the served model does."""
+    if device == "cuda" and not torch.cuda.is_available():
+        raise CijieError("torch finds no GPU on this machine. Leave out --gpu.")
     manifest = Manifest.load(folder)
     if manifest.kind != "bert":
         raise CijieError("{folder} is not a bert model.", folder=folder)
@@ -74,9 +69,3 @@ def load_bert(folder: Path, device: torch.device, *, mixed_precision: bool = Fal
         Vocabulary.load(folder / VOCABULARY),
         TorchRunner(network, mixed_precision=mixed_precision),
     )
-
-
-def load_bert_on_gpu(folder: Path) -> NeuralModel:
-    if not torch.cuda.is_available():
-        raise CijieError("torch finds no GPU on this machine. Leave out --gpu.")
-    return load_bert(folder, torch.device("cuda"))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.core.arrays import Ints, code_points
-from cijie.core.networks.runner import batches_by_length
+from cijie.core.batching import batches_by_length
 from cijie.trainer.data.text import TrainingText, stretches
 from cijie.trainer.recipes import Recipe
 

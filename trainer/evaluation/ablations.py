@@ -9,15 +9,14 @@ from statistics import mean
 from typing import Any
 
 from cijie.core.criteria import UNC
-from cijie.core.dictionary.entry import Entry
-from cijie.core.dictionary.index import Dictionary
-from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
 from cijie.core.models.bert.shape import BertShape
-from cijie.core.models.model import Model
-from cijie.core.scoring.counts import Counts, count
+from cijie.core.models.model import HINTED
+from cijie.core.scoring.counts import total
 from cijie.core.storage import replacing
-from cijie.trainer.data.corpora import Corpus, sample
+from cijie.trainer.data.corpora import Corpus
+from cijie.trainer.evaluation.corpus import EvaluatedCorpus
+from cijie.trainer.evaluation.sampled_model import SampledModel
 from cijie.trainer.loop import TrainingState
 from cijie.trainer.recipes import preset
 from cijie.trainer.training import train
@@ -73,8 +72,7 @@ def run_experiment(
             name=name,
             choices=", ".join(EXPERIMENTS),
         )
-    for corpus in corpora:
-        corpus.require("test")
+    tests = [EvaluatedCorpus(corpus, "test") for corpus in corpora]
     experiment = EXPERIMENTS[name]
     base = preset(experiment.preset).changed([*experiment.scale, *settings])
     names = [corpus.name for corpus in corpora]
@@ -85,7 +83,7 @@ def run_experiment(
         key = hashlib.sha256(repr((recipe, names)).encode()).hexdigest()[:8]
         if model := train(corpora, recipe, folder / f"{experiment.preset}-{key}", report=report):
             conditions = _dictionary_conditions if recipe.kind == "lstm" else _hint_conditions
-            scores = conditions(model, corpora, experiment.test_characters)
+            scores = conditions(SampledModel(model, experiment.test_characters, seed=0), tests)
             runs.append({"label": label, "settings": model.manifest.training, "scores": scores})
     place = f"corpora/{names[0]}"
     if len(names) > 1:
@@ -119,32 +117,30 @@ def recorded(path: Path) -> dict[str, Any]:
         ) from None
 
 
-def _hint_conditions(model: Model, corpora: Sequence[Corpus], size: int) -> Scores:
-    return {
-        "hinted": _means([_test(Engine(model), corpus, corpus.name, size) for corpus in corpora]),
-        UNC: _means([_test(Engine(model), corpus, UNC, size) for corpus in corpora]),
-    }
+def _hint_conditions(sampled: SampledModel, corpora: Sequence[EvaluatedCorpus]) -> Scores:
+    return {HINTED: _means(sampled, corpora), UNC: _means(sampled, corpora, hint=UNC)}
 
 
-def _dictionary_conditions(model: Model, corpora: Sequence[Corpus], size: int) -> Scores:
-    def with_words_of(split: str | None, corpus: Corpus) -> Counts:
-        words = set(corpus.text(split).split()) if split else set()
-        dictionary = Dictionary(Entry(word) for word in words if len(word) > 1)
-        return _test(Engine(model, [dictionary]), corpus, corpus.name, size)
-
+def _dictionary_conditions(sampled: SampledModel, corpora: Sequence[EvaluatedCorpus]) -> Scores:
     splits: dict[str, str | None] = {"no dictionary": None}
-    if model.manifest.training["dense_dictionary"]:
+    if sampled.model.manifest.training["dense_dictionary"]:
         splits |= {"training dictionary": "train", "test dictionary": "test"}
-    return {name: _means([with_words_of(s, c) for c in corpora]) for name, s in splits.items()}
+    return {name: _means(sampled, corpora, words_of=split) for name, split in splits.items()}
 
 
-def _test(engine: Engine, corpus: Corpus, row: str, size: int) -> Counts:
-    gold = sample(corpus.read("test"), size, seed=0)
-    results = engine.batch([sentence.text for sentence in gold], row)
-    return count(gold, [rows[row] for rows in results], corpus.known_words())
-
-
-def _means(counts: Sequence[Counts]) -> dict[str, float]:
+def _means(
+    sampled: SampledModel,
+    corpora: Sequence[EvaluatedCorpus],
+    hint: str | None = None,
+    words_of: str | None = None,
+) -> dict[str, float]:
+    counts = []
+    for corpus in corpora:
+        row, dictionary = hint or corpus.name, words_of and corpus.dictionary(words_of)
+        by_row = sampled.count(
+            sampled.gold(corpus), [row], corpus.known, [dictionary] if dictionary else []
+        )
+        counts.append(total(by_row[row]))
     return {
         "f1": mean(c.f1 or 0.0 for c in counts),
         "oov_recall": mean(c.oov_recall or 0.0 for c in counts),
