@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +21,8 @@ from cijie.core.formats.reading import read_file
 from cijie.core.formats.records import Output, Record
 from cijie.core.models.loading import load_model
 from cijie.core.models.runtime import usable_cores
-from cijie.db.database import open_database
-from cijie.db.texts import TextStore
+from cijie.workbench import texts
+from cijie.workbench.workspace import open_workspace
 
 
 def first_records(paths: Sequence[Path], characters: int) -> list[Record]:
@@ -64,13 +64,12 @@ def main() -> None:
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(open_database(f"sqlite:///{folder}/benchmark.db")) as database,
+        open_workspace(f"sqlite:///{folder}/benchmark.db") as workspace,
     ):
-        store = TextStore(database)
         with timed("Store the text"):
-            text = store.add("benchmark", records)
+            text = texts.add(workspace, "benchmark", records)
         with timed("Load it, segment it under all rows and analyse it"):
-            analysis = analyse(engine, store.records(text.id))
+            analysis = analyse(engine, texts.records(workspace, text))
     with timed("Disagreements of one pair"):
         analysis.disagreements(analysis.criteria[:2])
     with timed(f"Table of all {len(analysis.disagreements()):,} disagreements"):

@@ -12,7 +12,7 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlencode
@@ -29,9 +29,8 @@ from cijie.core.models.loading import load_model
 from cijie.core.steering.outcomes import explain
 from cijie.core.text.constraints import Constraints
 from cijie.core.text.units import split_units
-from cijie.db.database import open_database
-from cijie.db.dictionaries.cache import DictionaryCache
-from cijie.db.dictionaries.store import DictionaryStore
+from cijie.workbench import dictionaries, entries
+from cijie.workbench.workspace import Workspace, open_workspace
 from scripts.local_app import chromium, running_server, settle
 
 SENTENCE = "这批青霜釉茶盏下周入窑，厂里的老师傅说火候比配方更要紧，年轻人都在一旁认真地记着。"
@@ -75,22 +74,24 @@ def summarise(work: str, durations: list[float]) -> None:
     print(f"{work:<58}{statistics.median(durations):8.0f} ms (slowest {max(durations):.0f})")
 
 
-def fill(store: DictionaryStore, size: int) -> list[Entry]:
+def fill(workspace: Workspace, size: int) -> list[Entry]:
     with timed("Import of jieba's dict.txt: read, check and store"):
         reading = read_entries(
             read_dictionary_file(Path(str(files("jieba") / "dict.txt")), ImportOptions())
         )
-        report = reading.report(store.import_entries(NAME, reading.entries, "dict.txt")[1])
+        report = reading.report(
+            entries.import_entries(workspace, NAME, reading.entries, "dict.txt")[1]
+        )
     print(
         f"  {report.accepted:,} accepted, {report.duplicates} duplicate, {report.rejected} rejected"
     )
     choose = random.Random(0).choice
-    while (lacking := size - store.named(NAME).size) > 0:
+    while (lacking := size - dictionaries.named(workspace, NAME).size) > 0:
         pairs = (
             choose(reading.entries).text + choose(reading.entries).text for _ in range(lacking)
         )
-        store.import_entries(NAME, list(map(Entry, pairs)), "compounds")
-    print(f"  filled up to {store.named(NAME).size:,} entries")
+        entries.import_entries(workspace, NAME, list(map(Entry, pairs)), "compounds")
+    print(f"  filled up to {dictionaries.named(workspace, NAME).size:,} entries")
     return reading.entries
 
 
@@ -105,31 +106,35 @@ def measure_matching(dictionary: Dictionary, words: list[Entry]) -> None:
 
 
 def measure_memory(dictionary: Dictionary) -> None:
-    entries = list(dictionary)
+    listed = list(dictionary)
     tracemalloc.start()
-    held = Dictionary(entries)
+    held = Dictionary(listed)
     size, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     print(f"{f'Memory that {len(held):,} entries hold':<58}{size / 1e6:8.0f} MB")
 
 
-def measure_edits(store: DictionaryStore, cache: DictionaryCache) -> None:
-    model, stored = load_model("lstm"), store.named(NAME)
+def measure_edits(workspace: Workspace) -> None:
+    model, stored = load_model("lstm"), dictionaries.named(workspace, NAME)
     Engine(model).compare(SENTENCE)
 
     def edit(number: int) -> None:
-        store.add(stored.id, Entry(SENTENCE[number : number + 3], Kind.FORCE))
-        dictionaries = cache.active()
-        rows = Engine(model, dictionaries).compare(SENTENCE)
-        explain(dictionaries, rows, Engine(model).compare(SENTENCE))
+        entries.add(workspace, NAME, [Entry(SENTENCE[number : number + 3], Kind.FORCE)])
+        in_use = dictionaries.in_memory(workspace)
+        rows = Engine(model, in_use).compare(SENTENCE)
+        explain(in_use, rows, Engine(model).compare(SENTENCE))
 
     repeated("Edit to eleven rows and their explanation, with lstm", edit)
-    repeated("First page of entries", lambda _: store.search(stored.id), 5)
-    repeated("Last page", lambda _: store.search(stored.id, offset=stored.size - 25), 5)
-    repeated("Search for a word", lambda _: store.search(stored.id, "茶盏"), 5)
-    repeated("Search for a common character", lambda _: store.search(stored.id, "人"), 5)
+    repeated("First page of entries", lambda _: entries.search(workspace, stored.id), 5)
+    repeated(
+        "Last page", lambda _: entries.search(workspace, stored.id, offset=stored.size - 25), 5
+    )
+    repeated("Search for a word", lambda _: entries.search(workspace, stored.id, "茶盏"), 5)
+    repeated(
+        "Search for a common character", lambda _: entries.search(workspace, stored.id, "人"), 5
+    )
     for _ in range(EDITS):
-        store.undo()
+        dictionaries.undo(workspace)
 
 
 def measure_browser(home: Path, url: str) -> None:
@@ -164,19 +169,25 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         url = options.url or f"sqlite:///{folder}/cijie.db"
-        with closing(open_database(url)) as database:
-            store, cache = DictionaryStore(database), DictionaryCache(database)
-            words = fill(store, options.entries)
+        with open_workspace(url) as workspace:
+            words = fill(workspace, options.entries)
             with timed("Loading it into memory, once a process"):
-                (dictionary,) = cache.active()
+                (dictionary,) = dictionaries.in_memory(workspace)
             measure_memory(dictionary)
             measure_matching(dictionary, words)
             del words
-            measure_edits(store, cache)
+            measure_edits(workspace)
             if options.browser:
                 measure_browser(Path(folder), url)
             with timed("Undoing the import of dict.txt"):
-                store.undo(next(c.id for c in store.history(limit=None) if c.subject == "dict.txt"))
+                dictionaries.undo(
+                    workspace,
+                    next(
+                        c.id
+                        for c in dictionaries.history(workspace, limit=None)
+                        if c.subject == "dict.txt"
+                    ),
+                )
 
 
 if __name__ == "__main__":

@@ -25,10 +25,10 @@ from playwright.async_api import Browser, Page, async_playwright
 from cijie.core.annotation.planning import NO_CUTS
 from cijie.core.annotation.work import Sentence
 from cijie.core.text.alignment import align
-from cijie.db.annotations import AnnotationStore
-from cijie.db.database import Database, open_database
-from cijie.db.dictionaries.store import DictionaryStore
-from cijie.db.projects import MOST_ANNOTATORS, Origin, Project, ProjectStore
+from cijie.db.database import open_database
+from cijie.workbench import annotations, dictionaries, entries, projects
+from cijie.workbench.projects import MOST_ANNOTATORS, Origin, Project
+from cijie.workbench.workspace import Person, Storage, Workspace
 from scripts.local_app import running_server
 
 _USER_MARKS = "甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳午未申酉"
@@ -107,10 +107,13 @@ class Crowd:
         self.seconds[action].append(time.perf_counter() - began)
 
 
-def lost_writes(database: Database, project: Project, rounds: int) -> list[str]:
-    store = DictionaryStore(database)
-    words = {entry.text for stored in store.all() for entry in store.entries(stored.id)}
-    work = AnnotationStore(database).work(project.id)
+def lost_writes(workspace: Workspace, project: Project, rounds: int) -> list[str]:
+    words = {
+        entry.text
+        for stored in dictionaries.listed(workspace)
+        for entry in entries.listed(workspace, stored.id)
+    }
+    work = {p.name: annotations.saved(workspace, p).values() for p in project.annotators}
     lost = []
     for user, annotator in enumerate(project.annotators):
         lost += [f"entry {term(user, n)}" for n in range(rounds) if term(user, n) not in words]
@@ -129,13 +132,13 @@ def main(
 ) -> None:
     with tempfile.TemporaryDirectory() as home:
         url = database or f"sqlite:///{home}/load.db"
-        stored = open_database(url)
+        stored = Workspace(Storage(lambda: open_database(url)), Person())
         sentences = [
             Sentence(n + 1, align(mark + _REST, [mark + _REST]))
             for n, mark in enumerate(_ROUND_MARKS)
         ]
         people = [chr(ord("A") + user) for user in range(users)]
-        project = ProjectStore(stored).create("Load", Origin("load", NO_CUTS), sentences, people)
+        project = projects.create(stored, "Load", Origin("load", NO_CUTS), sentences, people)
         with running_server(Path(home), ["--model", model], {"DATABASE_URL": url}) as server:
             crowd = Crowd(server.url, project, rounds)
             asyncio.run(crowd.run())
@@ -143,7 +146,7 @@ def main(
             memory, busy = usage.memory_info().rss, sum(usage.cpu_times()[:2])
             errors = crowd.errors + ([server.log] if "Traceback" in server.log else [])
         lost = lost_writes(stored, project, rounds)
-        stored.close()
+        stored.storage.close()
 
     print(f"{users} users, {rounds} rounds, {model}.\n")
     print("| Action | Times | Median | p95 |\n|---|---|---|---|")

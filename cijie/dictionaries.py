@@ -22,9 +22,12 @@ def open_dictionaries(
         for path in paths
     ]
     if stored:
-        from cijie.db.dictionaries.cache import open_stored  # SQLAlchemy is slow to import
+        # SQLAlchemy is slow to import.
+        from cijie.workbench.dictionaries import in_memory, named
+        from cijie.workbench.workspace import open_workspace
 
-        dictionaries += open_stored(stored)
+        with open_workspace() as workspace:
+            dictionaries += in_memory(workspace, [named(workspace, name).id for name in stored])
     return dictionaries
 
 

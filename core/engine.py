@@ -1,6 +1,6 @@
 """The way of a sentence: units, dictionary matches, the model, constraints, spans."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -34,6 +34,11 @@ class Engine:
     def provenance(self) -> Provenance:
         names = tuple(dictionary.name for dictionary in self.dictionaries)
         return Provenance(self.model.name, names, self.model.manifest.checksum[:8])
+
+    @property
+    def version(self) -> Hashable:
+        """Equal for two engines of one process that cut alike."""
+        return self.model.manifest.checksum, tuple(one.version for one in self.dictionaries)
 
     def compare(self, text: str, criteria: str | Iterable[str] = ALL) -> Rows:
         return self.batch([text], criteria)[0]

@@ -5,13 +5,11 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 
 import numpy as np
-from sqlalchemy import delete, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
-from cijie.core.errors import CijieError
 from cijie.core.scoring.bootstrap import Estimate
 from cijie.core.scoring.mistakes import Mistake
 from cijie.core.scoring.scorecard import Score, Scorecard, Setting
-from cijie.db.database import Database
 from cijie.db.schema.base import now
 from cijie.db.schema.runs import runs, scores
 
@@ -37,62 +35,46 @@ class Run:
     setup: Setup
 
 
-class RunStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+def insert_run(connection: Connection, setup: Setup, card: Scorecard) -> Run:
+    created_at = now()
+    rows = [
+        {
+            "position": position,
+            "name": score.name,
+            "setting": score.setting.value,
+            "by_sentence": zlib.compress(score.by_sentence.astype(_COUNT_TYPE).tobytes()),
+            "estimates": dict(score.estimates),
+            "mistakes": list(score.mistakes),
+        }
+        for position, score in enumerate(card.scores)
+    ]
+    values = asdict(setup) | {"created_at": created_at, "gold_checksum": card.gold_checksum}
+    run_id = connection.execute(insert(runs).returning(runs.c.id), values).scalar_one()
+    connection.execute(insert(scores).values(run_id=run_id), rows)
+    return Run(run_id, created_at, card.gold_checksum, setup)
 
-    def add(self, setup: Setup, card: Scorecard) -> Run:
-        created_at = now()
-        rows = [
-            {
-                "position": position,
-                "name": score.name,
-                "setting": score.setting.value,
-                "by_sentence": zlib.compress(score.by_sentence.astype(_COUNT_TYPE).tobytes()),
-                "estimates": dict(score.estimates),
-                "mistakes": list(score.mistakes),
-            }
-            for position, score in enumerate(card.scores)
-        ]
-        values = asdict(setup) | {"created_at": created_at, "gold_checksum": card.gold_checksum}
-        with self._database.writing() as connection:
-            run_id = connection.execute(insert(runs).returning(runs.c.id), values).scalar_one()
-            connection.execute(insert(scores).values(run_id=run_id), rows)
-        return Run(run_id, created_at, card.gold_checksum, setup)
 
-    def all(self) -> list[Run]:
-        """The newest first."""
-        with self._database.reading() as connection:
-            rows = connection.execute(select(runs).order_by(runs.c.id.desc())).all()
-        return [
-            Run(
-                row.id,
-                row.created_at,
-                row.gold_checksum,
-                Setup(
-                    row.gold, row.model, row.model_checksum, tuple(row.dictionaries), row.word_list
-                ),
-            )
-            for row in rows
-        ]
+def list_runs(connection: Connection) -> list[Run]:
+    rows = connection.execute(select(runs).order_by(runs.c.id.desc()))
+    return [
+        Run(number, made, digest, Setup(gold, model, checksum, tuple(dictionaries), word_list))
+        for number, made, gold, digest, model, checksum, dictionaries, word_list in rows
+    ]
 
-    def scores(self, run_id: int) -> list[Score]:
-        query = select(scores).where(scores.c.run_id == run_id).order_by(scores.c.position)
-        with self._database.reading() as connection:
-            rows = connection.execute(query).all()
-        if not rows:
-            raise CijieError("This run has been deleted. Choose another.")
-        return [
-            Score(
-                row.name,
-                Setting(row.setting),
-                np.frombuffer(zlib.decompress(row.by_sentence), _COUNT_TYPE).reshape(-1, 5),
-                {measure: Estimate(*numbers) for measure, numbers in row.estimates.items()},
-                [Mistake(tuple(gold), tuple(out), *rest) for gold, out, *rest in row.mistakes],
-            )
-            for row in rows
-        ]
 
-    def delete(self, run_id: int) -> None:
-        with self._database.writing() as connection:
-            connection.execute(delete(runs).where(runs.c.id == run_id))
+def read_scores(connection: Connection, run_id: int) -> list[Score]:
+    query = select(scores).filter_by(run_id=run_id).order_by(scores.c.position)
+    return [
+        Score(
+            row.name,
+            Setting(row.setting),
+            np.frombuffer(zlib.decompress(row.by_sentence), _COUNT_TYPE).reshape(-1, 5),
+            {measure: Estimate(*numbers) for measure, numbers in row.estimates.items()},
+            [Mistake(tuple(gold), tuple(out), *rest) for gold, out, *rest in row.mistakes],
+        )
+        for row in connection.execute(query)
+    ]
+
+
+def delete_run(connection: Connection, run_id: int) -> None:
+    connection.execute(delete(runs).filter_by(id=run_id))

@@ -9,44 +9,40 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from cijie.core.annotation.adjudication import adjudicate
 from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.engine import Engine
-from cijie.core.formats.records import Record
+from cijie.core.formats.records import Document, Format, Record
 from cijie.core.models.loading import load_model
-from cijie.core.rows import GivenRow
-from cijie.core.scoring.scorecard import score_gold
 from cijie.core.text.alignment import from_words
-from cijie.db.annotations import AnnotationStore
-from cijie.db.backups import back_up
-from cijie.db.database import Database, open_database
-from cijie.db.dictionaries.store import DictionaryStore
-from cijie.db.projects import Origin, ProjectStore
 from cijie.db.revisions import LATEST
-from cijie.db.runs import RunStore, Setup
-from cijie.db.texts import TextStore
+from cijie.workbench import annotations, dictionaries, entries, gold, projects, runs, texts
+from cijie.workbench.backups import back_up
+from cijie.workbench.projects import Origin
+from cijie.workbench.workspace import Workspace, open_workspace
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "db" / "fixtures"
 SENTENCE = from_words(["𠮷家", "研究", "生命"])
 
 
-def store_dictionaries(database: Database) -> None:
-    store = DictionaryStore(database)
+def store_dictionaries(workspace: Workspace) -> None:
     glaze = Entry("青霜釉", Kind.FORCE, frozenset({"PKU", "UD"}), "蓝\0色", 500, "n")
-    store.import_entries("陶瓷", [glaze, Entry("茶盞"), Entry("好|吃", Kind.SPLIT)], "terms.csv")
-    terms = store.named("陶瓷").id
-    store.delete(store.copy(terms, "deleted").dictionary_id)
-    store.remove(terms, [Entry("茶盞")])
+    words = [glaze, Entry("茶盞"), Entry("好|吃", Kind.SPLIT)]
+    entries.import_entries(workspace, "陶瓷", words, "terms.csv")
+    terms = dictionaries.named(workspace, "陶瓷").id
+    dictionaries.copy(workspace, terms, "deleted")
+    dictionaries.delete(workspace, dictionaries.named(workspace, "deleted"))
+    entries.remove(workspace, terms, [Entry("茶盞")])
 
 
-def store_annotations(database: Database) -> None:
-    origin, store = Origin("diary", "PKU"), AnnotationStore(database)
-    project = ProjectStore(database).create("gold", origin, [Sentence(1, SENTENCE)], ["A", "B"])
+def store_annotations(workspace: Workspace) -> None:
+    queue = [Sentence(1, SENTENCE)]
+    project = projects.create(workspace, "gold", Origin("diary", "PKU"), queue, ["A", "B"])
     for person, cuts in zip(project.annotators, [(2, 4), (2, 5)], strict=True):
-        store.save(person, [Edit(0, cuts, SentenceStatus.ACCEPTED, "备注", person.name, ("",))])
-    (dispute,) = adjudicate(store.work(project.id), {}).disputes
-    store.rule(project.id, dispute, [4])
+        edit = Edit(0, cuts, SentenceStatus.ACCEPTED, "备注", person.name, ("",))
+        annotations.save(workspace, person, [edit])
+    (dispute,) = gold.disputes(workspace, project, None).open
+    gold.rule(workspace, project, dispute, [4])
 
 
 def main() -> None:
@@ -55,16 +51,15 @@ def main() -> None:
         raise SystemExit(f"{target} exists. A released fixture is never written again.")
     with tempfile.TemporaryDirectory() as home:
         os.environ["CIJIE_HOME"] = home
-        with closing(open_database(f"sqlite:///{home}/cijie.db")) as database:
-            store_dictionaries(database)
-            store_annotations(database)
-            record = Record(SENTENCE.text, "diary.csv", 2, {"year": "2024"}, SENTENCE)
-            TextStore(database).add("diary", [record])
-            card = score_gold(
-                [SENTENCE], Engine(load_model("lstm")), [GivenRow("other", [SENTENCE])]
-            )
-            RunStore(database).add(Setup("gold.txt", "lstm", "checksum", ("陶瓷",)), card)
-            back_up(database, target.with_suffix(".zip"))
+        with open_workspace(f"sqlite:///{home}/cijie.db") as workspace:
+            store_dictionaries(workspace)
+            store_annotations(workspace)
+            records = [Record(SENTENCE.text, "diary.csv", 2, {"year": "2024"}, SENTENCE)]
+            texts.add(workspace, "diary", records)
+            other = Document("other", Format.SIGHAN, None, records)
+            engine = Engine(load_model("lstm"), dictionaries.in_memory(workspace))
+            runs.score(workspace, runs.Scoring("gold.txt", records, [other]), engine)
+            back_up(workspace, target.with_suffix(".zip"))
         with closing(sqlite3.connect(f"{home}/cijie.db")) as connection:
             connection.execute("PRAGMA page_size = 1024")
             connection.execute("VACUUM INTO ?", [str(target)])

@@ -14,11 +14,10 @@ from cijie.core.dictionary.entry import Kind, make_entry
 from cijie.core.engine import Engine
 from cijie.core.formats.records import Record
 from cijie.core.models.loading import load_model
-from cijie.db.database import open_database
-from cijie.db.dictionaries.store import DictionaryStore
-from cijie.db.projects import Origin, ProjectStore
-from cijie.db.texts import TextStore
 from cijie.webapp.views.compare.gallery import EXAMPLES, OPENING_TEXT
+from cijie.workbench import entries, projects, texts
+from cijie.workbench.projects import Origin
+from cijie.workbench.workspace import open_workspace
 from scripts.local_app import chromium, running_server, settle
 
 _IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -41,21 +40,22 @@ _READY = {
 
 
 def store_samples(url: str) -> None:
-    database = open_database(url)
-    lines = [OPENING_TEXT, *(example.simplified for example in EXAMPLES)]
-    records = [Record(line, "examples.txt", number) for number, line in enumerate(lines, start=1)]
-    TextStore(database).add("Examples", records)
-    entries = [
-        make_entry("星环协议", Kind.SUGGEST, note="a product"),
-        make_entry("量子点显示", Kind.SUGGEST),
-        make_entry("深度学习", Kind.FORCE, ["PKU", "MSRA"]),
-        make_entry("好|吃", Kind.SPLIT),
-    ]
-    DictionaryStore(database).import_entries("Terms", entries)
-    cut = Engine(load_model("lstm")).batch(lines, "PKU")
-    sentences = [Sentence(number, rows["PKU"]) for number, rows in enumerate(cut, start=1)]
-    ProjectStore(database).create("Gold", Origin("Examples", "PKU", "lstm"), sentences, ["A"])
-    database.close()
+    with open_workspace(url) as workspace:
+        lines = [OPENING_TEXT, *(example.simplified for example in EXAMPLES)]
+        records = [
+            Record(line, "examples.txt", number) for number, line in enumerate(lines, start=1)
+        ]
+        texts.add(workspace, "Examples", records)
+        terms = [
+            make_entry("星环协议", Kind.SUGGEST, note="a product"),
+            make_entry("量子点显示", Kind.SUGGEST),
+            make_entry("深度学习", Kind.FORCE, ["PKU", "MSRA"]),
+            make_entry("好|吃", Kind.SPLIT),
+        ]
+        entries.import_entries(workspace, "Terms", terms)
+        cut = Engine(load_model("lstm")).batch(lines, "PKU")
+        sentences = [Sentence(number, rows["PKU"]) for number, rows in enumerate(cut, start=1)]
+        projects.create(workspace, "Gold", Origin("Examples", "PKU", "lstm"), sentences, ["A"])
 
 
 def take(page: Page, name: str) -> None:

@@ -1,15 +1,22 @@
 import os
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import make_url
 
 from cijie.core.models.loading import load_model
+from cijie.db.database import locate_database, open_database
+from cijie.workbench.workspace import Person, Storage, Workspace, open_workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Every storage test runs on SQLite, and on PostgreSQL too if this holds a URL.
+POSTGRES = os.environ.get("CIJIE_TEST_POSTGRES")
 
 
 @pytest.fixture(autouse=True)
@@ -53,3 +60,39 @@ def cijie():
         return result
 
     return run
+
+
+@pytest.fixture(params=["sqlite", "postgresql"] if POSTGRES else ["sqlite"])
+def database_url(request, tmp_path):
+    """The URL of an empty database of the test's own."""
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path / 'test.db'}"
+        return
+    schema = f"test_{uuid.uuid4().hex}"
+    server = locate_database(POSTGRES)
+    with server.reading() as connection:
+        connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
+    url = make_url(POSTGRES).update_query_dict({"options": f"-csearch_path={schema}"})
+    yield url.render_as_string(hide_password=False)
+    with server.reading() as connection:
+        connection.exec_driver_sql(f"DROP SCHEMA {schema} CASCADE")
+    server.close()
+
+
+@pytest.fixture
+def database(database_url):
+    database = open_database(database_url)
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def workspace(database):
+    return Workspace(Storage(lambda: database), Person())
+
+
+@pytest.fixture
+def home_workspace():
+    """The one that commands use."""
+    with open_workspace() as workspace:
+        yield workspace

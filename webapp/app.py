@@ -5,10 +5,11 @@ from importlib import import_module
 
 import streamlit as st
 
-from cijie.webapp import frame
-from cijie.webapp.access import has_access
-from cijie.webapp.i18n import mark, sync_language_with_url, t
-from cijie.webapp.state import show_errors
+from cijie.webapp import address, frame
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.notices import show_errors
+from cijie.webapp.state import workspace
+from cijie.workbench.workspace import Permission
 
 PAGES = {
     "compare": mark("Compare"),
@@ -17,25 +18,27 @@ PAGES = {
     "annotate": mark("Annotate"),
     "results": mark("Results"),
 }
-DEMO_PAGES = ("compare", "dictionaries", "results", "sign-in")
+GUEST_PAGES = ("compare", "dictionaries", "results")
 
 
 def view(path: str) -> Callable[[], None]:
     def render() -> None:
+        needed = Permission.ENTRIES if path in GUEST_PAGES else Permission.STORED_WORK
+        package = path.replace("-", "_") if workspace().may(needed) else "sign_in"
         # Imported late, so that the first screen does not wait for pandas and Altair.
-        allowed = path if has_access() or path in DEMO_PAGES else "sign-in"
-        import_module(f"cijie.webapp.views.{allowed.replace('-', '_')}.page").render()
+        import_module(f"cijie.webapp.views.{package}.page").render()
 
     return render
 
 
-sync_language_with_url()
 sign_in = st.Page(view("sign-in"), title=t("Sign in"), url_path="sign-in", visibility="hidden")
 pages = [
     st.Page(view(path), title=t(title), url_path=path, default=path == "compare")
     for path, title in PAGES.items()
 ]
 page = st.navigation([*pages, sign_in], position="top")
+address.arrive(page.url_path)
 frame.render(page.title, sign_in)
 with show_errors():
     page.run()
+address.publish()

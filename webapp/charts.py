@@ -1,6 +1,6 @@
 """The look that all charts share, and the way each is shown: with its figures, to take away."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import altair as alt
 import pandas as pd
@@ -16,6 +16,9 @@ PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 ACCENT = PALETTE[0]
 MUTED = "#8a8a8a"  # for rules and labels, on both backgrounds
 
+SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
+IS_NARROW = "containerSize()[0] < 520"  # a Vega expression
+_HOLLOW = "transparent"
 # Cells bring their own background, so one scale and its two inks serve light and dark.
 _CELL_COLOURS = ("#f1f5f8", "#a9c6dc", "#17507a")
 _DARK_INK, _LIGHT_INK = "#14181c", "#ffffff"
@@ -88,3 +91,64 @@ def heat_map(
         ],
         height=34 * len(rows) + (70 if axis_titles else 45),
     )
+
+
+def layered(layers: Sequence[alt.Chart], height: int) -> alt.LayerChart:
+    """With scales apart, lines can have a series' colour and still stay out of its legend."""
+    apart = alt.ScaleResolveMap(stroke="independent", fill="independent", shape="independent")
+    return alt.LayerChart(layer=list(layers), height=height, resolve=alt.Resolve(scale=apart))
+
+
+def series_channels(
+    looks: Mapping[str, tuple[int, bool]],
+) -> tuple[alt.Fill, alt.Stroke, alt.Shape]:
+    """For each series its look, and whether it is published. The three share one legend."""
+    names = list(looks)
+    strokes = [MUTED if published else PALETTE[look] for look, published in looks.values()]
+    fills = [_HOLLOW if published else PALETTE[look] for look, published in looks.values()]
+    shapes = [SHAPES[look] for look, _ in looks.values()]
+    columns = alt.ExprRef(f"{IS_NARROW} ? 1 : 3")
+    legend = alt.Legend(
+        title=None, columns=columns, labelLimit=320, columnPadding=18, symbolStrokeWidth=1.5
+    )
+    return (
+        alt.Fill("series:N", legend=legend).scale(domain=names, range=fills),
+        alt.Stroke("series:N", legend=legend).scale(domain=names, range=strokes),
+        alt.Shape("series:N", legend=legend).scale(domain=names, range=shapes),
+    )
+
+
+def interval_plot(rows: Sequence[Sequence[object]], series: Sequence[str], title: str) -> Chart:
+    """Each of `rows` holds a name, its series, and a value with the two ends of its interval."""
+    data = pd.DataFrame(rows, columns=["row", "series", "value", "low", "high"])
+    looks = {name: (n, False) for n, name in enumerate(series) if name in set(data["series"])}
+    fill, stroke, shape = series_channels(looks)
+    scale = alt.Scale(zero=False, nice=False, padding=14)
+    base = alt.Chart(data).encode(
+        alt.Y("row:N", title=None)
+        .scale(domain=list(data["row"].unique()), paddingInner=0.4)
+        .axis(labelLimit=220, labelOverlap=False),
+    )
+    if (most := int(data["row"].value_counts().max())) > 1:
+        base = base.encode(alt.YOffset("series:N").scale(domain=list(looks)))
+    intervals = base.mark_rule(strokeWidth=1.5).encode(
+        alt.X("low:Q", title=title, scale=scale), alt.X2("high:Q"), stroke.legend(None)
+    )
+    numbers = base.mark_text(dy=-11, fontSize=12, color=MUTED).encode(
+        alt.X("value:Q", title=title, scale=scale), alt.Text("value:Q", format=".1f")
+    )
+    dots = base.mark_point(size=70, opacity=1).encode(
+        alt.X("value:Q", title=title, scale=scale).axis(grid=True, tickCount=8),
+        fill,
+        stroke,
+        shape,
+        tooltip=[
+            alt.Tooltip("row:N", title=t("System")),
+            alt.Tooltip("series:N", title=t("Condition")),
+            alt.Tooltip("value:Q", title=title, format=".2f"),
+            alt.Tooltip("low:Q", title=t("95% from"), format=".2f"),
+            alt.Tooltip("high:Q", title=t("95% to"), format=".2f"),
+        ],
+    )
+    height = (6 + 28 * most) * data["row"].nunique() + 100
+    return layered([intervals, dots, numbers], height)

@@ -1,27 +1,22 @@
-"""This visitor's dictionaries: the stored ones, or in the demo a scratch one of her own."""
+"""What several pages show of dictionaries: which are on, what changed, and what an entry did."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
 from cijie.core.criteria import label
 from cijie.core.dictionary.entry import Entry, Kind
-from cijie.core.dictionary.index import Dictionary
 from cijie.core.steering.outcomes import Outcome, Verdict
-from cijie.db.database import Database, scratch_database
-from cijie.db.dictionaries.cache import DictionaryCache
-from cijie.db.dictionaries.catalogue import StoredDictionary
-from cijie.db.dictionaries.history import Change
-from cijie.db.dictionaries.store import DictionaryStore
-from cijie.webapp.access import has_access
 from cijie.webapp.i18n import mark, t
-from cijie.webapp.state import active_model, database, show_errors
+from cijie.webapp.markdown import escape
+from cijie.webapp.notices import noticing_errors, notify
+from cijie.webapp.state import active_model, workspace
+from cijie.workbench import dictionaries, entries
+from cijie.workbench.dictionaries import Action, Change, StoredDictionary
 
-SCRATCH_ENTRIES = 500
 KIND_LABELS = {Kind.SUGGEST: mark("Suggest"), Kind.FORCE: mark("Force"), Kind.SPLIT: mark("Split")}
 
-_SCRATCH = "scratch_dictionaries"
 _TARGET = "target_dictionary"
 _OUTCOMES = {
     Verdict.CHANGED: mark("{entry} changed the cut in {rows}."),
@@ -40,90 +35,83 @@ _OUTCOMES = {
     ),
     Verdict.ABSENT: mark("{entry} does not occur in this text."),
 }
+_DESCRIPTIONS = {
+    Action.CREATE: mark("Created {subject}"),
+    Action.COPY: mark("Copied from {subject}"),
+    Action.RENAME: mark("Renamed {subject}"),
+    Action.DELETE: mark("Deleted {subject}"),
+    Action.SWITCH_ON: mark("Switched on"),
+    Action.SWITCH_OFF: mark("Switched off"),
+    Action.ADD: mark("Added {subject}"),
+    Action.EDIT: mark("Edited {subject}"),
+    Action.REMOVE: mark("Removed {subject}"),
+    Action.IMPORT: mark("Imported {subject}"),
+    Action.UNDO: mark("Undid change {number}"),
+}
 
 
-class _Workspace(NamedTuple):
-    store: DictionaryStore
-    cache: DictionaryCache
+def describe_change(change: Change) -> str:
+    return t(_DESCRIPTIONS[change.action], subject=change.subject, number=change.undoes)
 
 
-def store() -> DictionaryStore:
-    return _workspace().store
+def way_back(change: Change) -> tuple[str, Callable[[], None]]:
+    @noticing_errors()
+    def undo() -> None:
+        announce(dictionaries.undo(workspace(), change.id))
+
+    return t("Redo") if change.action is Action.UNDO else t("Undo"), undo
 
 
-def active_dictionaries() -> list[Dictionary]:
-    return _workspace().cache.active() if _has_any() else []
+def announce(change: Change | None) -> Change | None:
+    if change:
+        notify(f"{change.dictionary} · {describe_change(change)}", way_back(change))
+    return change
 
 
-def in_memory(dictionary_id: int) -> list[Dictionary]:
-    """One dictionary, whether it is switched on or not; none if it has just been deleted."""
-    return _workspace().cache.select(lambda stored: stored.id == dictionary_id)
+def entry_adder() -> Callable[[Entry], Change | None]:
+    """Adds to the dictionary that takes her new entries, as this run of the page finds it."""
+    target = _target_among(dictionaries.listed(workspace()))
+    name = t("My words") if workspace().may() else t("Scratch")
+    return partial(entries.add_in_use, workspace(), target, new_name=name)
 
 
-def target_dictionary() -> StoredDictionary:
-    """Where new entries go: the chosen dictionary, else the first that is on, else a new one."""
-    if found := _target_among(store().all()):
-        return found
-    made = store().ensure(t("My words") if has_access() else t("Scratch"))
-    store().switch(made.id, on=True)
-    return made
+def in_use_switch(stored: StoredDictionary, label: str) -> None:
+    """Each revision has a widget of its own, since Streamlit may send an old value again."""
 
+    @noticing_errors()
+    def switch() -> None:
+        announce(dictionaries.switch(workspace(), stored.id, on=not stored.active))
 
-def choose_target(dictionary_id: int) -> None:
-    st.session_state[_TARGET] = dictionary_id
-
-
-def add_entry(entry: Entry) -> Change | None:
-    """It replaces an entry for the same string and criteria. None if it was there already."""
-    return store().add(target_dictionary().id, entry)
-
-
-def add_entries(entries: Sequence[Entry]) -> Change | None:
-    """Add those that are new, as one change."""
-    return store().import_entries(target_dictionary().name, entries).change
-
-
-def remove_entry(entry: Entry) -> list[Change]:
-    """Remove it from every dictionary that is on, so that it stops firing."""
-    changes = (store().remove(stored.id, [entry]) for stored in store().all() if stored.active)
-    return [change for change in changes if change]
-
-
-def undo(change_id: int) -> Change:
-    return store().undo(change_id)
+    about = t("Every dictionary in use applies on all pages, for everyone.")
+    st.toggle(label, stored.active, f"in-use-{stored.id}-{stored.revision}", about, switch)
 
 
 def dictionary_picker() -> None:
     """Which dictionaries are on, for everyone, and which one takes this visitor's new entries."""
-    if not has_access():
+    if not workspace().may():
         st.caption(t("Your entries go to a scratch dictionary. Only you see it, until you leave."))
         return
-    known = store().all()
+    known = dictionaries.listed(workspace())
     if not known:
         st.caption(t("There is no dictionary yet. Your first entry starts one."))
-        return
-    names = {stored.id: stored.name for stored in known}
-    active = [stored.id for stored in known if stored.active]
-    # Set on every run, so that the widgets follow what other people switch.
-    st.session_state["dictionaries_on"] = active
-    st.multiselect(
-        t("Dictionaries in use"),
-        list(names),
-        format_func=names.__getitem__,
-        key="dictionaries_on",
-        placeholder=t("None"),
-        on_change=_switch,
-        args=(active,),
-    )
-    if len(active) > 1 and (target := _target_among(known)):
-        st.session_state["dictionary_target_choice"] = target.id
+    for stored in known:
+        in_use_switch(stored, escape(stored.name))
+    names = {stored.id: stored.name for stored in known if stored.active}
+    if len(names) > 1 and (target := _target_among(known)):
+        key = f"target-{hash(tuple(names.items()))}"
+        st.session_state[key] = target.id
         st.selectbox(
             t("New entries go to"),
-            active,
+            names,
             format_func=names.__getitem__,
-            key="dictionary_target_choice",
-            on_change=lambda: choose_target(st.session_state["dictionary_target_choice"]),
+            key=key,
+            on_change=lambda: st.session_state.update({_TARGET: st.session_state[key]}),
         )
+
+
+def _target_among(known: Sequence[StoredDictionary]) -> StoredDictionary | None:
+    active = {stored.id: stored for stored in known if stored.active}
+    return active.get(st.session_state.get(_TARGET, 0)) or next(iter(active.values()), None)
 
 
 def describe_outcome(outcome: Outcome) -> str:
@@ -137,37 +125,3 @@ def describe_outcome(outcome: Outcome) -> str:
         rival=outcome.rival.text if outcome.rival else "",
         character=outcome.character,
     )
-
-
-def _switch(shown_as_on: list[int]) -> None:
-    # Only the difference is written: someone else may have switched another meanwhile.
-    wanted = set(st.session_state["dictionaries_on"])
-    with show_errors():
-        for dictionary_id in wanted.symmetric_difference(shown_as_on):
-            store().switch(dictionary_id, on=dictionary_id in wanted)
-
-
-def _target_among(known: Sequence[StoredDictionary]) -> StoredDictionary | None:
-    active = {stored.id: stored for stored in known if stored.active}
-    return active.get(st.session_state.get(_TARGET, 0)) or next(iter(active.values()), None)
-
-
-def _has_any() -> bool:
-    """A demo visitor who only looks is spared a scratch database."""
-    return has_access() or _SCRATCH in st.session_state
-
-
-def _workspace() -> _Workspace:
-    if has_access():
-        return _shared_workspace(database())
-    if _SCRATCH not in st.session_state:
-        scratch = scratch_database()
-        limited = DictionaryStore(scratch, most_entries=SCRATCH_ENTRIES)
-        st.session_state[_SCRATCH] = _Workspace(limited, DictionaryCache(scratch))
-    workspace: _Workspace = st.session_state[_SCRATCH]
-    return workspace
-
-
-@st.cache_resource(show_spinner=False, hash_funcs={Database: id})
-def _shared_workspace(shared: Database) -> _Workspace:
-    return _Workspace(DictionaryStore(shared), DictionaryCache(shared))

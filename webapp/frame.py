@@ -5,9 +5,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from cijie.webapp.access import has_access
 from cijie.webapp.i18n import LANGUAGES, choose_language, language, t
 from cijie.webapp.server import hosting
+from cijie.webapp.state import workspace
 
 _ASSETS = Path(__file__).parent / "assets"
 
@@ -25,9 +25,11 @@ def render(title: str, sign_in: StreamlitPage) -> None:
     with st.container(
         key="masthead", horizontal=True, vertical_alignment="center", width="content"
     ):
-        _declare_language()
+        _run_scripts()
         if hosting.current().needs_sign_in:
-            st.page_link(sign_in, label=t("Signed in") if has_access() else t("Demo · Sign in"))
+            st.page_link(
+                sign_in, label=t("Signed in") if workspace().may() else t("Demo · Sign in")
+            )
         other = next(code for code in LANGUAGES if code != language())
         st.button(
             LANGUAGES[other],
@@ -36,7 +38,7 @@ def render(title: str, sign_in: StreamlitPage) -> None:
             on_click=choose_language,
             args=[other],
         )
-    if has_access() and hosting.loses_data_on_restart():
+    if workspace().may() and hosting.loses_data_on_restart():
         st.warning(
             t(
                 "This server keeps its data in SQLite on a disk that is wiped at each restart. "
@@ -45,8 +47,9 @@ def render(title: str, sign_in: StreamlitPage) -> None:
         )
 
 
-def _declare_language() -> None:
-    """For screen readers, and for app.css, which translates the uploader's own English."""
+def _run_scripts() -> None:
+    """The language is for screen readers, and for app.css, which translates Streamlit's English."""
+    one_click = (_ASSETS / "one_click.js").read_text(encoding="utf-8")
     with st.container(key="language_script"):
-        script = f"<script>document.documentElement.lang = '{language()}'</script>"
-        st.html(script, unsafe_allow_javascript=True)
+        for script in (f"document.documentElement.lang = '{language()}'", one_click):
+            st.html(f"<script>{{{script}}}</script>", unsafe_allow_javascript=True)

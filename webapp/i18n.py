@@ -1,7 +1,9 @@
 """English and Chinese. The English text is the key, and `locales/zh/*.po` hold the Chinese."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import streamlit as st
 from babel.messages.pofile import read_po
@@ -9,32 +11,31 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cijie.core.errors import CijieError
 
+Key = TypeVar("Key")
+
 LANGUAGES = {"en": "English", "zh": "中文"}
 _LOCALES = Path(__file__).parent / "locales"
 _CHOICE = "chosen_language"
-_PARAMETER = "lang"
+LANGUAGE_PARAMETER = "lang"
 
 
 def language() -> str:
     """The visitor's choice, or else her browser's language. English outside a page's thread."""
     if get_script_run_ctx(suppress_warning=True) is None:
         return "en"
-    if chosen := st.session_state.get(_CHOICE):
-        return str(chosen)
-    return "zh" if (st.context.locale or "").lower().startswith("zh") else "en"
+    is_chinese = (st.context.locale or "").lower().startswith("zh")
+    return chosen_language() or ("zh" if is_chinese else "en")
 
 
 def choose_language(code: str) -> None:
-    st.session_state[_CHOICE] = st.query_params[_PARAMETER] = code
+    st.session_state[_CHOICE] = code
 
 
-def sync_language_with_url() -> None:
-    """A choice lives in the URL too, so that it outlasts a reload."""
-    asked = st.query_params.get(_PARAMETER)
-    if asked in LANGUAGES:
-        st.session_state.setdefault(_CHOICE, asked)
-    if (chosen := st.session_state.get(_CHOICE)) and chosen != asked:
-        st.query_params[_PARAMETER] = chosen
+def chosen_language() -> str | None:
+    """In this session, or else in the link that she came by."""
+    if _CHOICE not in st.session_state and st.query_params.get(LANGUAGE_PARAMETER) in LANGUAGES:
+        choose_language(st.query_params[LANGUAGE_PARAMETER])
+    return st.session_state.get(_CHOICE)
 
 
 def t(template: str, /, **values: object) -> str:
@@ -46,6 +47,11 @@ def t(template: str, /, **values: object) -> str:
 def tn(singular: str, plural: str, count: int, /, **values: object) -> str:
     """As `t`, with `{count}`. Only the plural needs a translation, since Chinese has one form."""
     return t(singular if count == 1 and language() == "en" else plural, count=count, **values)
+
+
+def titles(labels: Mapping[Key, str]) -> dict[Key, str]:
+    """Translate a table of labels that were named with `mark`."""
+    return {key: t(label) for key, label in labels.items()}
 
 
 def mark(template: str, /) -> str:

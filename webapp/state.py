@@ -1,33 +1,27 @@
-"""What every page starts from: the database, the model in use, and how errors are shown."""
+"""What every page starts from: the visitor's workspace and her model."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from cijie.core.engine import Engine
-from cijie.core.errors import CijieError
 from cijie.core.models.model import Model
-from cijie.db.database import Database, open_database
-from cijie.webapp.access import has_access, require_access
-from cijie.webapp.i18n import error_text
-from cijie.webapp.markdown import escape
 from cijie.webapp.server import hosting
-from cijie.workbench.criteria import with_own_criteria
+from cijie.workbench import criteria, dictionaries
+from cijie.workbench.workspace import Person, Workspace, guest_workspace
 
-_CHOSEN_MODEL = "chosen_model"
-
-
-def database() -> Database:
-    """The only way to stored data, so that no page can forget to refuse a demo visitor."""
-    require_access()
-    return _shared_database()
+_CHOSEN_MODEL, _GUEST = "chosen_model", "guest_workspace"
 
 
-@st.cache_resource(show_spinner=False)
-def _shared_database() -> Database:
-    return open_database()
+def workspace() -> Workspace:
+    """A session is a guest's or not from its start, so no stale page acts on other data."""
+    server = hosting.current()
+    is_signed_in = partial(server.admits, st.context.cookies.to_dict())
+    if _GUEST not in st.session_state:
+        st.session_state[_GUEST] = None if is_signed_in() else guest_workspace()
+    return st.session_state[_GUEST] or Workspace(server.storage, Person(is_signed_in=is_signed_in))
 
 
 def model_choices() -> list[str]:
@@ -52,7 +46,7 @@ def active_model_name() -> str:
 def active_model(name: str | None = None) -> Model:
     """The visitor's model, or the named one, with the users' own criteria as further rows."""
     model = hosting.current().models.ready[name or active_model_name()]
-    return with_own_criteria(model) if has_access() else model
+    return criteria.added_to(workspace(), model)
 
 
 def is_slow(model: Model) -> bool:
@@ -61,26 +55,16 @@ def is_slow(model: Model) -> bool:
 
 
 def engine(with_dictionaries: bool = True, model: str | None = None) -> Engine:
-    from cijie.webapp.dictionaries import active_dictionaries  # it imports this module
-
-    return Engine(active_model(model), active_dictionaries() if with_dictionaries else ())
-
-
-@contextmanager
-def show_errors() -> Iterator[None]:
-    """Show a user's mistake where it happened, and go on with the rest of the page."""
-    try:
-        yield
-    except CijieError as error:
-        st.error(escape(error_text(error)))
+    in_use = dictionaries.in_memory(workspace()) if with_dictionaries else ()
+    return Engine(active_model(model), in_use)
 
 
 def compare_link(
     text: str,
-    criteria: Iterable[str] = (),
+    rows: Iterable[str] = (),
     reference: str | None = None,
     model: str | None = None,
 ) -> str:
     """A relative URL that opens the Compare page on this text."""
-    query = {"text": text, "criteria": ",".join(criteria), "reference": reference, "model": model}
+    query = {"text": text, "criteria": ",".join(rows), "reference": reference, "model": model}
     return "./?" + urlencode({name: value for name, value in query.items() if value})

@@ -1,6 +1,7 @@
 """The criteria kept in the data folder, which the app shows as rows of every model."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,8 +13,11 @@ from cijie.core.models.model import Model
 from cijie.core.models.own.criterion import OwnCriterion, check_name
 from cijie.core.models.own.folder import KIND
 from cijie.core.models.own.model import AdaptedModel
+from cijie.core.progress import Progress, unwatched
 from cijie.core.storage import data_folder
-from cijie.trainer.adaptation.learning import HeldOutScores
+from cijie.core.text.segmentation import Segmentation
+from cijie.trainer.adaptation.learning import HeldOutScores, adapt
+from cijie.workbench.workspace import Workspace
 
 _PREFIX = "own-"  # so that no name, such as CON, is one that Windows reserves
 
@@ -31,8 +35,9 @@ def folder_for(name: str) -> Path:
     return data_folder() / "criteria" / f"{_PREFIX}{name.casefold().replace('.', '%')}"
 
 
-def stored_criteria() -> tuple[list[StoredCriterion], dict[Path, CijieError]]:
+def listed(workspace: Workspace) -> tuple[list[StoredCriterion], dict[Path, CijieError]]:
     """Those that work, and why the others do not: one damaged folder must not stop the app."""
+    workspace.require()
     working, damaged = [], {}
     for path in sorted((data_folder() / "criteria").glob(f"[!.]*/{MANIFEST}")):
         try:
@@ -44,16 +49,35 @@ def stored_criteria() -> tuple[list[StoredCriterion], dict[Path, CijieError]]:
     return working, damaged
 
 
-def with_own_criteria(model: Model) -> Model:
+def added_to(workspace: Workspace, model: Model) -> Model:
+    """The model with the criteria that this person may use as further rows."""
+    usable = [] if workspace.person.is_guest else listed(workspace)[0]
     taken = {name.casefold() for name in model.criteria}
-    stored = [s for s in stored_criteria()[0] if s.criterion.name.casefold() not in taken]
+    stored = [s for s in usable if s.criterion.name.casefold() not in taken]
     if not stored:
         return model
     checksum = " ".join(f"{s.criterion.name}:{s.checksum}" for s in stored)
     return AdaptedModel(model, [s.criterion for s in stored], checksum)
 
 
-def delete_criterion(folder: Path) -> None:
+def learn(
+    workspace: Workspace,
+    gold: Sequence[Segmentation],
+    name: str,
+    report: Progress = unwatched,
+    folder: Path | None = None,
+) -> HeldOutScores:
+    """Without a folder it is kept for the app, in place of any criterion of the same name."""
+    workspace.require()
+    return adapt(gold, name, folder or folder_for(name), report)
+
+
+def delete(workspace: Workspace, folder: Path, seen_checksum: str | None = None) -> None:
+    """A damaged one has no checksum."""
+    working, damaged = listed(workspace)
+    checksums = dict.fromkeys(damaged) | {stored.folder: stored.checksum for stored in working}
+    if checksums.get(folder, "") != seen_checksum:
+        raise CijieError("That criterion has been deleted or learned again meanwhile. Look again.")
     (folder / MANIFEST).unlink(missing_ok=True)  # first, so that no reader sees half a criterion
     shutil.rmtree(folder, ignore_errors=True)
 

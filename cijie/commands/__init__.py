@@ -1,1 +1,1 @@
-"""One module for each command. They import the engine inside functions, to start fast."""
+"""One module for each command. `--help` loads all, so the heaviest libraries are imported late."""

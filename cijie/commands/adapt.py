@@ -5,15 +5,17 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from cijie.commands import options
+from cijie.commands.progress import progress_bar
+from cijie.core.annotation.files import read_gold
 from cijie.core.formats.records import ReadOptions
-
-if TYPE_CHECKING:
-    from cijie.trainer.adaptation.learning import HeldOutScores
+from cijie.trainer.adaptation.learning import HeldOutScores
+from cijie.workbench.criteria import folder_for, learn
+from cijie.workbench.workspace import open_workspace
 
 
 def command(
@@ -36,15 +38,10 @@ def command(
 
     Example: cijie adapt gold.txt --name MED --out med-model
     """
-    from cijie.commands.progress import progress_bar
-    from cijie.core.annotation.files import read_gold
-    from cijie.trainer.adaptation.learning import adapt
-    from cijie.workbench.criteria import folder_for
-
     folder = out or folder_for(name)
     sentences = read_gold(gold, ReadOptions(input_format, encoding, column, sheet, header_row))
-    with progress_bar("Learning", 1) as advance:
-        report = adapt(sentences, name, folder, lambda done, total: advance(done / total))
+    with progress_bar("Learning", 1) as advance, open_workspace() as workspace:
+        report = learn(workspace, sentences, name, lambda done, total: advance(done / total), out)
     if as_json:
         figures = {
             key: value._asdict() if hasattr(value, "_asdict") else value
@@ -59,7 +56,7 @@ def command(
         print(f"For a row in the app, copy that folder to {folder_for(name)}, or leave out --out.")
 
 
-def _lines(name: str, report: "HeldOutScores") -> Iterator[str]:
+def _lines(name: str, report: HeldOutScores) -> Iterator[str]:
     best = report.best_built_in
     yield f"Held-out word F1 on {report.sentences:,} sentences ({report.folds} folds):"
     for title, estimate in ((name, report.f1), (f"{best} (best built-in)", report.built_in_f1)):

@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from cijie.commands import options
+from cijie.core.annotation.files import read_annotators
+from cijie.core.annotation.planning import shared_starts
 from cijie.core.errors import CijieError
 from cijie.core.formats.records import ReadOptions
-
-if TYPE_CHECKING:
-    from cijie.core.scoring.agreement import Agreement
+from cijie.core.scoring.agreement import Agreement, agreement
 
 
 def command(
@@ -33,10 +33,6 @@ def command(
 
     Example: cijie agree first.txt second.txt --json
     """
-    from cijie.core.annotation.files import read_annotators
-    from cijie.core.annotation.planning import shared_starts
-    from cijie.core.scoring.agreement import agreement
-
     if len(files) < 2:
         raise CijieError("Agreement needs two or more files, one for each annotator.")
     annotators = read_annotators(
@@ -54,7 +50,7 @@ def command(
         print(f"\n{', '.join(names)} started from {start}, which makes them agree too well.")
 
 
-def _lines(result: "Agreement") -> Iterator[str]:
+def _lines(result: Agreement) -> Iterator[str]:
     means = " (mean over pairs)" if len(result.pairs) > 1 else ""
     yield f"Sentences: {result.sentences:,}. Gaps: {result.gaps:,}."
     yield f"Word F1               {_figure(result.word_f1)}{means}"

@@ -1,10 +1,12 @@
 """`cijie backup`"""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from cijie.workbench.backups import back_up, location
+from cijie.workbench.workspace import open_workspace
 
 
 def command(
@@ -21,9 +23,6 @@ def command(
     Example:
       cijie backup backup.zip
     """
-    from cijie.db.backups import back_up
-    from cijie.db.database import open_database
-
-    with closing(open_database()) as database:
-        contents = back_up(database, file, overwrite)
-    print(f"Saved {database.place} to {file} ({contents}).")
+    with open_workspace() as workspace:
+        contents = back_up(workspace, file, overwrite)
+        print(f"Saved {location(workspace)} to {file} ({contents}).")

@@ -1,10 +1,8 @@
 """`cijie dict`: the stored dictionaries, which are the same as in the app."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -27,10 +25,11 @@ from cijie.core.dictionary.writing import export_entries, format_for
 from cijie.core.errors import CijieError
 from cijie.core.formats.paths import DASH, file_name
 from cijie.core.formats.records import ReadOptions
+from cijie.core.steering.effects import measure_effect
 from cijie.core.storage import replacing
-
-if TYPE_CHECKING:
-    from cijie.db.dictionaries.store import DictionaryStore
+from cijie.workbench import criteria, dictionaries, entries
+from cijie.workbench.dictionaries import named
+from cijie.workbench.workspace import open_workspace
 
 command = typer.Typer(
     no_args_is_help=True,
@@ -61,51 +60,51 @@ Limit = Annotated[int, typer.Option(min=0, max=10**9, help="The most lines to pr
 @command.command("list")
 def list_all() -> None:
     """Print each dictionary's name, size, and whether the app uses it."""
-    with _store() as store:
-        for stored in store.all():
+    with open_workspace() as workspace:
+        for stored in dictionaries.listed(workspace):
             print_row(stored.name, stored.size, "on" if stored.active else "off")
 
 
 @command.command()
 def create(name: NewName) -> None:
     """Make an empty dictionary."""
-    with _store() as store:
-        announce(store.create(name))
+    with open_workspace() as workspace:
+        announce(dictionaries.create(workspace, name))
 
 
 @command.command()
 def rename(name: Name, new_name: NewName) -> None:
     """Rename a dictionary."""
-    with _store() as store:
-        announce(store.rename(store.named(name).id, new_name))
+    with open_workspace() as workspace:
+        announce(dictionaries.rename(workspace, named(workspace, name), new_name))
 
 
 @command.command()
 def copy(name: Name, new_name: NewName) -> None:
     """Copy a dictionary. The copy starts switched off."""
-    with _store() as store:
-        announce(store.copy(store.named(name).id, new_name))
+    with open_workspace() as workspace:
+        announce(dictionaries.copy(workspace, named(workspace, name).id, new_name))
 
 
 @command.command()
 def delete(name: Name) -> None:
     """Delete a dictionary. It can be undone."""
-    with _store() as store:
-        announce(store.delete(store.named(name).id))
+    with open_workspace() as workspace:
+        announce(dictionaries.delete(workspace, named(workspace, name)))
 
 
 @command.command()
 def on(name: Name) -> None:
     """Have the app use a dictionary."""
-    with _store() as store:
-        announce(store.switch(store.named(name).id, on=True))
+    with open_workspace() as workspace:
+        announce(dictionaries.switch(workspace, named(workspace, name).id, on=True))
 
 
 @command.command()
 def off(name: Name) -> None:
     """Have the app leave a dictionary out."""
-    with _store() as store:
-        announce(store.switch(store.named(name).id, on=False))
+    with open_workspace() as workspace:
+        announce(dictionaries.switch(workspace, named(workspace, name).id, on=False))
 
 
 @command.command()
@@ -118,26 +117,25 @@ def add(
 ) -> None:
     """Add entries, in place of any for the same string. The dictionary is made if need be."""
     scope = parse_criteria(",".join(criterion), _known_criteria()) if criterion else ()
-    entries = [make_entry(word, kind_of(word, kind), scope, note) for word in words]
-    with _store() as store:
-        target = store.ensure(name)
-        for entry in entries:
-            announce(store.add(target.id, entry))
+    new = [make_entry(word, kind_of(word, kind), scope, note) for word in words]
+    with open_workspace() as workspace:
+        for change in entries.add(workspace, name, new):
+            announce(change)
 
 
 @command.command()
 def remove(name: Name, words: Words) -> None:
     """Remove every entry for these strings."""
-    with _store() as store:
-        target = store.named(name)
-        found = {word: store.entries_for(target.id, word) for word in words}
-        if missing := [word for word, entries in found.items() if not entries]:
+    with open_workspace() as workspace:
+        target = named(workspace, name)
+        found = {word: entries.for_word(workspace, target.id, word) for word in words}
+        if missing := [word for word in words if not found[word]]:
             raise CijieError(
                 "{name} has no entry {word!r}, so nothing was removed. See cijie dict show.",
                 name=target.name,
                 word=missing[0],
             )
-        announce(store.remove(target.id, [e for entries in found.values() for e in entries]))
+        announce(entries.remove(workspace, target.id, [e for word in words for e in found[word]]))
 
 
 @command.command()
@@ -147,8 +145,10 @@ def show(
     limit: Limit = 0,
 ) -> None:
     """Print entries, newest first: word, kind, criteria, note, frequency and tag."""
-    with _store() as store:
-        for _, entry in store.search(store.named(name).id, search, limit=limit or None).entries:
+    with open_workspace() as workspace:
+        for _, entry in entries.search(
+            workspace, named(workspace, name).id, search, limit=limit or None
+        ).entries:
             print_entry(entry)
 
 
@@ -166,8 +166,8 @@ def import_file(
     """Add a file's entries as one change, and report on its lines. Bad lines are left out."""
     reading = _read(file, kind, form, encoding, sheet, column)
     source = Path(file_name(file)).name
-    with _store() as store:
-        change, already_present = store.import_entries(name, reading.entries, source)
+    with open_workspace() as workspace:
+        change, already_present = entries.import_entries(workspace, name, reading.entries, source)
     report = reading.report(already_present)
     print_report(file, report, limit)
     announce(change)
@@ -208,9 +208,9 @@ def export(
         raise CijieError(
             "{file} exists already. Choose another name, or add --overwrite.", file=str(file)
         )
-    with _store() as store:
-        entries = store.entries(store.named(name).id)
-    exported = export_entries(entries, form or format_for(file.name))
+    with open_workspace() as workspace:
+        held = entries.listed(workspace, named(workspace, name).id)
+    exported = export_entries(held, form or format_for(file.name))
     if file == DASH:
         sys.stdout.buffer.write(exported.data)
     else:
@@ -225,8 +225,10 @@ def history(
     limit: Limit = 20,
 ) -> None:
     """Print changes, newest first, with the numbers that undo takes."""
-    with _store() as store:
-        for change in store.history(store.named(name).id if name else None, limit or None):
+    with open_workspace() as workspace:
+        for change in dictionaries.history(
+            workspace, named(workspace, name).id if name else None, limit or None
+        ):
             made_at = f"{change.made_at.astimezone():%Y-%m-%d %H:%M}"
             state = "undone" if change.undone else ""
             print_row(change.id, made_at, change.dictionary, describe(change), state)
@@ -239,8 +241,8 @@ def undo(
     ] = None,
 ) -> None:
     """Undo a change. Undoing an undo redoes."""
-    with _store() as store:
-        announce(store.undo(number))
+    with open_workspace() as workspace:
+        announce(dictionaries.undo(workspace, number))
 
 
 @command.command()
@@ -258,8 +260,6 @@ def effect(
     header_row: options.HeaderRowOption = None,
 ) -> None:
     """Print each entry's hits, how many took, how many changed a cut, and the words it broke."""
-    from cijie.core.steering.effects import measure_effect
-
     engine = options.open_engine(model, dict_files, force_files, stored, encoding)
     names = resolve(criterion, engine.model.criteria)
     if not engine.dictionaries or len(names) > 1:
@@ -268,19 +268,9 @@ def effect(
     print_effect(measure_effect(engine, [record.text for record in records], names[0]))
 
 
-@contextmanager
-def _store() -> Iterator["DictionaryStore"]:
-    from cijie.db.database import open_database
-    from cijie.db.dictionaries.store import DictionaryStore
-
-    with closing(open_database()) as database:
-        yield DictionaryStore(database)
-
-
 def _known_criteria() -> tuple[str, ...]:
-    from cijie.workbench.criteria import stored_criteria
-
-    return (*BUILT_IN, *(own.criterion.name for own in stored_criteria()[0]), UNC)
+    with open_workspace() as workspace:
+        return (*BUILT_IN, *(own.criterion.name for own in criteria.listed(workspace)[0]), UNC)
 
 
 def _read(

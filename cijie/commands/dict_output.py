@@ -2,15 +2,12 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from cijie.core.dictionary.entry import Entry
 from cijie.core.dictionary.report import ImportReport
 from cijie.core.formats.paths import file_name
-
-if TYPE_CHECKING:
-    from cijie.core.steering.effects import Effect
-    from cijie.db.dictionaries.history import Change
+from cijie.core.steering.effects import Effect
+from cijie.workbench.dictionaries import Change
 
 _ONE_CELL = str.maketrans("\t\r\n", "   ")
 
@@ -20,7 +17,7 @@ def print_entry(entry: Entry) -> None:
     print_row(entry.text, entry.kind, scope, entry.note, entry.frequency, entry.tag)
 
 
-def print_effect(found: "Effect") -> None:
+def print_effect(found: Effect) -> None:
     print_row("entry", "kind", "hits", "took", "changed", "broken")
     for entry, tally in found.ranked():
         broken = " ".join(word for word, _ in tally.broken.most_common())
@@ -42,14 +39,14 @@ def print_report(path: Path, report: ImportReport, limit: int) -> None:
     print(*lines, f"{file}: {counts}, {report.rejected:,} rejected.", sep="\n", file=sys.stderr)
 
 
-def announce(change: "Change | None") -> None:
+def announce(change: Change | None) -> None:
     if change:
         print(f"Change {change.id} to {change.dictionary}: {describe(change)}")
     else:
         print("Nothing to change.")
 
 
-def describe(change: "Change") -> str:
+def describe(change: Change) -> str:
     subject = f"change {change.undoes}" if change.undoes else change.subject
     return " ".join(filter(None, (change.action, subject, change.amounts)))
 

@@ -1,6 +1,6 @@
 """`cijie migrate`"""
 
-from contextlib import closing
+from cijie.workbench.backups import migrate
 
 
 def command() -> None:
@@ -12,14 +12,10 @@ def command() -> None:
     Example, as the release step of a deployment:
       cijie migrate
     """
-    from cijie.db.database import locate_database
-    from cijie.db.revisions import LATEST
-
-    with closing(locate_database()) as database:
-        found = database.migrate()
-    if found == LATEST:
-        print(f"{database.place} is up to date (schema {LATEST}).")
+    place, found, latest = migrate()
+    if found == latest:
+        print(f"{place} is up to date (schema {latest}).")
     elif found:
-        print(f"Migrated {database.place} from schema {found} to {LATEST}.")
+        print(f"Migrated {place} from schema {found} to {latest}.")
     else:
-        print(f"Set up {database.place} (schema {LATEST}).")
+        print(f"Set up {place} (schema {latest}).")

@@ -1,10 +1,12 @@
 """`cijie restore`"""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from cijie.workbench.backups import location, restore
+from cijie.workbench.workspace import open_workspace
 
 
 def command(
@@ -20,11 +22,8 @@ def command(
       cijie backup backup.zip
       DATABASE_URL=postgresql://user@localhost/cijie cijie restore backup.zip
     """
-    from cijie.db.backups import restore
-    from cijie.db.database import open_database
-
-    with closing(open_database()) as database:
-        contents, replaced = restore(database, file, replace)
-    print(f"Restored {file} to {database.place} ({contents}).")
+    with open_workspace() as workspace:
+        contents, replaced = restore(workspace, file, replace)
+        print(f"Restored {file} to {location(workspace)} ({contents}).")
     if replaced:
         print(f"What was there before is saved in {replaced}.")

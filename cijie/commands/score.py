@@ -9,7 +9,13 @@ from typing import Annotated, Any
 import typer
 
 from cijie.commands import options
+from cijie.core.formats.paths import read_whole
+from cijie.core.formats.reading import read_file
 from cijie.core.formats.records import ReadOptions
+from cijie.core.scoring.bootstrap import estimates
+from cijie.core.scoring.counts import count_each, total
+from cijie.core.scoring.inputs import read_known_words, require_same_text, sentences_of
+from cijie.core.scoring.mistakes import MistakeTally
 
 _MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _OOV_MEASURES = {"oov_rate": "OOV rate", "oov_recall": "OOV recall", "iv_recall": "IV recall"}
@@ -42,13 +48,6 @@ def command(
 
     Example: cijie score gold.txt output.txt --words training_words.txt --errors 20
     """
-    from cijie.core.formats.paths import read_whole
-    from cijie.core.formats.reading import read_file
-    from cijie.core.scoring.bootstrap import estimates
-    from cijie.core.scoring.counts import count_each, total
-    from cijie.core.scoring.inputs import read_known_words, require_same_text, sentences_of
-    from cijie.core.scoring.mistakes import MistakeTally
-
     reading = ReadOptions(input_format, encoding, column, sheet, header_row)
     gold_records = read_file(gold, reading, words=True).records
     records = read_file(predicted, replace(reading, criterion=criterion), words=True).records

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import IO, Annotated
 
 import typer
 
@@ -13,11 +13,10 @@ from cijie.commands.progress import is_watched, progress_bar
 from cijie.core.criteria import UNC, resolve
 from cijie.core.errors import CijieError
 from cijie.core.formats.paths import DASH
+from cijie.core.formats.reading import Reader
 from cijie.core.formats.records import Format, Output, ReadOptions, Record
-
-if TYPE_CHECKING:
-    from cijie.core.formats.reading import Reader
-    from cijie.core.formats.sources import Watcher
+from cijie.core.formats.sources import Watcher, output_for
+from cijie.core.pipeline import FileTask
 
 
 def command(
@@ -58,9 +57,6 @@ def command(
       cijie segment news.txt --criterion pku --dict terms.txt
       cijie segment survey.xlsx --column 回答 --criterion all --out words.xlsx
     """
-    from cijie.core.formats.sources import output_for
-    from cijie.core.pipeline import FileTask
-
     paths = files or [DASH]
     out = None if out == DASH else out
     output = output or output_for(out)
@@ -86,11 +82,11 @@ def command(
         task.run(engine, criteria, advance and _watcher(advance), line_by_line=is_typed)
 
 
-def _watcher(advance: Callable[[float], None]) -> "Watcher":
+def _watcher(advance: Callable[[float], None]) -> Watcher:
     """Moves the bar by the bytes read."""
     done = 0
 
-    def watch(reader: "Reader", file: IO[bytes]) -> Iterator[Record]:
+    def watch(reader: Reader, file: IO[bytes]) -> Iterator[Record]:
         nonlocal done
         if not file.seekable():
             yield from reader

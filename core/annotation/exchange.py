@@ -14,11 +14,11 @@ from cijie.core.annotation.work import (
     Annotation,
     Sentence,
     SentenceStatus,
-    clean_name,
     settle,
 )
 from cijie.core.errors import CijieError
 from cijie.core.formats.decoding import Lines
+from cijie.core.names import clean_name
 from cijie.core.text.segmentation import Segmentation
 
 FORMAT = "cijie-annotations"

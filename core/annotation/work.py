@@ -1,21 +1,18 @@
 """A project's sentences, and what one annotator has made of each."""
 
 import hashlib
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
 
-from cijie.core.errors import CijieError
 from cijie.core.text.cuts import Cuts, with_cuts
 from cijie.core.text.segmentation import Segmentation
 
 MOST_SENTENCES = 50_000
 LONGEST_SENTENCE = 2_000
 LONGEST_NOTE = 2_000
-LONGEST_NAME = 100
 
 
 class SentenceStatus(StrEnum):
@@ -110,10 +107,3 @@ def doubt(segmentation: Segmentation) -> float:
 def shuffled(lines: Sequence[int], seed: int) -> list[int]:
     """By a hash, so that one seed gives one order on every machine and in every release."""
     return sorted(lines, key=lambda line: hashlib.sha256(f"{seed}:{line}".encode()).digest())
-
-
-def clean_name(name: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(name.split()))
-    if not name or len(name) > LONGEST_NAME or not name.isprintable():
-        raise CijieError("A name needs 1 to {limit} printable characters.", limit=LONGEST_NAME)
-    return name

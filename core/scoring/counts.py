@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, zip_longest
-from typing import NamedTuple
 
 from cijie.core.errors import CijieError
+from cijie.core.text.alignment import first_difference
 from cijie.core.text.segmentation import Segmentation, Span
 
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -142,18 +142,3 @@ def _packed_words(sentence: Segmentation) -> list[str]:
     """A forced entry may hold a space, which the other side need not have."""
     words = sentence.words
     return words if len(sentence.text.split()) < 2 else ["".join(word.split()) for word in words]
-
-
-class Difference(NamedTuple):
-    position: int  # from 1
-    gold: str
-    output: str
-
-
-def first_difference(gold: str, output: str) -> Difference | None:
-    """Where two texts first differ, with a few characters of each around that place."""
-    if gold == output:
-        return None
-    at = next(n for n, (a, b) in enumerate(zip_longest(gold, output)) if a != b)
-    context = slice(max(at - 5, 0), at + 6)
-    return Difference(at + 1, gold[context], output[context])

@@ -9,7 +9,8 @@ from cijie.core.formats.limits import within_limits
 from cijie.core.formats.opening import OpenFile
 from cijie.core.formats.records import TABLE_FORMATS, Format, ReadOptions, Record
 from cijie.core.formats.tables import delimited_rows
-from cijie.core.scoring.counts import KnownWords, first_difference
+from cijie.core.scoring.counts import KnownWords
+from cijie.core.text.alignment import first_difference
 from cijie.core.text.segmentation import Segmentation
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,22 +34,32 @@ def from_words(words: Iterable[str]) -> Segmentation:
 def align(text: str, words: Iterable[str]) -> Segmentation:
     """Find the words in their text, whitespace aside, or say where the two first differ."""
     visible = [match.start() for match in _NOT_SPACE.finditer(text)]
-    expected = "".join(text.split())
     packed = [word for word in ("".join(word.split()) for word in words) if word]
-    given = "".join(packed)
-    if given != expected:
-        pairs = enumerate(zip(given, expected, strict=False))
-        at = next((n for n, (a, b) in pairs if a != b), min(len(given), len(expected)))
-        context = slice(max(at - 5, 0), at + 6)
+    if found := first_difference("".join(text.split()), "".join(packed)):
         raise CijieError(
             "The words differ from the text at character {position}: {given!r} against "
             "{expected!r}.",
-            position=at + 1,
-            given=given[context],
-            expected=expected[context],
+            position=found.position,
+            given=found.output,
+            expected=found.gold,
         )
     spans, done = [], 0
     for word in packed:
         spans.append((visible[done], visible[done + len(word) - 1] + 1))
         done += len(word)
     return Segmentation(text, spans)
+
+
+class Difference(NamedTuple):
+    position: int  # from 1
+    gold: str
+    output: str
+
+
+def first_difference(gold: str, output: str) -> Difference | None:
+    """Where two texts first differ, with a few characters of each around that place."""
+    if gold == output:
+        return None
+    at = next(n for n, (a, b) in enumerate(zip_longest(gold, output)) if a != b)
+    context = slice(max(at - 5, 0), at + 6)
+    return Difference(at + 1, gold[context], output[context])

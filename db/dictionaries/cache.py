@@ -1,19 +1,17 @@
 """Stored dictionaries in memory, kept up to date from their history."""
 
 import threading
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from cijie.core.dictionary.index import Dictionary
-from cijie.db.database import Database, open_database
 from cijie.db.dictionaries.catalogue import StoredDictionary, list_dictionaries
-from cijie.db.dictionaries.history import Change, find_changes
+from cijie.db.dictionaries.history import Change, list_changes
 from cijie.db.dictionaries.rows import fetch_for_matching, live_in
-from cijie.db.dictionaries.store import DictionaryStore
-from cijie.db.schema.dictionaries import changes, entries
+from cijie.db.schema.dictionaries import entries
 
 # Beyond this many rows, as after a large import, packing everything anew is the leaner way.
 _MOST_ROWS_TO_REPLAY = 20_000
@@ -27,17 +25,14 @@ class _Held(NamedTuple):
 class DictionaryCache:
     """Each call sees every change committed before it, by any process. Safe to share."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, reading: Callable[[], AbstractContextManager[Connection]]) -> None:
+        self._reading = reading
         self._held: dict[int, _Held] = {}
         self._lock = threading.Lock()
 
-    def active(self) -> list[Dictionary]:
-        return self.select(lambda stored: stored.active)
-
     def select(self, wanted: Callable[[StoredDictionary], bool]) -> list[Dictionary]:
         """Snapshots, which stay as they are for as long as a page or a job uses them."""
-        with self._lock, self._database.reading() as connection:
+        with self._lock, self._reading() as connection:
             stored = list_dictionaries(connection)
             self._held = {d.id: self._held[d.id] for d in stored if d.id in self._held}
             return [self._current(connection, d).snapshot() for d in stored if wanted(d)]
@@ -47,7 +42,7 @@ class DictionaryCache:
         if dictionary is None:
             dictionary = Dictionary(fetch_for_matching(connection, live_in(stored.id)))
         dictionary.name = stored.name
-        (latest,) = find_changes(connection, changes.c.dictionary_id == stored.id, limit=1)
+        (latest,) = list_changes(connection, stored.id, limit=1)
         self._held[stored.id] = _Held(dictionary, latest)
         return dictionary
 
@@ -55,9 +50,7 @@ class DictionaryCache:
         if dictionary_id not in self._held:
             return None
         dictionary, seen = self._held[dictionary_id]
-        since = find_changes(
-            connection, changes.c.dictionary_id == dictionary_id, changes.c.id >= seen.id
-        )
+        since = list_changes(connection, dictionary_id, since=seen.id)
         # After a restore, the same numbers may belong to another history.
         if not since or since.pop().made_at != seen.made_at:
             return None
@@ -71,10 +64,3 @@ class DictionaryCache:
                 remove=list(fetch_for_matching(connection, *removed)),
             )
         return dictionary
-
-
-def open_stored(names: Iterable[str]) -> list[Dictionary]:
-    """Stored dictionaries by name, whether they are switched on or not."""
-    with closing(open_database()) as database:
-        wanted = {DictionaryStore(database).named(name).id for name in names}
-        return DictionaryCache(database).select(lambda stored: stored.id in wanted)

@@ -1,14 +1,13 @@
-"""Which dictionaries there are, and what they may be called."""
+"""Which dictionaries there are."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import starmap
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, insert, select
 
 from cijie.core.errors import CijieError
-from cijie.db.schema.dictionaries import dictionaries
-
-LONGEST_NAME = 80
+from cijie.db.schema.dictionaries import changes, dictionaries
 
 
 @dataclass(frozen=True)
@@ -17,11 +16,21 @@ class StoredDictionary:
     name: str
     active: bool
     size: int
+    revision: int = field(compare=False)  # its latest change
 
 
 def list_dictionaries(connection: Connection) -> list[StoredDictionary]:
-    query = select(*dictionaries.c["id", "name", "active", "size"]).where(~dictionaries.c.deleted)
-    return [StoredDictionary(*row) for row in connection.execute(query.order_by(dictionaries.c.id))]
+    latest = select(func.max(changes.c.id)).where(changes.c.dictionary_id == dictionaries.c.id)
+    query = select(*dictionaries.c["id", "name", "active", "size"], latest.scalar_subquery())
+    query = query.where(~dictionaries.c.deleted).order_by(dictionaries.c.id)
+    return list(starmap(StoredDictionary, connection.execute(query)))
+
+
+def insert_deleted(connection: Connection, name: str, *, active: bool) -> int:
+    blank = insert(dictionaries).values(
+        name=name, active=active, deleted=True, size=0, last_number=0
+    )
+    return int(connection.execute(blank.returning(dictionaries.c.id)).scalar_one())
 
 
 def existing(connection: Connection, dictionary_id: int) -> StoredDictionary:
@@ -29,31 +38,6 @@ def existing(connection: Connection, dictionary_id: int) -> StoredDictionary:
         if dictionary.id == dictionary_id:
             return dictionary
     raise CijieError("That dictionary has been deleted. Undo its deletion in the history first.")
-
-
-def dictionary_named(connection: Connection, name: str) -> StoredDictionary | None:
-    wanted = tidy_name(name).casefold()
-    return next((d for d in list_dictionaries(connection) if d.name.casefold() == wanted), None)
-
-
-def unknown_name(connection: Connection, name: str) -> CijieError:
-    known = ", ".join(dictionary.name for dictionary in list_dictionaries(connection))
-    if not known:
-        return CijieError(
-            "There is no stored dictionary {name!r}. Make one with cijie dict import.", name=name
-        )
-    return CijieError(
-        "There is no stored dictionary {name!r}. Choose from {choices}.", name=name, choices=known
-    )
-
-
-def tidy_name(name: str) -> str:
-    name = " ".join(name.split())
-    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
-        raise CijieError(
-            "A dictionary's name needs 1 to {limit} printable characters.", limit=LONGEST_NAME
-        )
-    return name
 
 
 def check_names_differ(connection: Connection) -> None:

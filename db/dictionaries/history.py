@@ -12,6 +12,7 @@ from cijie.core.batching import batches
 from cijie.core.dictionary.entry import Entry
 from cijie.core.errors import CijieError
 from cijie.db.dictionaries import rows as rows
+from cijie.db.dictionaries.catalogue import check_names_differ
 from cijie.db.schema.base import now
 from cijie.db.schema.dictionaries import changes, dictionaries, entries
 
@@ -50,7 +51,21 @@ class Change:
         return " ".join(f"{sign}{count:,}" for sign, count in counts if count)
 
 
-def find_changes(
+def list_changes(
+    connection: Connection, dictionary_id: int | None, since: int = 0, limit: int | None = None
+) -> list[Change]:
+    own = [] if dictionary_id is None else [changes.c.dictionary_id == dictionary_id]
+    return _changes(connection, changes.c.id >= since, *own, limit=limit)
+
+
+def find_change(connection: Connection, change_id: int | None) -> Change | None:
+    """By its number, or else the latest that is in force."""
+    in_force = changes.c.undoes.is_(None) & ~changes.c.undone
+    wanted = in_force if change_id is None else changes.c.id == change_id
+    return next(iter(_changes(connection, wanted, limit=1)), None)
+
+
+def _changes(
     connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None
 ) -> list[Change]:
     """Newest first."""
@@ -134,10 +149,12 @@ class Draft:
         self.removed += self._connection.execute(marking).rowcount
 
     def finish(self) -> Change:
+        if self._previous:
+            check_names_differ(self._connection)
         self._update_dictionary(size=self.size, last_number=self._last_number)
         totals = {"added": self.added, "removed": self.removed, "previous": self._previous}
         self._connection.execute(update(changes).where(changes.c.id == self.id).values(totals))
-        return find_changes(self._connection, changes.c.id == self.id)[0]
+        return _changes(self._connection, changes.c.id == self.id)[0]
 
     def _insert(self, numbered: Iterable[tuple[int, Entry]], count: int) -> None:
         rows.insert(self._connection, self._dictionary_id, self.id, numbered)

@@ -58,6 +58,20 @@ def with_keys(connection: Connection, dictionary_id: int, keys: list[str]) -> It
     return (from_row(row) for row in everything if row[-1] in wanted)
 
 
+def in_order(connection: Connection, dictionary_id: int) -> list[Entry]:
+    query = select_entries(live_in(dictionary_id)).order_by(entries.c.number)
+    return [row.entry for row in fetch(connection, query)]
+
+
+def numbered(
+    connection: Connection, dictionary_id: int, number: int, since: int = 0
+) -> Entry | None:
+    """The entry as it is now, if it was made so by a change after `since`."""
+    wanted = live_in(dictionary_id), entries.c.number == number, entries.c.added_by > since
+    row = connection.execute(select_entries(*wanted)).first()
+    return None if row is None else from_row(row).entry
+
+
 def present(connection: Connection, dictionary_id: int, wanted: Sequence[Entry]) -> set[int]:
     """The indices of the entries that the dictionary has already."""
     keys = [entry.key for entry in wanted]

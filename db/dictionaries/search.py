@@ -16,7 +16,7 @@ class Page(NamedTuple):
     total: int
 
 
-def search(
+def search_entries(
     connection: Connection,
     dictionary: StoredDictionary,
     query: str,

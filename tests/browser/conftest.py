@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import Error, expect
 
+from cijie.workbench.workspace import open_workspace
 from scripts.local_app import PATIENCE_SECONDS, chromium, running_server
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
@@ -12,6 +13,13 @@ def server(tmp_path_factory):
     with running_server(tmp_path_factory.mktemp("server")) as server:
         yield server
         assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+def workspace(server):
+    """The server's data, as a colleague's process sees it."""
+    with open_workspace(f"sqlite:///{server.home / 'cijie.db'}") as workspace:
+        yield workspace
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,8 @@
 import json
 import re
-from contextlib import closing
 from itertools import product
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 from cijie.core.annotation.planning import NO_CUTS
@@ -12,39 +10,32 @@ from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.formats.records import Record
 from cijie.core.text.alignment import align, from_words
 from cijie.core.text.cuts import cuts_of
-from cijie.db.annotations import AnnotationStore
-from cijie.db.database import open_database
-from cijie.db.projects import Origin, ProjectStore
-from cijie.db.texts import TextStore
+from cijie.workbench import annotations, gold, projects, texts
+from cijie.workbench.projects import Origin
+from cijie.workbench.workspace import open_workspace
 from scripts.local_app import running_server
 
 LONG = "春江潮水连海平海上明月共潮生滟滟随波千万里何处春江无月明江流宛转绕芳甸"
 
 
-def database_in(home):
-    return closing(open_database(f"sqlite:///{home / 'cijie.db'}"))
+def workspace_in(home):
+    return open_workspace(f"sqlite:///{home / 'cijie.db'}")
 
 
-@pytest.fixture
-def database(server):
-    with database_in(server.home) as database:
-        yield database
+def make_project(workspace, name, lines, people="A"):
+    queue = [Sentence(line, align(text, text.split())) for line, text in enumerate(lines, start=1)]
+    return projects.create(workspace, name, Origin("text", NO_CUTS), queue, list(people))
 
 
-def make_project(database, name, texts, people="A"):
-    queue = [Sentence(line, align(text, text.split())) for line, text in enumerate(texts, start=1)]
-    return ProjectStore(database).create(name, Origin("text", NO_CUTS), queue, list(people))
-
-
-def finish(database, annotator, *sentences):
+def finish(workspace, annotator, *sentences):
     cuts = (cuts_of(from_words(sentence.split())) for sentence in sentences)
     edits = [Edit(n, own, SentenceStatus.ACCEPTED, "", "r", ("",)) for n, own in enumerate(cuts)]
-    AnnotationStore(database).save(annotator, edits)
+    annotations.save(workspace, annotator, edits)
 
 
-def saved(page, database, project, position=0):
+def saved(page, workspace, project, position=0):
     expect(page.locator(".saving")).to_have_text("Saved")
-    return AnnotationStore(database).at(project.annotators[0], [position])[position]
+    return annotations.at(workspace, project.annotators[0], [position])[position]
 
 
 def press(page, *keys):
@@ -56,14 +47,14 @@ def expect_words(page, words):
     expect(page.locator(".own .word")).to_have_text(words.split())
 
 
-def test_the_editor_by_mouse_and_keys(page, database):
-    project = make_project(database, "keys", ["𠮷家🍜面馆今天开张", LONG, "我们喜欢音乐"])
+def test_the_editor_by_mouse_and_keys(page, workspace):
+    project = make_project(workspace, "keys", ["𠮷家🍜面馆今天开张", LONG, "我们喜欢音乐"])
     page.goto(f"/annotate?project={project.id}")
 
     today = page.locator(".character", has_text="今").bounding_box()
     page.mouse.click(today["x"] + 2, today["y"] + today["height"] / 2)
     expect_words(page, "𠮷家🍜面馆 今天开张")
-    first = saved(page, database, project)
+    first = saved(page, workspace, project)
     assert (cuts_of(first.segmentation), first.status) == ((5,), SentenceStatus.DRAFT)
 
     # While an IME composes, its keys are its own: in the sentence and in the note.
@@ -83,14 +74,14 @@ def test_the_editor_by_mouse_and_keys(page, database):
     press(page, "Enter", "u")
 
     press(page, *["Space", "ArrowRight"] * 30, "Enter")
-    assert cuts_of(saved(page, database, project, 1).segmentation) == tuple(range(1, 31))
+    assert cuts_of(saved(page, workspace, project, 1).segmentation) == tuple(range(1, 31))
     press(page, "Control+z", "Control+z", "z", "Control+Shift+z")
-    second = saved(page, database, project, 1)
+    second = saved(page, workspace, project, 1)
     assert (cuts_of(second.segmentation), second.status) == (
         tuple(range(1, 30)),
         SentenceStatus.DRAFT,
     )
-    first = saved(page, database, project)
+    first = saved(page, workspace, project)
     assert (first.status, first.note) == (SentenceStatus.UNSURE, "店名？")
 
     press(page, "ArrowDown")
@@ -99,28 +90,28 @@ def test_the_editor_by_mouse_and_keys(page, database):
     expect(page.locator(".aside")).to_contain_text("under [UNC]", ignore_case=True)
     offered = page.locator(".other").first.locator(".word").all_inner_texts()
     press(page, "1", "Enter")
-    third = saved(page, database, project, 2).segmentation
+    third = saved(page, workspace, project, 2).segmentation
     assert third.words == [word.replace("\n", "") for word in offered] != [third.text]
     progress = ["Accepted 0", "Changed 1", "Unsure 1", "Begun 1", "Unseen 0"]
     expect(page.locator(".progress button")).to_have_text(progress)
 
 
 def test_nothing_is_lost_to_a_second_tab_a_closed_tab_or_a_restart(new_page, tmp_path):
-    with running_server(tmp_path) as server, database_in(tmp_path) as database:
-        project = make_project(database, "safety", ["研究生命的起源", "你好吗"])
+    with running_server(tmp_path) as server, workspace_in(tmp_path) as workspace:
+        project = make_project(workspace, "safety", ["研究生命的起源", "你好吗"])
         page, url = new_page(server), f"/annotate?project={project.id}"
         other = page.context.new_page()
         for tab in (page, other):
             tab.goto(url)
             expect_words(tab, "研究生命的起源")
         other.locator("[data-offset='3']").click()
-        assert saved(other, database, project).segmentation.words == ["研究生", "命的起源"]
+        assert saved(other, workspace, project).segmentation.words == ["研究生", "命的起源"]
         page.locator("[data-offset='2']").click()
         expect(page.locator(".conflict")).to_contain_text("was changed elsewhere")
         page.reload()
         expect(page.locator(".other .word")).to_have_text(["研究生", "命的起源"])
         page.get_by_role("button", name="Keep mine").click()
-        assert saved(page, database, project).segmentation.words == ["研究", "生命的起源"]
+        assert saved(page, workspace, project).segmentation.words == ["研究", "生命的起源"]
 
     # The server is down, and Streamlit's notice of that may cover the page.
     other.locator("[data-action=next]").dispatch_event("click")
@@ -128,23 +119,23 @@ def test_nothing_is_lost_to_a_second_tab_a_closed_tab_or_a_restart(new_page, tmp
     other.close()
     page.locator("[data-offset='4']").dispatch_event("click")
     options = ("--model", "lstm", "--port", str(urlsplit(server.url).port))
-    with running_server(tmp_path, options), database_in(tmp_path) as database:
-        assert saved(page, database, project).segmentation.words == ["研究", "生命", "的起源"]
+    with running_server(tmp_path, options), workspace_in(tmp_path) as workspace:
+        assert saved(page, workspace, project).segmentation.words == ["研究", "生命", "的起源"]
         page.goto(f"{url}&sentence=2")
         expect_words(page, "你好 吗")
-        assert saved(page, database, project, 1).segmentation.words == ["你好", "吗"]
+        assert saved(page, workspace, project, 1).segmentation.words == ["你好", "吗"]
 
 
-def test_two_annotators_from_a_stored_text_to_gold(page, database):
-    texts = ["研究生命的起源", "<b>乒乓球拍</b>"]
-    TextStore(database).add("pair", [Record(text) for text in texts])
+def test_two_annotators_from_a_stored_text_to_gold(page, workspace):
+    lines = ["研究生命的起源", "<b>乒乓球拍</b>"]
+    texts.add(workspace, "pair", [Record(text) for text in lines])
     page.goto("/annotate?section=new")
     page.get_by_role("textbox", name="Annotators").fill("A，B")
     page.get_by_role("button", name="Create project").click()
     expect(page.get_by_text("Choose your name above")).to_be_visible()
-    project = ProjectStore(database).all()[0]
-    finish(database, project.annotator("A"), "研究 生命 的 起源", "<b> 乒乓 球拍 </b>")
-    finish(database, project.annotator("B"), "研究生 命 的 起源", "<b> 乒乓球 拍 </b>")
+    project = projects.listed(workspace)[0]
+    finish(workspace, project.annotator("A"), "研究 生命 的 起源", "<b> 乒乓 球拍 </b>")
+    finish(workspace, project.annotator("B"), "研究生 命 的 起源", "<b> 乒乓球 拍 </b>")
 
     page.get_by_role("tab", name="Agreement").click()
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("0.500")
@@ -158,9 +149,9 @@ def test_two_annotators_from_a_stored_text_to_gold(page, database):
     expect(page.get_by_text("Every dispute is ruled on")).to_be_visible()
 
     page.get_by_role("tab", name="Gold and files").click()
-    with page.expect_download() as gold:
+    with page.expect_download() as download:
         page.get_by_role("button", name="SIGHAN text").click()
-    assert gold.value.path().read_text("utf-8") == "研究 生命 的 起源\n<b> 乒乓 球 拍 </b>\n"
+    assert download.value.path().read_text("utf-8") == "研究 生命 的 起源\n<b> 乒乓 球 拍 </b>\n"
     with page.expect_download() as task:
         page.get_by_role("button", name="Download the task").click()
     line = json.loads(task.value.path().read_text("utf-8").splitlines()[0])
@@ -171,19 +162,19 @@ def test_two_annotators_from_a_stored_text_to_gold(page, database):
     expect(page.get_by_text("Imported 1 sentence as the work of C.")).to_be_visible()
 
 
-def test_from_her_gold_to_a_row_of_her_own(page, database):
+def test_from_her_gold_to_a_row_of_her_own(page, workspace):
     owners, things = ["老师", "学生", "医生", "朋友", "孩子", "记者"], "电脑 房间 衣服 汽车 手机"
     sentences = [f"{owner}的 {thing}" for owner, thing in product(owners, things.split())]
     sentences.append("老师 的 书")
-    project = make_project(database, "own", [s.replace(" ", "") for s in sentences])
-    finish(database, project.annotators[0], *sentences)
+    project = make_project(workspace, "own", [s.replace(" ", "") for s in sentences])
+    finish(workspace, project.annotators[0], *sentences)
 
     page.goto(f"/annotate?project={project.id}&section=consistency")
     page.get_by_role("button", name="Apply 老师的 to all").click()
-    assert str(AnnotationStore(database).gold(project.id)[-1]) == "老师 的 书"
+    assert str(gold.adjudicated(workspace, project).sentences[-1]) == "老师 的 书"
     page.get_by_role("button", name="Recut them").click()
     expect(page.get_by_text("1 sentence was recut.")).to_be_visible()
-    assert str(AnnotationStore(database).gold(project.id)[-1]) == "老师的 书"
+    assert str(gold.adjudicated(workspace, project).sentences[-1]) == "老师的 书"
     page.get_by_role("button", name="Force").first.click()
     expect(page.get_by_text("is now in your dictionary")).to_be_visible()
 

@@ -1,4 +1,3 @@
-from contextlib import closing
 from urllib.parse import urlencode
 
 import pytest
@@ -6,8 +5,8 @@ from playwright.sync_api import expect
 
 from cijie.core.formats.records import Record
 from cijie.core.text.alignment import from_words
-from cijie.db.database import open_database
-from cijie.db.texts import TextStore
+from cijie.workbench import texts
+from cijie.workbench.workspace import open_workspace
 from scripts.local_app import running_server, settle
 
 SENTENCE = from_words(["两", "位", "科学家", "在", "图书馆", "里", "认真", "学习", "汉语", "。"])
@@ -25,8 +24,8 @@ def choose_bert(page):
 def test_bert_is_the_default_for_a_sentence_and_never_starts_long_work_unannounced(
     new_page, tmp_path
 ):
-    with closing(open_database(f"sqlite:///{tmp_path / 'cijie.db'}")) as database:
-        TextStore(database).add("gold", [Record(SENTENCE.text, segmentation=SENTENCE)] * 15)
+    with open_workspace(f"sqlite:///{tmp_path / 'cijie.db'}") as workspace:
+        texts.add(workspace, "gold", [Record(SENTENCE.text, segmentation=SENTENCE)] * 15)
     with running_server(tmp_path, options=()) as server:
         page = new_page(server)
         page.goto("/")

@@ -4,8 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from cijie.core.formats.records import Record
-from cijie.db.database import open_database
-from cijie.db.texts import TextStore
+from cijie.workbench import texts
 from scripts.local_app import settle
 
 SURVEY = """编号,回答
@@ -55,11 +54,9 @@ def test_a_table_goes_from_upload_through_analysis_to_export(page):
     assert (first["columns"], list(first["spans"])) == ({"编号": "007"}, ["UNC"])
 
 
-def test_work_outlasts_a_refresh_and_a_term_is_one_click_from_the_dictionary(page, server):
-    database = open_database(f"sqlite:///{server.home / 'cijie.db'}")
-    store = TextStore(database)
-    terms = store.add("terms", [Record("鑫淼")] * 3 + [Record("天气很好。")] * 200)
-    store.add("long", [Record("我们在图书馆里认真学习汉语。" * 10)] * 30_000)
+def test_work_outlasts_a_refresh_and_a_term_is_one_click_from_the_dictionary(page, workspace):
+    terms = texts.add(workspace, "terms", [Record("鑫淼")] * 3 + [Record("天气很好。")] * 200)
+    texts.add(workspace, "long", [Record("我们在图书馆里认真学习汉语。" * 10)] * 30_000)
 
     page.goto("/corpus")
     expect(page.get_by_text("With lstm this text will take about")).to_be_visible()
@@ -84,6 +81,5 @@ def test_work_outlasts_a_refresh_and_a_term_is_one_click_from_the_dictionary(pag
     page.get_by_role("dialog").get_by_label("Name").fill("术语")
     press(page, "Save the name")
     expect(page.get_by_role("dialog")).to_be_hidden()
-    assert store.get(terms.id).name == "术语"
-    assert "long" not in [text.name for text in store.all()]
-    database.close()
+    assert {text.id: text.name for text in texts.listed(workspace)}[terms.id] == "术语"
+    assert "long" not in [text.name for text in texts.listed(workspace)]

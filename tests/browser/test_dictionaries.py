@@ -1,23 +1,11 @@
-from contextlib import closing
-
-import pytest
 from playwright.sync_api import expect
 
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.formats.records import Record
-from cijie.db.database import open_database
-from cijie.db.dictionaries.store import DictionaryStore
-from cijie.db.texts import TextStore
+from cijie.workbench import dictionaries, entries, texts
 from scripts.local_app import settle
 
 ROW_HEIGHT = 35
-
-
-@pytest.fixture
-def store(server):
-    """The server's data, as a colleague's process sees it."""
-    with closing(open_database(f"sqlite:///{server.home}/cijie.db")) as database:
-        yield DictionaryStore(database)
 
 
 def cell(page, row, column):
@@ -41,7 +29,7 @@ def click_cell(page, row, column):
         expect(cell(page, row, column)).to_have_attribute("aria-selected", "true")
 
 
-def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
+def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, workspace):
     page.goto("/dictionaries")
     expect(page.get_by_text("No entries yet")).to_be_visible()
 
@@ -52,7 +40,7 @@ def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
     expect(page.get_by_text("Read as Plain list · GB18030")).to_be_visible()
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("33 accepted, 1 duplicate, 1 rejected")).to_be_visible()
-    terms = store.named("陶瓷").id
+    terms = dictionaries.named(workspace, "陶瓷").id
 
     page.get_by_role("tab", name="Entries").click()
     page.get_by_label("New entry").fill("明|")
@@ -65,7 +53,7 @@ def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
     settle(page)
 
     # A colleague's entry shifts the rows, unseen; the edit must still reach the right one.
-    store.add(terms, Entry("*釉*"))
+    entries.add(workspace, "陶瓷", [Entry("*釉*")])
     click_cell(page, 1, 1)
     type_in_cell(page, "出窑")
     expect(page.get_by_text("Edited 入窑 → 出窑")).to_be_visible()
@@ -76,7 +64,7 @@ def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
     expect(cell(page, 4, 1)).to_be_focused()
     type_in_cell(page, "茶|杯")
     expect(page.get_by_text("Edited 茶盏 → 茶|杯")).to_be_visible()
-    assert store.entries(terms)[30:33] == [
+    assert entries.listed(workspace, terms)[30:33] == [
         Entry("茶|杯", Kind.SPLIT),
         *map(Entry, ["青霜釉色", "出窑"]),
     ]
@@ -93,7 +81,7 @@ def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("1 entry")).to_be_visible()
 
-    TextStore(store.database).add("diary", [Record("我们明天去学校。", "diary.txt", 1)])
+    texts.add(workspace, "diary", [Record("我们明天去学校。", "diary.txt", 1)])
     page.get_by_role("tab", name="Effect").click()
     page.get_by_text("Stored text").click()
     expect(page.get_by_role("combobox", name="Text")).to_be_visible()
@@ -119,4 +107,4 @@ def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, store):
     expect(page.get_by_text("Added *釉*")).to_be_visible()
     page.get_by_role("tabpanel").get_by_role("button", name="Undo", exact=True).first.click()
     expect(page.get_by_role("switch", name="In use")).to_be_checked()
-    assert store.named("瓷").size == 35
+    assert dictionaries.named(workspace, "瓷").size == 35

@@ -5,9 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from cijie.core.dictionary.entry import Entry, Kind
-from cijie.db.database import open_database
-from cijie.db.dictionaries.store import DictionaryStore
 from cijie.trainer.evaluation.findings import shipped_findings
+from cijie.workbench import entries
 from scripts.local_app import running_server, settle
 
 GOLD = "我们 喜欢 蓝的猫和狗 。\n今天 天气 很 好 。\n" * 10
@@ -59,9 +58,8 @@ def test_a_fresh_install_shows_every_section_and_keeps_published_figures_apart(p
 
 
 @pytest.fixture
-def _forced_word(server, monkeypatch):
-    monkeypatch.setenv("CIJIE_HOME", str(server.home))
-    DictionaryStore(open_database()).import_entries("pets", [Entry("蓝的猫和狗", Kind.FORCE)])
+def _forced_word(workspace):
+    entries.import_entries(workspace, "pets", [Entry("蓝的猫和狗", Kind.FORCE)])
 
 
 @pytest.mark.usefixtures("_forced_word")

@@ -1,12 +1,12 @@
 import json
 from itertools import product
 
-from cijie.workbench.criteria import stored_criteria
+from cijie.workbench import criteria
 
 PAIRS = list(product(["老师", "学生", "医生", "朋友", "孩子"], ["电脑", "房间", "衣服", "汽车"]))
 
 
-def test_a_learned_criterion_works_as_a_model_folder(cijie, tmp_path):
+def test_a_learned_criterion_works_as_a_model_folder(cijie, tmp_path, home_workspace):
     gold, out = tmp_path / "gold.txt", tmp_path / "model"
     gold.write_text("".join(f"{owner}的 {thing} 。\n" for owner, thing in PAIRS), encoding="utf-8")
     tracing = {"PYTHONPROFILEIMPORTTIME": "1"}
@@ -15,15 +15,15 @@ def test_a_learned_criterion_works_as_a_model_folder(cijie, tmp_path):
 
     assert "Mine is better than" in learned.stdout
     assert not {"torch", "sklearn", "scipy"} & set(learned.stderr.split())
-    assert stored_criteria() == ([], {})
+    assert criteria.listed(home_workspace) == ([], {})
     cut = cijie("segment", "--model", out, "--criterion", "mine", stdin="老师的汽车。\n")
     assert cut.stdout == "老师的 汽车 。\n"
 
 
-def test_without_a_folder_it_is_stored_for_the_app(cijie, tmp_path):
+def test_without_a_folder_it_is_stored_for_the_app(cijie, tmp_path, home_workspace):
     gold = tmp_path / "gold.txt"
     gold.write_text("".join(f"{owner} 的 {thing}\n" for owner, thing in PAIRS), encoding="utf-8")
     report = json.loads(cijie("adapt", gold, "--name", "plain", "--json").stdout)
-    (stored,), _ = stored_criteria()
+    (stored,), _ = criteria.listed(home_workspace)
     assert (report["is_better"], report["folder"]) == (False, str(stored.folder))
     assert report["f1"]["value"] == stored.report.f1.value

@@ -2,15 +2,13 @@ import doctest
 import io
 import itertools
 import json
-from contextlib import closing
 
 import pytest
 
 import cijie as package
 from cijie import CijieError, Segmentation, Segmenter
 from cijie.core.dictionary.entry import Entry, Kind
-from cijie.db.database import open_database
-from cijie.db.dictionaries.store import DictionaryStore
+from cijie.workbench import entries
 
 SENTENCE = "我们喜欢学习。"
 WORDS = ["我们", "喜欢", "学习", "。"]
@@ -40,11 +38,9 @@ def test_an_endless_stream_is_read_lazily(segmenter):
     assert next(segmenter.segment_many(itertools.repeat(SENTENCE + " " * 1000))).words == WORDS
 
 
-def test_words_come_from_strings_files_and_the_database(tmp_path):
+def test_words_come_from_strings_files_and_the_database(tmp_path, home_workspace):
     (tmp_path / "terms.txt").write_text("喜欢学习\n", encoding="utf-8")
-    with closing(open_database()) as database:
-        store = DictionaryStore(database)
-        store.add(store.ensure("课程").id, Entry("喜欢学习", Kind.FORCE))
+    entries.add(home_workspace, "课程", [Entry("喜欢学习", Kind.FORCE)])
     for given in (
         {"force": "喜欢学习 5 v"},
         {"force_files": tmp_path / "terms.txt"},

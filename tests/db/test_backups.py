@@ -10,8 +10,12 @@ from cijie.core.storage import data_folder
 from cijie.db import backups
 from cijie.db.backups import back_up, restore
 from cijie.db.database import open_database
-from cijie.db.dictionaries.cache import DictionaryCache
-from cijie.db.dictionaries.store import DictionaryStore
+from cijie.workbench import dictionaries, entries
+from cijie.workbench.workspace import Person, Storage, Workspace
+
+
+def on(database):
+    return Workspace(Storage(lambda: database), Person())
 
 
 def write_criterion(name):
@@ -20,9 +24,13 @@ def write_criterion(name):
 
 
 def stored(database):
-    store = DictionaryStore(database)
+    workspace = on(database)
     files = (data_folder() / "criteria").glob("*/manifest.json")
-    words = [entry.text for found in store.all() for entry in store.entries(found.id)]
+    words = [
+        entry.text
+        for found in dictionaries.listed(workspace)
+        for entry in entries.listed(workspace, found.id)
+    ]
     return words, [file.read_text(encoding="utf-8") for file in files]
 
 
@@ -32,7 +40,7 @@ def backup(tmp_path, monkeypatch):
     with monkeypatch.context() as elsewhere:
         elsewhere.setenv("CIJIE_HOME", str(tmp_path / "elsewhere"))
         with closing(open_database()) as source:
-            DictionaryStore(source).import_entries("terms", [Entry("茶\0盏")])
+            entries.import_entries(on(source), "terms", [Entry("茶\0盏")])
             write_criterion("我的")
             back_up(source, tmp_path / "backup.zip")
     return tmp_path / "backup.zip"
@@ -40,7 +48,7 @@ def backup(tmp_path, monkeypatch):
 
 @pytest.fixture
 def in_use(database):
-    DictionaryStore(database).import_entries("work", [Entry("青霜釉")])
+    entries.import_entries(on(database), "work", [Entry("青霜釉")])
     write_criterion("old")
     return database
 
@@ -48,19 +56,19 @@ def in_use(database):
 def test_a_restored_database_goes_on_working(database, backup):
     assert restore(database, backup).replaced is None
     assert stored(database) == (["茶\0盏"], ["我的"])
-    assert DictionaryStore(database).create("next").id == 3
+    assert dictionaries.create(on(database), "next").id == 3
 
 
 def test_replacing_must_be_asked_for_and_can_be_taken_back(in_use, backup):
-    cache = DictionaryCache(in_use)
-    assert "青霜釉" in cache.active()[0]
+    workspace = on(in_use)
+    assert "青霜釉" in dictionaries.in_memory(workspace)[0]
     with pytest.raises(CijieError, match="Add --replace"):
         restore(in_use, backup)
     assert stored(in_use) == (["青霜釉"], ["old"])
 
     replaced = restore(in_use, backup, replace=True).replaced
     assert stored(in_use) == (["茶\0盏"], ["我的"])
-    assert list(cache.active()[0]) == [Entry("茶\0盏")]
+    assert list(dictionaries.in_memory(workspace)[0]) == [Entry("茶\0盏")]
 
     restore(in_use, replaced, replace=True)
     assert stored(in_use) == (["青霜釉"], ["old"])

@@ -13,9 +13,10 @@ from cijie.core.errors import CijieError
 from cijie.core.storage import data_folder
 from cijie.db import database as database_module
 from cijie.db.database import locate_database, open_database
-from cijie.db.dictionaries.store import DictionaryStore
 from cijie.db.revisions import LATEST, REVISIONS, stored_revision, upgrade
 from cijie.db.schema import whole_schema
+from cijie.workbench import dictionaries, entries
+from cijie.workbench.workspace import Person, Storage, Workspace, open_workspace
 
 
 def test_the_migrations_build_the_schema_that_the_code_declares(database):
@@ -29,10 +30,11 @@ def test_an_older_schema_is_brought_up_to_date_with_its_data(database_url):
     with closing(locate_database(database_url)) as database:
         with database.writing() as connection:
             upgrade(connection, REVISIONS[0])
-        DictionaryStore(database).import_entries("terms", [Entry("茶盏")])
+        workspace = Workspace(Storage(lambda: database), Person())
+        entries.import_entries(workspace, "terms", [Entry("茶盏")])
 
         assert (database.migrate(), database.migrate()) == (REVISIONS[0], LATEST)
-        assert DictionaryStore(database).entries(1) == [Entry("茶盏")]
+        assert entries.listed(workspace, 1) == [Entry("茶盏")]
 
 
 def test_a_migration_that_fails_leaves_nothing_half_done(database_url, monkeypatch):
@@ -49,7 +51,7 @@ def test_a_migration_that_fails_leaves_nothing_half_done(database_url, monkeypat
 
 START_ON_CUE = """
 import sys, alembic.command
-from db.database import locate_database
+from cijie.db.database import locate_database
 database = locate_database(sys.argv[1])
 print(flush=True)
 input()
@@ -79,21 +81,20 @@ def test_a_database_from_a_newer_version_is_left_alone(database, database_url):
 
 @pytest.mark.parametrize("kept", [0, 0.5])
 def test_a_corrupt_file_is_named_and_left_alone(kept):
-    with closing(open_database()) as database:
-        DictionaryStore(database).import_entries("terms", [Entry(f"词{n}") for n in range(3000)])
+    with open_workspace() as workspace:
+        entries.import_entries(workspace, "terms", [Entry(f"词{n}") for n in range(3000)])
     path = data_folder() / "cijie.db"
     sound = path.read_bytes()
     spoilt = sound[: int(len(sound) * kept)].ljust(len(sound), b"?")
     path.write_bytes(spoilt)
 
-    with pytest.raises(CijieError, match=r"cijie.db is damaged"), closing(open_database()) as again:
-        DictionaryStore(again).entries(1)
+    with pytest.raises(CijieError, match=r"cijie.db is damaged"), open_workspace() as workspace:
+        entries.listed(workspace, 1)
     assert path.read_bytes() == spoilt
 
 
-def test_a_full_disk_is_named_and_nothing_is_changed(database):
-    store = DictionaryStore(database)
-    store.import_entries("terms", [Entry("茶盏")])
+def test_a_full_disk_is_named_and_nothing_is_changed(database, workspace):
+    entries.import_entries(workspace, "terms", [Entry("茶盏")])
     with database.writing() as connection:
         if database.path:
             connection.exec_driver_sql("PRAGMA max_page_count = 1")  # no more than it has now
@@ -105,16 +106,16 @@ def test_a_full_disk_is_named_and_nothing_is_changed(database):
             )
 
     with pytest.raises(CijieError, match="is full, and nothing was changed"):
-        store.import_entries("terms", [Entry(f"词{n}") for n in range(3000)])
+        entries.import_entries(workspace, "terms", [Entry(f"词{n}") for n in range(3000)])
 
-    assert store.entries(1) == [Entry("茶盏")]
+    assert entries.listed(workspace, 1) == [Entry("茶盏")]
 
 
-def test_a_reader_keeps_its_snapshot_and_blocks_no_writer(database):
+def test_a_reader_keeps_its_snapshot_and_blocks_no_writer(database, workspace):
     count = text("SELECT count(*) FROM dictionaries")
     with database.reading() as connection:
         assert connection.scalar(count) == 0
-        DictionaryStore(database).create("terms")
+        dictionaries.create(workspace, "terms")
         assert connection.scalar(count) == 0
 
 

@@ -10,15 +10,12 @@ from sqlalchemy import select
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.formats.records import Record
 from cijie.core.text.alignment import from_words
-from cijie.db.annotations import AnnotationStore
 from cijie.db.backups import back_up, restore
 from cijie.db.database import open_database
-from cijie.db.dictionaries.store import DictionaryStore
-from cijie.db.projects import ProjectStore
 from cijie.db.revisions import LATEST
-from cijie.db.runs import RunStore
 from cijie.db.schema import whole_schema
-from cijie.db.texts import TextStore
+from cijie.workbench import annotations, dictionaries, entries, gold, projects, runs, texts
+from cijie.workbench.workspace import Person, Storage, Workspace
 
 FIXTURES = Path(__file__).with_name("fixtures")
 RELEASED = sorted(path.stem for path in FIXTURES.glob("*.sqlite"))
@@ -39,32 +36,33 @@ def every_row(database):
 
 
 def check_whole(database):
-    dictionaries = DictionaryStore(database)
+    workspace = Workspace(Storage(lambda: database), Person())
     glaze = Entry("青霜釉", Kind.FORCE, frozenset({"PKU", "UD"}), "蓝\0色", 500, "n")
-    assert dictionaries.entries(dictionaries.named("陶瓷").id) == [
+    assert entries.listed(workspace, dictionaries.named(workspace, "陶瓷").id) == [
         glaze,
         Entry("好|吃", Kind.SPLIT),
     ]
-    dictionaries.undo()
-    dictionaries.undo()
-    assert [(d.name, d.size) for d in dictionaries.all()] == [("陶瓷", 3), ("deleted", 3)]
-    assert dictionaries.entries_for(1, "茶盏") == [Entry("茶盞")]
+    dictionaries.undo(workspace)
+    dictionaries.undo(workspace)
+    assert [(d.name, d.size) for d in dictionaries.listed(workspace)] == [
+        ("陶瓷", 3),
+        ("deleted", 3),
+    ]
+    assert entries.for_word(workspace, 1, "茶盏") == [Entry("茶盞")]
 
-    (text,) = TextStore(database).all()
+    (text,) = texts.listed(workspace)
     record = Record(SENTENCE.text, "diary.csv", 2, {"year": "2024"}, SENTENCE)
-    assert TextStore(database).records(text.id) == [record]
+    assert texts.records(workspace, text) == [record]
 
-    (run,) = RunStore(database).all()
-    scores = {score.name: score for score in RunStore(database).scores(run.id)}
+    (run,) = runs.listed(workspace)
+    scores = {score.name: score for score in runs.scores(workspace, run.id)}
     assert run.setup.dictionaries == ("陶瓷",)
     assert scores["other"].by_sentence[0, :3].tolist() == [3, 3, 3]
 
-    (project,) = ProjectStore(database).all()
-    annotations = AnnotationStore(database)
-    assert annotations.gold(project.id) == [SENTENCE]
-    assert [(str(a.segmentation), a.note) for a in annotations.work(project.id)["B"]] == [
-        ("𠮷家 研究生 命", "备注")
-    ]
+    (project,) = projects.listed(workspace)
+    saved = annotations.saved(workspace, project.annotator("B")).values()
+    assert gold.adjudicated(workspace, project).sentences == [SENTENCE]
+    assert [(str(a.segmentation), a.note) for a in saved] == [("𠮷家 研究生 命", "备注")]
 
 
 @pytest.mark.parametrize("schema", RELEASED)

@@ -9,7 +9,14 @@ from cijie.webapp import i18n
 
 ROOT = Path(__file__).parents[2]
 # The place of the template among each function's arguments.
-TEMPLATE_ARGUMENT = {"t": 0, "mark": 0, "tn": 1, "CijieError": 0, "CijieWarning": 0}
+TEMPLATE_ARGUMENT = {
+    "t": 0,
+    "mark": 0,
+    "tn": 1,
+    "CijieError": 0,
+    "CijieWarning": 0,
+    "SignedOutError": 0,
+}
 
 
 @pytest.fixture(scope="module")

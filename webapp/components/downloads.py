@@ -13,6 +13,9 @@ from cijie.core.formats.writing import safe_file_name
 from cijie.core.grid.export import GridOutput, export_grid
 from cijie.core.text.segmentation import Segmentation
 from cijie.webapp.i18n import mark, t
+from cijie.webapp.server import hosting
+from cijie.webapp.state import workspace
+from cijie.workbench.workspace import Permission
 
 OUTPUT_LABELS = {
     Output.TEXT: mark("SIGHAN text"),
@@ -46,14 +49,19 @@ def download_button(
     label: str, data: bytes | Callable[[], bytes], *, stem: str, suffix: str, key: str
 ) -> None:
     """`stem` may be a user's text. A callable runs on the click, outside the page's thread."""
-    suffix = suffix.removeprefix(".")
+    suffix, visitor = suffix.removeprefix("."), workspace()
+
+    def make() -> bytes:
+        visitor.require(Permission.ENTRIES)
+        return data() if callable(data) else data
+
     st.download_button(
         label,
-        data,
+        make,
         file_name=f"{safe_file_name(stem)}.{suffix}",
         mime=_MEDIA_TYPES.get(suffix, "application/octet-stream"),
         key=key,
-        on_click="ignore",
+        on_click="rerun" if hosting.current().needs_sign_in else "ignore",
         icon=":material/download:",
     )
 

@@ -8,7 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 from cijie.core.comparison.analysis import estimate_seconds
 from cijie.core.criteria import ALL
 from cijie.core.engine import Engine
-from cijie.webapp import jobs
+from cijie.webapp.address import choose
+from cijie.webapp.components.job_progress import duration
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import is_slow, model_choices
@@ -18,11 +19,9 @@ _SHORT_TEXT = 200  # and up to which timing a slow one would take as long as the
 _LONG_SECONDS = 60
 
 
-def pick_model(place: DeltaGenerator, key: str) -> str:
-    models = model_choices()
-    if st.session_state.get(key) not in models:
-        st.session_state[key] = models[0]
-    return place.selectbox(t("Model"), models, key=key, persist_state="session", width=130)
+def pick_model(into: DeltaGenerator) -> str:
+    models = {name: name for name in model_choices()}
+    return choose(into.selectbox, t("Model"), models, "model", width=130)
 
 
 def show_estimate(
@@ -47,7 +46,7 @@ def show_estimate(
         t(
             "With {model} this text will take about {time}, as timed on a sample of it just now.",
             model=escape(engine.model.name),
-            time=jobs.duration(seconds),
+            time=duration(seconds),
         )
     )
 

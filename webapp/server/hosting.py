@@ -1,4 +1,4 @@
-"""What holds for a whole server: who must sign in, and which models it offers."""
+"""What holds for a whole server: who must sign in, its models and its stored work."""
 
 import ipaddress
 import os
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from cijie.core.models.loading import SHIPPED
 from cijie.webapp.server.gate import COOKIE, Gate
 from cijie.webapp.server.offered_models import OfferedModels
+from cijie.workbench.workspace import Storage
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Hosting:
     needs_sign_in: bool
     gate: Gate
     models: OfferedModels
+    storage: Storage
 
     def admits(self, cookies: Mapping[str, str]) -> bool:
         return not self.needs_sign_in or self.gate.admits(cookies.get(COOKIE, ""))
@@ -28,7 +30,7 @@ def configure(host: str, models: Sequence[str] = SHIPPED, *, sign_in: bool = Fal
     global _current
     needs_sign_in = sign_in or not is_loopback(host)
     passphrase = os.environ.get("CIJIE_PASSPHRASE", "") if needs_sign_in else ""
-    _current = Hosting(needs_sign_in, Gate(passphrase), OfferedModels(models))
+    _current = Hosting(needs_sign_in, Gate(passphrase), OfferedModels(models), Storage())
     return _current
 
 

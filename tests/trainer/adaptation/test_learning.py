@@ -19,11 +19,9 @@ from cijie.core.scoring.counts import total
 from cijie.core.text.alignment import from_words
 from cijie.core.text.cuts import with_cuts
 from cijie.trainer.adaptation.learning import adapt, closest_row, learn, score
+from cijie.workbench import criteria
 from cijie.workbench.criteria import (
-    delete_criterion,
     folder_for,
-    stored_criteria,
-    with_own_criteria,
 )
 
 # No corpus keeps 的 on its noun, so only learning can get these right.
@@ -99,19 +97,19 @@ def test_it_is_the_same_row_beside_a_model_that_is_not_its_base(learned, lstm):
     assert Engine(beside).batch(TEXTS) == Engine(model).batch(TEXTS)
 
 
-def test_stored_criteria_are_rows_and_a_damaged_one_is_set_aside(learned, lstm):
-    assert with_own_criteria(lstm) is lstm
+def test_stored_criteria_are_rows_and_a_damaged_one_is_set_aside(learned, lstm, home_workspace):
+    assert criteria.added_to(home_workspace, lstm) is lstm
     shutil.copytree(learned[0], folder_for("我的"))
     damaged = shutil.copytree(learned[0], folder_for("other"))
     (damaged / "weights.npz").write_bytes(b"")
-    model = with_own_criteria(lstm)
+    model = criteria.added_to(home_workspace, lstm)
     assert set(model.criteria) - set(lstm.criteria) == {"我的"}
     assert model.manifest.checksum != lstm.manifest.checksum
-    (stored,), errors = stored_criteria()
+    (stored,), errors = criteria.listed(home_workspace)
     assert stored.report == learned[1]
     assert "weights.npz is missing or damaged" in str(errors[damaged])
-    delete_criterion(stored.folder)
-    assert with_own_criteria(lstm) is lstm
+    criteria.delete(home_workspace, stored.folder, stored.checksum)
+    assert criteria.added_to(home_workspace, lstm) is lstm
 
 
 def test_a_newer_folder_is_refused(learned, tmp_path):

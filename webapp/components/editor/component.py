@@ -10,15 +10,16 @@ import streamlit as st
 from cijie.core.annotation.work import LONGEST_NOTE, Edit, SentenceStatus
 from cijie.core.criteria import UNC
 from cijie.core.errors import CijieError
-from cijie.db.annotations import AnnotationStore
-from cijie.db.projects import Annotator, Project
+from cijie.webapp.address import go, place, publish
 from cijie.webapp.components.editor import content
 from cijie.webapp.components.grid.drawing import with_drawing
 from cijie.webapp.i18n import error_text
-from cijie.webapp.state import active_model_name, database, engine
+from cijie.webapp.notices import show_errors
+from cijie.webapp.state import active_model_name, engine, workspace
+from cijie.workbench import annotations
+from cijie.workbench.projects import Annotator, Project
 
 _HERE = Path(__file__).parent
-_ASKED_SENTENCE = "sentence"  # in the URL, from 1
 _BEHIND, _AHEAD = 3, 12  # sentences sent unasked, so that Enter never waits
 
 _EDITOR = st.components.v2.component(
@@ -42,8 +43,8 @@ class _Receipt:
 
 
 @st.fragment
+@show_errors()
 def show_editor(project: Project, annotator: Annotator) -> None:
-    store = AnnotationStore(database())
     scope = f"{project.token}-{annotator.id}"
     key, receipt_key = f"editor-{scope}", f"receipt-{scope}"
     receipt: _Receipt = st.session_state.get(receipt_key, _Receipt())
@@ -51,17 +52,17 @@ def show_editor(project: Project, annotator: Annotator) -> None:
     def take_message() -> None:
         # A late message finds the editor gone. The browser keeps its edits and sends them again.
         if message := st.session_state.get(key, {}).get("message"):
-            if _ASKED_SENTENCE in st.query_params:
-                del st.query_params[_ASKED_SENTENCE]  # the editor has taken over
-            st.session_state[receipt_key] = _save(store, annotator, message, receipt.number + 1)
+            go(sentence=None)  # the editor has taken over
+            publish()
+            st.session_state[receipt_key] = _save(annotator, message, receipt.number + 1)
 
-    statuses = store.statuses(project, annotator)
+    statuses = annotations.statuses(workspace(), annotator)
     asked = _asked_position(project.size)
     unfinished = (n for n, status in enumerate(statuses) if not status.is_finished)
     position = next(n for n in chain([asked, receipt.position], unfinished, [0]) if n is not None)
     edited = (edit.position for edit in receipt.confirmed + receipt.refused)
     around = range(position - _BEHIND, position + _AHEAD + 1)
-    sentences = store.at(annotator, {*around, *edited, *receipt.hints})
+    sentences = annotations.at(workspace(), annotator, {*around, *edited, *receipt.hints})
     current = engine()
     doubting = annotator.started_from if annotator.started_from in current.model.criteria else UNC
     digits = {status: str(digit) for digit, status in enumerate(SentenceStatus)}
@@ -87,9 +88,7 @@ def show_editor(project: Project, annotator: Annotator) -> None:
     _EDITOR(key=key, data=data, on_message_change=take_message)
 
 
-def _save(
-    store: AnnotationStore, annotator: Annotator, message: dict[str, Any], number: int
-) -> _Receipt:
+def _save(annotator: Annotator, message: dict[str, Any], number: int) -> _Receipt:
     edits = [
         Edit(
             edit["position"],
@@ -102,7 +101,7 @@ def _save(
         for edit in message["edits"]
     ]
     try:
-        refused = store.save(annotator, edits) if edits else []
+        refused = annotations.save(workspace(), annotator, edits) if edits else []
     except CijieError as error:
         return _Receipt(number, message["position"], error=error_text(error))
     confirmed = [edit for edit in edits if edit not in refused]
@@ -110,5 +109,5 @@ def _save(
 
 
 def _asked_position(size: int) -> int | None:
-    asked = st.query_params.get(_ASKED_SENTENCE, "")
+    asked = place().get("sentence", "")  # counted from 1
     return min(max(int(asked), 1), size) - 1 if asked.isdecimal() and len(asked) < 10 else None

@@ -1,22 +1,25 @@
-"""The queue of disputed spans. A ruling is stored beside the annotators' work, never in it."""
+"""The queue of disputed spans."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from cijie.core.annotation.adjudication import Dispute, adjudicate
+from cijie.core.annotation.adjudication import Dispute
 from cijie.core.annotation.work import SentenceStatus
 from cijie.core.text.cuts import Cuts
-from cijie.db.annotations import AnnotationStore
-from cijie.db.projects import Annotator, Project
+from cijie.webapp.address import go
 from cijie.webapp.components.downloads import table_downloads
 from cijie.webapp.components.editor.recut import show_dispute
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import database
+from cijie.webapp.notices import noticing_errors
+from cijie.webapp.state import workspace
+from cijie.webapp.views.annotate.gold import ADJUDICATED
 from cijie.webapp.views.annotate.labels import parted
-from cijie.webapp.views.annotate.place import noticing_errors
+from cijie.workbench import gold
+from cijie.workbench.projects import Annotator, Project
 
 _SKIPPED = "annotate-skipped"
 
@@ -25,16 +28,10 @@ def render(project: Project, annotator: Annotator | None) -> None:
     if len(project.annotators) < 2:
         st.info(t("With one annotator there is nothing to adjudicate: her work is the gold."))
         return
-    store = AnnotationStore(database())
-    rulings = store.rulings(project.id)
-    result = adjudicate(store.work(project.id), rulings)
-    # A third annotator stays blind to the sentences that she has yet to do.
-    visible = [d for d in result.disputes if annotator is None or annotator.name in d.versions]
+    found = gold.disputes(workspace(), project, annotator)
     skipped: list[str] = st.session_state.setdefault(_SKIPPED, [])
     turns = {key: turn for turn, key in enumerate(skipped)}
-    queue = sorted((d for d in visible if d.key not in rulings), key=lambda d: turns.get(d.key, -1))
-    by_key = {dispute.key: dispute for dispute in visible}
-    ruled = [by_key[key] for key in reversed(rulings) if key in by_key]
+    queue, ruled = sorted(found.open, key=lambda d: turns.get(d.key, -1)), found.ruled
 
     st.caption(
         t(
@@ -42,29 +39,36 @@ def render(project: Project, annotator: Annotator | None) -> None:
             "Waiting for a second annotator: {waiting}",
             open=len(queue),
             ruled=len(ruled),
-            gold=len(result.gold),
-            waiting=result.waiting,
+            gold=found.gold_sentences,
+            waiting=found.waiting,
         )
     )
     if queue:
-        _dispute(store, project, queue[0])
+        _dispute(project, queue[0])
     elif ruled:
         st.success(t("Every dispute is ruled on. The result is under Gold and files."))
+        go(gold=ADJUDICATED)
     else:
         st.info(t("No dispute so far. They arise in sentences that two annotators have finished."))
     with st.container(horizontal=True):
         if len(queue) > 1:
             st.button(t("Later"), on_click=skipped.append, args=(queue[0].key,))
         if ruled:
-            st.button(t("Undo the last ruling"), on_click=store.reopen, args=(project.id, ruled[0]))
+            undo = partial(_reopen, project, *ruled[0])
+            st.button(t("Undo the last ruling"), key=f"reopen-{ruled[0][0].key}", on_click=undo)
     if ruled:
-        _rulings(store, project, ruled, rulings)
+        _rulings(project, ruled)
 
 
-def _dispute(store: AnnotationStore, project: Project, dispute: Dispute) -> None:
+@noticing_errors()
+def _reopen(project: Project, dispute: Dispute, ruling: Cuts) -> None:
+    gold.reopen(workspace(), project, dispute, ruling)
+
+
+def _dispute(project: Project, dispute: Dispute) -> None:
     def rule(cuts: Sequence[int]) -> None:
         with noticing_errors():
-            store.rule(project.id, dispute, cuts)
+            gold.rule(workspace(), project, dispute, cuts)
 
     start, end = dispute.span
     before, disputed, after = dispute.text[:start], dispute.text[start:end], dispute.text[end:]
@@ -82,19 +86,17 @@ def _dispute(store: AnnotationStore, project: Project, dispute: Dispute) -> None
     show_dispute(dispute, key=f"dispute-{project.token}", on_ruling=rule)
 
 
-def _rulings(
-    store: AnnotationStore, project: Project, ruled: Sequence[Dispute], rulings: Mapping[str, Cuts]
-) -> None:
+def _rulings(project: Project, ruled: Sequence[tuple[Dispute, Cuts]]) -> None:
     rows = [
         (
             dispute.line,
-            parted(dispute.words(rulings[dispute.key])),
+            parted(dispute.words(ruling)),
             "; ".join(
                 f"{', '.join(names)}: {parted(dispute.words(cuts))}"
                 for cuts, names in dispute.readings.items()
             ),
         )
-        for dispute in ruled
+        for dispute, ruling in ruled
     ]
     table = pd.DataFrame(rows, columns=[t("Line"), t("Ruling"), t("Originals")])
     st.subheader(tn("{count} ruling", "{count} rulings", len(ruled)), anchor=False)
@@ -103,10 +105,9 @@ def _rulings(
         hide_index=True,
         on_select="rerun",
         selection_mode="single-row",
-        key=f"rulings-{project.token}-{len(ruled)}-{ruled[0].key}",
+        key=f"rulings-{project.token}-{len(ruled)}-{ruled[0][0].key}",
         alt=t("Rulings, the latest first"),
     ).selection.rows
-    if st.button(t("Reopen the selected ruling"), disabled=not chosen):
-        store.reopen(project.id, ruled[chosen[0]])
-        st.rerun()
+    selected = (project, *ruled[chosen[0]]) if chosen else None
+    st.button(t("Reopen the selected ruling"), on_click=_reopen, args=selected, disabled=not chosen)
     table_downloads(table, stem="rulings", key="annotate-rulings")

@@ -1,4 +1,4 @@
-"""How far the project's annotators agree. It shows figures only, so it keeps them blind."""
+"""How far the project's annotators agree."""
 
 from collections import Counter
 
@@ -6,22 +6,20 @@ import pandas as pd
 import streamlit as st
 
 from cijie.core.annotation.planning import shared_starts
-from cijie.core.annotation.work import Annotation, SentenceStatus, finished
-from cijie.core.scoring.agreement import agreement
-from cijie.db.annotations import AnnotationStore
-from cijie.db.projects import Annotator, Project
+from cijie.core.annotation.work import SentenceStatus
 from cijie.webapp.components.downloads import table_downloads
 from cijie.webapp.components.editor.content import STATUS_LABELS
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import database
+from cijie.webapp.state import workspace
 from cijie.webapp.views.annotate.labels import start_label
+from cijie.workbench import annotations, gold
+from cijie.workbench.projects import Annotator, Project
 
 
 def render(project: Project, _annotator: Annotator | None) -> None:
-    work = AnnotationStore(database()).work(project.id)
-    result = agreement({name: finished(annotations) for name, annotations in work.items()})
-    if len(work) < 2:
+    result = gold.agreement_in(workspace(), project)
+    if len(project.annotators) < 2:
         st.info(
             t("Agreement needs a second annotator. Add one under Settings, or import her file.")
         )
@@ -54,7 +52,7 @@ def render(project: Project, _annotator: Annotator | None) -> None:
         st.dataframe(pairs, hide_index=True, column_config=figures, alt=t("Agreement by pair"))
         table_downloads(pairs, stem="agreement", key="annotate-agreement")
     st.subheader(t("Progress"), anchor=False)
-    st.dataframe(_progress(project, work), hide_index=True, alt=t("Progress"))
+    st.dataframe(_progress(project), hide_index=True, alt=t("Progress"))
 
 
 def _warn_of_shared_starts(project: Project) -> None:
@@ -70,11 +68,10 @@ def _warn_of_shared_starts(project: Project) -> None:
         )
 
 
-def _progress(project: Project, work: dict[str, list[Annotation]]) -> pd.DataFrame:
+def _progress(project: Project) -> pd.DataFrame:
     rows = []
     for person in project.annotators:
-        counts = Counter(item.status for item in work.get(person.name, ()))
-        counts[SentenceStatus.UNSEEN] += project.size - counts.total()
+        counts = Counter(annotations.statuses(workspace(), person))
         rows.append(
             (
                 person.name,

@@ -1,41 +1,44 @@
 """Strings that an annotator has cut in two ways, and her corrections that recur."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from cijie.core.annotation.consistency import (
     Inconsistency,
-    apply_reading,
     find_inconsistencies,
     repeated_corrections,
 )
 from cijie.core.annotation.work import Annotation
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.text.cuts import Cuts
-from cijie.db.annotations import AnnotationStore
-from cijie.db.projects import Annotator, Project
-from cijie.webapp.dictionaries import KIND_LABELS, active_dictionaries, add_entry
+from cijie.webapp.address import go
+from cijie.webapp.components.prompts import confirm
+from cijie.webapp.dictionaries import KIND_LABELS, entry_adder, way_back
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import database
+from cijie.webapp.notices import noticing_errors, notify
+from cijie.webapp.state import workspace
 from cijie.webapp.views.annotate.labels import context, parted
-from cijie.webapp.views.annotate.place import go, noticing_errors, notify
+from cijie.workbench import annotations, dictionaries
+from cijie.workbench.dictionaries import Change
+from cijie.workbench.projects import Annotator, Project
 
 _MOST_OFFERED = 20
 
 
-def render(project: Project, annotator: Annotator) -> None:
-    saved = AnnotationStore(database()).saved(annotator)
+def render(_project: Project, annotator: Annotator) -> None:
+    saved = annotations.saved(workspace(), annotator)
     st.subheader(t("The same string, cut in two ways"), anchor=False)
-    _undo_button(project, annotator)
     found = {item.string: item for item in find_inconsistencies(saved.values())}
     if found:
         titles = {string: _title(item) for string, item in found.items()}
         label = tn("{count} string", "{count} strings", len(found))
         chosen = st.selectbox(label, found, format_func=titles.__getitem__)
-        _inconsistency(project, annotator, found[chosen], saved)
+        _inconsistency(annotator, found[chosen], saved)
     else:
         st.info(t("No string is cut in two ways in the sentences that you have finished."))
     st.subheader(t("Repeated corrections"), anchor=False)
@@ -48,9 +51,7 @@ def _title(item: Inconsistency) -> str:
     )
 
 
-def _inconsistency(
-    project: Project, annotator: Annotator, item: Inconsistency, saved: dict[int, Annotation]
-) -> None:
+def _inconsistency(annotator: Annotator, item: Inconsistency, saved: dict[int, Annotation]) -> None:
     positions = {annotation.line: position for position, annotation in saved.items()}
     rows = []
     for cuts, places in item.readings.items():
@@ -79,56 +80,33 @@ def _inconsistency(
         for cuts in item.readings:
             words = escape(parted(item.words(cuts)))
             if st.button(t("Apply {words} to all", words=words), key=f"{key}-{cuts}"):
-                st.dialog(t("Apply to all?"))(_confirm)(project, annotator, item, cuts)
-
-
-def _confirm(project: Project, annotator: Annotator, item: Inconsistency, reading: Cuts) -> None:
-    others = item.others(reading)
-    st.write(
-        tn(
-            "{count} occurrence will be recut as {words}.",
-            "{count} occurrences will be recut as {words}.",
-            len(others),
-            words=escape(parted(item.words(reading))),
-        )
-    )
-    with st.container(horizontal=True):
-        if st.button(t("Recut them"), type="primary"):
-            with noticing_errors():
-                changed = apply_reading(reading, others)
-                revised = AnnotationStore(database()).revise(annotator, changed)
-                before = {place.annotation.line: place.annotation for place in others}
-                undoing = [replace(before[new.line], revision=new.revision) for new in revised]
-                st.session_state[_undo_key(project, annotator)] = undoing
-                notify(
-                    tn("{count} sentence was recut.", "{count} sentences were recut.", len(changed))
+                consequence = tn(
+                    "{count} occurrence will be recut as {words}.",
+                    "{count} occurrences will be recut as {words}.",
+                    len(item.others(cuts)),
+                    words=words,
                 )
-            st.rerun()
-        if st.button(t("Cancel")):
-            st.rerun()
+                recut = partial(_recut, annotator, item, cuts)
+                confirm(t("Apply to all?"), consequence, t("Recut them"), recut)
 
 
-def _undo_key(project: Project, annotator: Annotator) -> str:
-    return f"annotate-undo-{project.token}-{annotator.id}"
+def _recut(annotator: Annotator, item: Inconsistency, reading: Cuts) -> None:
+    undoing = annotations.recut(workspace(), annotator, item, reading)
 
-
-def _undo_button(project: Project, annotator: Annotator) -> None:
-    key = _undo_key(project, annotator)
-
+    @noticing_errors()
     def undo() -> None:
-        with noticing_errors():
-            AnnotationStore(database()).revise(annotator, st.session_state.pop(key, []))
+        annotations.revise(workspace(), annotator, undoing)
 
-    if key in st.session_state:
-        st.button(t("Undo the last recut"), on_click=undo)
+    done = tn("{count} sentence was recut.", "{count} sentences were recut.", len(undoing))
+    notify(done, (t("Undo the last recut"), undo))
 
 
-def _corrections(annotations: list[Annotation]) -> None:
-    dictionaries = active_dictionaries()
+def _corrections(saved: list[Annotation]) -> None:
+    in_use, add = dictionaries.in_memory(workspace()), entry_adder()
     corrections = [
         correction
-        for correction in repeated_corrections(annotations)
-        if not any(correction.entry.surface in dictionary for dictionary in dictionaries)
+        for correction in repeated_corrections(saved)
+        if not any(correction.entry.surface in dictionary for dictionary in in_use)
     ]
     if not corrections:
         st.info(t("A correction that you make twice is offered here as a dictionary entry."))
@@ -142,10 +120,13 @@ def _corrections(annotations: list[Annotation]) -> None:
             st.caption(t("{count} times", count=times), width=90)
             for kind in [Kind.SPLIT] if entry.kind is Kind.SPLIT else [Kind.SUGGEST, Kind.FORCE]:
                 key, wanted = f"offer-{kind}-{entry.text}", replace(entry, kind=kind)
-                st.button(t(KIND_LABELS[kind]), key=key, on_click=_add, args=(wanted,))
+                st.button(t(KIND_LABELS[kind]), key=key, on_click=_add, args=(add, wanted))
 
 
-def _add(entry: Entry) -> None:
-    with noticing_errors():
-        add_entry(entry)
-        notify(t("{entry} is now in your dictionary.", entry=entry.text))
+@noticing_errors()
+def _add(add: Callable[[Entry], Change | None], entry: Entry) -> None:
+    change = add(entry)
+    notify(
+        t("{entry} is now in your dictionary.", entry=entry.text),
+        way_back(change) if change else None,
+    )

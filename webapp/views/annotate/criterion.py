@@ -7,15 +7,17 @@ import streamlit as st
 
 from cijie.core.criteria import label
 from cijie.core.models.own.criterion import LONGEST_NAME
-from cijie.db.projects import Annotator, Project
-from cijie.trainer.adaptation.learning import adapt, check_gold
-from cijie.webapp import jobs
+from cijie.trainer.adaptation.learning import check_gold
+from cijie.webapp.components.job_progress import watch_job
+from cijie.webapp.components.prompts import confirm
 from cijie.webapp.i18n import error_text, t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import compare_link, show_errors
-from cijie.webapp.views.annotate.gold import Gold, choose_gold
-from cijie.webapp.views.annotate.settings import confirm_deletion
-from cijie.workbench.criteria import StoredCriterion, delete_criterion, folder_for, stored_criteria
+from cijie.webapp.notices import noticing_errors, show_errors
+from cijie.webapp.state import compare_link, workspace
+from cijie.webapp.views.annotate.gold import choose_gold
+from cijie.workbench import criteria
+from cijie.workbench.gold import Gold
+from cijie.workbench.projects import Annotator, Project
 
 
 def render(project: Project, annotator: Annotator | None) -> None:
@@ -29,22 +31,22 @@ def render(project: Project, annotator: Annotator | None) -> None:
     gold = choose_gold(project, annotator)
     with show_errors():
         _learning(project, gold)
-    working, damaged = stored_criteria()
+    working, damaged = criteria.listed(workspace())
     for stored in working:
         with st.container(border=True):
             _describe(stored, gold)
     for folder, error in damaged.items():
         st.error(escape(error_text(error)))
-        remove = partial(delete_criterion, folder)
+        remove = noticing_errors()(partial(criteria.delete, workspace(), folder))
         st.button(t("Delete"), key=f"delete-criterion-{folder.name}", on_click=remove)
 
 
 def _learning(project: Project, gold: Gold) -> None:
     key = ("own criterion", project.token, gold.annotator)
-    job, sentences = jobs.find(key), gold.sentences
+    job, sentences = workspace().find_job(key), gold.sentences
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(t("Its name"), "MINE", max_chars=LONGEST_NAME, width=240).strip()
-        folder = folder_for(name)
+        folder = criteria.folder_for(name)
         wanted = st.button(
             tn("Learn from {count:,} sentence", "Learn from {count:,} sentences", len(sentences)),
             type="primary",
@@ -52,14 +54,16 @@ def _learning(project: Project, gold: Gold) -> None:
         )
     if wanted:
         check_gold(sentences)
-        job = jobs.start(key, partial(adapt, sentences, name, folder))
+        job = workspace().start_job(
+            key, lambda granted, report: criteria.learn(granted, sentences, name, report)
+        )
     elif folder.exists() and not (job and job.is_active):
         st.caption(t("Learning again under this name replaces {name}.", name=escape(name)))
     if job:
-        jobs.watch(job, t("Learning"))
+        watch_job(job, t("Learning"))
 
 
-def _describe(stored: StoredCriterion, gold: Gold) -> None:
+def _describe(stored: criteria.StoredCriterion, gold: Gold) -> None:
     report, name = stored.report, stored.criterion.name
     best = label(report.best_built_in)
     st.markdown(f"**{escape(name)}**")
@@ -91,7 +95,8 @@ def _describe(stored: StoredCriterion, gold: Gold) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(t("Delete"), key=f"delete-criterion-{stored.folder.name}"):
             warning = t("The criterion {name} will be deleted. Its gold stays.", name=escape(name))
-            confirm_deletion(warning, partial(delete_criterion, stored.folder))
+            delete = partial(criteria.delete, workspace(), stored.folder, stored.checksum)
+            confirm(t("Delete for good?"), warning, t("Delete"), delete)
         if gold.sentences:
             link = compare_link(gold.sentences[0].text, reference=name)
             st.markdown(f"[{t('See it beside the other criteria')}]({link})")

@@ -1,25 +1,24 @@
 """The gold in every output format, and the files by which annotators work apart."""
 
-from collections.abc import Iterator
 from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from cijie.core.annotation.exchange import read_exchange, write_exchange
-from cijie.core.annotation.work import LONGEST_NAME, clean_name
-from cijie.core.engine import Rows
 from cijie.core.formats.provenance import Provenance
-from cijie.core.formats.records import Record
 from cijie.core.formats.writing import Output, export
-from cijie.db.annotations import AnnotationStore
-from cijie.db.projects import Annotator, Project
+from cijie.core.names import LONGEST_NAME, clean_name
+from cijie.core.pipeline import cut_records
+from cijie.core.rows import GivenRow
 from cijie.webapp.components.downloads import OUTPUT_LABELS, download_button
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import database, show_errors
+from cijie.webapp.notices import notify, show_errors
+from cijie.webapp.state import workspace
 from cijie.webapp.views.annotate.gold import choose_gold
-from cijie.webapp.views.annotate.place import notify
+from cijie.workbench import exchanges
+from cijie.workbench.projects import Annotator, Project
 
 _ROW = "gold"
 _IMPORTS = "annotate-imports"
@@ -51,10 +50,6 @@ def _gold(project: Project, annotator: Annotator | None) -> None:
         )
         return
 
-    def results() -> Iterator[tuple[Record, Rows]]:
-        for line, sentence in gold.by_line.items():
-            yield Record(sentence.text, project.origin.source, line), {_ROW: sentence}
-
     st.write(
         tn(
             "{count:,} gold sentence of {total:,}.",
@@ -67,7 +62,10 @@ def _gold(project: Project, annotator: Annotator | None) -> None:
     provenance = Provenance(f"none; annotated by {makers}")
 
     def make(output: Output) -> bytes:
-        return export(output, results(), provenance)
+        source = GivenRow(_ROW, gold.sentences)
+        return export(
+            output, cut_records(gold.records(project.origin.source), [source]), provenance
+        )
 
     stem = f"{project.name}-{gold.annotator or _ROW}"
     with st.container(horizontal=True):
@@ -83,10 +81,10 @@ def _gold(project: Project, annotator: Annotator | None) -> None:
 
 
 def _download(project: Project, annotator: Annotator | None, label: str) -> None:
-    store = AnnotationStore(database())
+    exported = partial(exchanges.export, workspace(), project, annotator)
     download_button(
         label,
-        lambda: write_exchange(store.export(project, annotator)),
+        lambda: write_exchange(exported()),
         stem=f"{project.name}-{annotator.name if annotator else 'task'}",
         suffix="annotations.jsonl",
         key=f"annotate-exchange-{annotator is None}",
@@ -103,21 +101,22 @@ def _import(project: Project) -> None:
         st.info(t("This file is a task and holds no work. Open it under New project."))
         return
     name = clean_name(st.text_input(t("Import as"), exchange.annotator, max_chars=LONGEST_NAME))
-    store = AnnotationStore(database())
-    report = store.receive(project.id, exchange, name, dry_run=True)
+    found = exchanges.preview(workspace(), project, exchange, name)
     st.write(
         t(
             "New: {added} · Already here: {same} · Saved differently here: {different} · "
             "Not in this project: {foreign}",
-            **vars(report),
+            added=len(found.added),
+            same=found.same,
+            different=len(found.different),
+            foreign=found.foreign,
         )
     )
-    overwrite = report.different > 0 and st.checkbox(
+    overwrite = bool(found.different) and st.checkbox(
         t("Replace what {name} has saved here with the file's version", name=escape(name))
     )
-    if st.button(t("Import"), type="primary", disabled=not (report.added or overwrite)):
-        report = store.receive(project.id, exchange, name, overwrite=overwrite)
-        count = report.added + report.different * overwrite
+    if st.button(t("Import"), type="primary", disabled=not (found.added or overwrite)):
+        count = exchanges.receive(workspace(), project, exchange, name, overwrite)
         notify(
             tn(
                 "Imported {count} sentence as the work of {name}.",

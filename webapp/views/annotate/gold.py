@@ -1,45 +1,31 @@
 """The choice between one's own gold and the adjudicated one."""
 
-from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
-from cijie.core.text.segmentation import Segmentation
-from cijie.db.annotations import AnnotationStore
-from cijie.db.projects import Annotator, Project
-from cijie.webapp.i18n import t
-from cijie.webapp.state import database
+from cijie.webapp.address import choose
+from cijie.webapp.i18n import t, tn
+from cijie.webapp.state import workspace
+from cijie.workbench import gold
+from cijie.workbench.projects import Annotator, Project
+
+ADJUDICATED = "adjudicated"
 
 
-@dataclass(frozen=True)
-class Gold:
-    annotator: str | None  # None where it is the project's
-    makers: tuple[Annotator, ...]
-    by_line: dict[int, Segmentation]
-
-    @property
-    def sentences(self) -> list[Segmentation]:
-        return list(self.by_line.values())
-
-    @property
-    def fingerprint(self) -> int:
-        return hash(tuple(self.by_line.values()))
-
-
-def choose_gold(project: Project, annotator: Annotator | None) -> Gold:
-    """Never another annotator's, since they work blind."""
-    name, makers = None, project.annotators
-    if annotator and len(makers) > 1:
-        choices = {"own": t("My own cuts"), "adjudicated": t("The adjudicated gold")}
-        chosen = st.radio(
-            t("Gold"),
-            choices,
-            format_func=choices.__getitem__,
-            horizontal=True,
-            label_visibility="collapsed",
-            key="annotate-gold",
-            persist_state="session",
+def choose_gold(project: Project, annotator: Annotator | None) -> gold.Gold:
+    if annotator and len(project.annotators) > 1:
+        choices = {"own": t("My own cuts"), ADJUDICATED: t("The adjudicated gold")}
+        radio = partial(st.radio, horizontal=True, label_visibility="collapsed")
+        if choose(radio, t("Gold"), choices, "gold") == "own":
+            return gold.own(workspace(), annotator)
+    found = gold.adjudicated(workspace(), project, annotator)
+    if found.withheld:
+        st.caption(
+            tn(
+                "{count:,} more gold sentence is hidden until you have finished it yourself.",
+                "{count:,} more gold sentences are hidden until you have finished them yourself.",
+                found.withheld,
+            )
         )
-        if chosen == "own":
-            name, makers = annotator.name, (annotator,)
-    return Gold(name, makers, AnnotationStore(database()).gold_by_line(project.id, name))
+    return found

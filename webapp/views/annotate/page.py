@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from cijie.db.projects import Annotator, Project, ProjectStore
+from cijie.webapp.address import go, pick_stored, place, show_sections
 from cijie.webapp.components.editor.component import show_editor
-from cijie.webapp.i18n import language, mark, t, tn
+from cijie.webapp.i18n import mark, t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import database, show_errors
+from cijie.webapp.notices import show_notice
+from cijie.webapp.state import workspace
 from cijie.webapp.views.annotate import (
     adjudication,
     agreement,
@@ -20,7 +21,8 @@ from cijie.webapp.views.annotate import (
     standard,
 )
 from cijie.webapp.views.annotate.labels import order_label, start_label
-from cijie.webapp.views.annotate.place import go, place, restore_place, show_notice
+from cijie.workbench import projects
+from cijie.workbench.projects import Annotator, Project
 
 Section = Callable[[Project, Annotator | None], None]
 
@@ -49,54 +51,32 @@ SECTIONS: dict[str, tuple[str, Section]] = {
 
 def render() -> None:
     st.title(t("Annotate"), anchor=False)
-    restore_place()
-    projects = {str(project.id): project for project in ProjectStore(database()).all()}
-    if not projects or place("section") == "new":
-        new_project.render(can_go_back=bool(projects))
+    known = {str(project.id): project for project in projects.listed(workspace())}
+    if place().get("section") == "new" or not (known or place().get("project")):
+        new_project.render(can_go_back=bool(known))
         return
-    project, annotator = _choose(projects)
-    st.caption(_summary(project))
-    show_notice()
-
-    sections = {t(title): name for name, (title, _) in SECTIONS.items()}
-    key = f"annotate-section-{language()}"
-    st.session_state[key] = t(SECTIONS.get(place("section"), SECTIONS["edit"])[0])
-    tabs = st.tabs(
-        list(sections), key=key, on_change=lambda: go(section=sections[st.session_state[key]])
-    )
-    for tab, (_, section) in zip(tabs, SECTIONS.values(), strict=True):
-        if tab.open:
-            with tab, show_errors():
-                section(project, annotator)
-
-
-def _choose(projects: dict[str, Project]) -> tuple[Project, Annotator | None]:
-    if place("project") not in projects:
-        go(project=next(iter(projects)), annotator="", sentence="")
-    project = projects[place("project")]
-    names = [person.name for person in project.annotators]
-    annotator = project.annotator(names[0] if len(names) == 1 else place("annotator"))
-    state = st.session_state
-    state["annotate-project"] = str(project.id)
-    state["annotate-annotator"] = annotator and annotator.name
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
-            t("Project"),
-            projects,
-            format_func=lambda project_id: projects[project_id].name,
-            key="annotate-project",
-            on_change=lambda: go(project=state["annotate-project"], annotator="", sentence=""),
-        )
-        st.selectbox(
-            t("Working as"),
-            names,
-            index=None,
-            placeholder=t("Choose your name"),
-            key="annotate-annotator",
-            on_change=lambda: go(annotator=state["annotate-annotator"] or "", sentence=""),
-        )
-        st.button(t("New project"), on_click=lambda: go(section="new"))
-    return project, annotator
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    titles = {number: project.name for number, project in known.items()}
+    chosen = pick_stored(row, t("Project"), titles, "project", resets=("annotator", "sentence"))
+    project, annotator = known.get(chosen or ""), None
+    with st.container():
+        if project:
+            names = {person.name: person.name for person in project.annotators}
+            name = pick_stored(
+                row,
+                t("Working as"),
+                names,
+                "annotator",
+                or_nobody=True,
+                resets=["sentence"],
+                placeholder=t("Choose your name"),
+            )
+            annotator = project.annotator(name)
+            st.caption(_summary(project))
+        show_notice()
+    row.button(t("New project"), on_click=lambda: go(section="new"))
+    if project:
+        show_sections(SECTIONS, project, annotator)
 
 
 def _summary(project: Project) -> str:

@@ -3,23 +3,24 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
 from cijie.core.annotation.planning import IMPORTED_CUTS, NO_CUTS
 from cijie.core.criteria import label
 from cijie.core.scoring.ranking import FEWEST_SENTENCES, Standing, rank_criteria
-from cijie.db.projects import Annotator, Project
-from cijie.webapp import jobs
-from cijie.webapp.charts import ACCENT, MUTED, show_chart
+from cijie.webapp.charts import interval_plot, show_chart
+from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.model_choice import pick_model, show_estimate
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import engine, is_slow
-from cijie.webapp.views.annotate.gold import Gold, choose_gold
+from cijie.webapp.state import engine, is_slow, workspace
+from cijie.webapp.views.annotate.gold import choose_gold
+from cijie.workbench.gold import Gold
+from cijie.workbench.jobs import JobState
+from cijie.workbench.projects import Annotator, Project
 
-_STOPPED = (jobs.State.CANCELLED, jobs.State.FAILED)
+_STOPPED = (JobState.CANCELLED, JobState.FAILED)
 
 
 def render(project: Project, annotator: Annotator | None) -> None:
@@ -36,20 +37,23 @@ def render(project: Project, annotator: Annotator | None) -> None:
         )
         return
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    model = pick_model(row, "annotate-standard-model")
+    model = pick_model(row)
     current = engine(with_dictionaries=False, model=model)
-    key = ("standard", gold.fingerprint, current.model.manifest.checksum)
-    job = jobs.find(key)
+    identity = hash(tuple(sentences))
+    key = ("standard", identity, current.version)
+    job = workspace().find_job(key)
     is_wanted = job is None and not is_slow(current.model)
     if not is_wanted and (job is None or job.state in _STOPPED):
         lines = [sentence.text for sentence in sentences]
-        show_estimate(current, gold.fingerprint, lambda: lines, sum(map(len, lines)))
+        show_estimate(current, identity, lambda: lines, sum(map(len, lines)))
         is_wanted = row.button(t("Rank the criteria"), type="primary")
     if is_wanted:
-        job = jobs.start(key, lambda report: rank_criteria(sentences, current, report))
+        job = workspace().start_job(
+            key, lambda _, report: rank_criteria(sentences, current, report)
+        )
         job.wait(1)
         st.rerun()
-    if job and (standings := jobs.watch(job, t("Cutting your sentences under each criterion"))):
+    if job and (standings := watch_job(job, t("Cutting your sentences under each criterion"))):
         _verdict(standings)
         _warn_of_start(gold)
         _chart(standings)
@@ -90,26 +94,12 @@ def _warn_of_start(gold: Gold) -> None:
 def _chart(standings: Sequence[Standing]) -> None:
     sharing = Counter(standing.rank for standing in standings)
     ranks = [f"{s.rank}{'=' * (sharing[s.rank] > 1)}" for s in standings]
-    points = pd.DataFrame(
-        [
-            (f"{rank}  {s.criterion}", s.rank == 1, *(100 * value for value in s.f1))
-            for rank, s in zip(ranks, standings, strict=True)
-        ],
-        columns=["row", "first", "f1", "low", "high"],
-    )
-    colour = alt.when(alt.datum.first).then(alt.value(ACCENT)).otherwise(alt.value(MUTED))
-    base = alt.Chart(points).encode(alt.Y("row:N", title=None, sort=None), color=colour)
-    axis = alt.X("low:Q", title=t("Word F1 (%)"), scale=alt.Scale(zero=False))
-    chart = alt.LayerChart(
-        layer=[
-            base.mark_rule(strokeWidth=2).encode(axis, x2="high:Q"),
-            base.mark_point(filled=True, size=80, opacity=1).encode(x="f1:Q"),
-            base.mark_text(dy=-11, fontSize=12).encode(
-                x="f1:Q", text=alt.Text("f1:Q", format=".1f"), color=alt.value(MUTED)
-            ),
-        ],
-        height=36 * len(standings) + 60,
-    )
+    series = [t("Closest"), t("The others")]
+    points = [
+        (f"{rank}  {s.criterion}", series[s.rank > 1], *(100 * value for value in s.f1))
+        for rank, s in zip(ranks, standings, strict=True)
+    ]
+    chart = interval_plot(points, series, t("Word F1 (%)"))
     table = pd.DataFrame(
         [
             (rank, s.criterion, *(round(100 * value, 2) for value in (*s.f1, *s.behind_best)))

@@ -1,15 +1,17 @@
 """The widgets that change the settings."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from cijie.core.criteria import label
 from cijie.webapp import state
+from cijie.webapp.address import choose, holding
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
 from cijie.webapp.views.compare.gallery import EXAMPLES, Example
-from cijie.webapp.views.compare.settings import TEXT_BOX, Settings, change
+from cijie.webapp.views.compare.settings import Settings, change
 
 _SCRIPTS = {"simplified": "简体", "traditional": "繁體"}
 
@@ -17,8 +19,8 @@ _SCRIPTS = {"simplified": "简体", "traditional": "繁體"}
 def sentence_box(settings: Settings) -> None:
     st.text_input(
         t("Chinese text"),
-        key=_holding(TEXT_BOX, settings.text),
-        on_change=lambda: change(text=st.session_state[TEXT_BOX]),
+        key=holding("compare_text", settings.text),
+        on_change=lambda: change(text=st.session_state["compare_text"]),
         placeholder=t("Type or paste Chinese text, then press Enter"),
         label_visibility="collapsed",
         autocomplete="off",
@@ -44,7 +46,7 @@ def gallery(settings: Settings) -> None:
             _SCRIPTS,
             required=True,
             format_func=_SCRIPTS.__getitem__,
-            key=_holding("compare_script", script),
+            key=holding("compare_script", script),
             on_change=(lambda: show(shown)) if shown else None,
             label_visibility="collapsed",
             size="small",
@@ -52,26 +54,15 @@ def gallery(settings: Settings) -> None:
 
 
 def model_picker() -> None:
-    def choose() -> None:
-        state.choose_model(st.session_state["compare_model"])
-        change()
-
-    st.segmented_control(
-        t("Model"),
-        state.model_choices(),
-        required=True,
-        format_func=escape,
-        key=_holding("compare_model", state.active_model_name()),
-        on_change=choose,
-        label_visibility="collapsed",
-        size="small",
-    )
+    control = partial(st.segmented_control, required=True, label_visibility="collapsed")
+    models = {name: escape(name) for name in state.model_choices()}
+    choose(control, t("Model"), models, "model", state.active_model_name(), size="small")
 
 
 def fold_switch(settings: Settings) -> None:
     st.toggle(
         t("Fold identical rows"),
-        key=_holding("compare_fold", settings.fold),
+        key=holding("compare_fold", settings.fold),
         on_change=lambda: change(fold=st.session_state["compare_fold"]),
     )
 
@@ -79,13 +70,13 @@ def fold_switch(settings: Settings) -> None:
 def against_switch(settings: Settings, other: str) -> None:
     st.toggle(
         t("Against {model}", model=escape(other)),
-        key=_holding("compare_against", settings.against in state.model_choices()),
+        key=holding("compare_against", settings.against in state.model_choices()),
         on_change=lambda: change(against=other if st.session_state["compare_against"] else ""),
     )
 
 
 def criteria_picker(available: Sequence[str], shown: Sequence[str]) -> None:
-    def choose() -> None:
+    def keep() -> None:
         chosen = [name for name in available if name in st.session_state["compare_criteria"]]
         change(criteria=tuple(chosen) if len(chosen) < len(available) else ())
 
@@ -94,8 +85,8 @@ def criteria_picker(available: Sequence[str], shown: Sequence[str]) -> None:
         available,
         selection_mode="multi",
         format_func=lambda name: escape(label(name)),
-        key=_holding("compare_criteria", list(shown) if len(shown) < len(available) else []),
-        on_change=choose,
+        key=holding("compare_criteria", list(shown) if len(shown) < len(available) else []),
+        on_change=keep,
     )
 
 
@@ -104,13 +95,6 @@ def reference_picker(shown: Sequence[str], reference: str) -> None:
         t("Reference row"),
         shown,
         format_func=lambda name: escape(label(name)),
-        key=_holding("compare_reference", reference or None),
+        key=holding("compare_reference", reference or None),
         on_change=lambda: change(reference=st.session_state["compare_reference"] or ""),
     )
-
-
-def _holding(key: str, value: object) -> str:
-    """Give a widget its value, but only if it differs: setting it would undo unsent typing."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return key

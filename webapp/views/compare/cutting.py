@@ -37,8 +37,7 @@ def cut(
 
 def _rows(engine: Engine, text: str, criteria: Sequence[str]) -> Rows:
     recent: dict[Hashable, Rows] = st.session_state.setdefault("compare_recent", {})
-    versions = tuple(dictionary.version for dictionary in engine.dictionaries)
-    key = (text, engine.model.manifest.checksum, tuple(criteria), versions)
+    key = (text, engine.version, tuple(criteria))
     rows = recent.pop(key, {}) or engine.compare(text, criteria)
     recent[key] = rows
     for oldest in list(recent)[:-_REMEMBERED]:

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from cijie.webapp import state
-from cijie.webapp.access import has_access
 from cijie.webapp.i18n import error_text, mark, t
 from cijie.webapp.markdown import escape
 from cijie.webapp.server import hosting
 from cijie.webapp.server.offered_models import Failed, Pending
+from cijie.webapp.state import workspace
 
 _STAGES = {
     "load": mark("Loading {model}. Until then the rows come from {stand_in}."),
@@ -58,6 +58,6 @@ def _failure(name: str, status: Failed, message: str) -> None:
         return
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.warning(message)
-        if has_access():
+        if workspace().may():
             retry = hosting.current().models.retry
             st.button(t("Try again"), key=f"retry_{name}", on_click=retry, args=[name])

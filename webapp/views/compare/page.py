@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 import streamlit as st
 
@@ -11,14 +12,16 @@ from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
 from cijie.webapp import state
 from cijie.webapp.components.grid.component import show_grid
-from cijie.webapp.dictionaries import active_dictionaries, dictionary_picker
+from cijie.webapp.dictionaries import dictionary_picker, entry_adder
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
+from cijie.webapp.notices import show_errors
 from cijie.webapp.views.compare import cards, controls, entries, settings
 from cijie.webapp.views.compare.cutting import cut
 from cijie.webapp.views.compare.model_status import show_model_status
 from cijie.webapp.views.compare.rows import Comparison, grid_content, headline
 from cijie.webapp.views.compare.settings import LONGEST_TEXT, Settings
+from cijie.workbench.dictionaries import in_memory
 
 
 def render() -> None:
@@ -71,13 +74,14 @@ def _show_comparison(chosen: Settings) -> None:
             controls.criteria_picker(available, shown)
             if len(models) == 1:
                 controls.reference_picker(shown, reference)
-        with st.popover(t("Dictionaries"), type="tertiary"), state.show_errors():
+        with st.popover(t("Dictionaries"), type="tertiary"), show_errors():
             dictionary_picker()
 
     dictionaries: Sequence[Dictionary] = ()
+    add: entries.Adder | None = None
     with st.container():
-        with state.show_errors():
-            dictionaries = active_dictionaries()
+        with show_errors():
+            add, dictionaries = entry_adder(), in_memory(state.workspace())
         by_model = {name: cut(chosen.text, name, shown, dictionaries) for name in models}
     comparison = Comparison(by_model, reference, chosen.fold)
     summary.markdown(headline(comparison))
@@ -87,7 +91,7 @@ def _show_comparison(chosen: Settings) -> None:
         grid_content(comparison, state.active_model().lexicon),
         key="grid",
         on_reference=lambda name: settings.change(reference="" if name == reference else name),
-        on_entry=entries.add_from_grid,
+        on_entry=partial(entries.add_from_grid, add),
     )
     notice = st.container(key="entry_notice")
     _say_what_rows_are(models, shown)

@@ -4,16 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-
 from cijie.webapp import state
+from cijie.webapp.address import LONGEST_VALUE, go, place
 from cijie.webapp.views.compare.gallery import OPENING_TEXT
 
-LONGEST_TEXT = 1000
-_PARAMETERS = ("text", "criteria", "reference", "fold", "model", "against")
-TEXT_BOX = "compare_text"
-_SETTINGS = "compare_settings"
+LONGEST_TEXT = LONGEST_VALUE
 
 
 @dataclass(frozen=True)
@@ -41,33 +36,16 @@ class Settings:
             "fold": "1" if self.fold else "",
             "against": self.against,
         }
-        # Servers refuse very long URLs, and the page could then not be reloaded.
-        is_kept = self.text != OPENING_TEXT and len(self.text) <= LONGEST_TEXT
-        return ({"text": self.text} if is_kept else {}) | {n: v for n, v in query.items() if v}
+        text = {} if self.text == OPENING_TEXT else {"text": self.text}
+        return text | {name: value for name, value in query.items() if value}
 
 
 def current() -> Settings:
-    """The URL is read after a link or the Back button only: between quick actions it lags."""
-    query = _query()
-    arrives = TEXT_BOX not in st.session_state  # Streamlit forgets the widgets of a page it leaves
-    if (arrives and query) or getattr(get_script_run_ctx(), "is_history_navigation", False):
-        st.session_state[_SETTINGS] = Settings.from_query(query)
-        if "model" in query:
-            state.choose_model(query["model"])
-    change()
-    settings: Settings = st.session_state[_SETTINGS]
-    return settings
+    if model := place().get("model"):
+        state.choose_model(model)  # it holds on the other pages too
+    return Settings.from_query(place())
 
 
 def change(**changes: Any) -> None:
-    settings = replace(st.session_state.get(_SETTINGS, Settings()), **changes)
-    model = state.chosen_model()
-    query = settings.to_query() | ({"model": model} if model else {})
-    st.session_state[_SETTINGS] = settings
-    if query != _query():
-        others = {name: value for name, value in st.query_params.items() if name not in _PARAMETERS}
-        st.query_params.from_dict(query | others)
-
-
-def _query() -> dict[str, str]:
-    return {name: st.query_params[name] for name in _PARAMETERS if name in st.query_params}
+    settings = replace(Settings.from_query(place()), **changes)
+    go(**dict.fromkeys(changes) | settings.to_query())

@@ -7,7 +7,7 @@ from cijie.core.criteria import label
 from cijie.webapp.charts import heat_map, show_chart
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
-from cijie.webapp.views.corpus.running import AnalysedText
+from cijie.workbench.analyses import AnalysedText
 
 
 def render(run: AnalysedText) -> None:

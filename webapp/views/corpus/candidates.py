@@ -1,27 +1,30 @@
 """Candidate terms, each one click from a dictionary."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import streamlit as st
 
-from cijie.core.comparison.candidates import Candidate, Reason, select_candidates
+from cijie.core.comparison.candidates import Reason, select_candidates
 from cijie.core.comparison.concordance import occurrences
 from cijie.core.comparison.tables import candidates_table
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.webapp import dictionaries
-from cijie.webapp.i18n import mark, t
+from cijie.webapp.address import choose
+from cijie.webapp.i18n import mark, t, titles
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import show_errors
+from cijie.webapp.notices import noticing_errors, notify
+from cijie.webapp.state import workspace
 from cijie.webapp.views.corpus import concordance
 from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_box, spaced
-from cijie.webapp.views.corpus.running import AnalysedText
+from cijie.workbench.analyses import AnalysedText
+from cijie.workbench.dictionaries import in_memory
 
-_REASONS = {
+_REASONS: dict[str, str] = {
     Reason.UNKNOWN: mark("new word"),
     Reason.INCONSISTENT: mark("cut inconsistently"),
     Reason.COMPOUND: mark("compound"),
 }
-_CLICK, _KIND = "corpus_add_term", "corpus_entry_kind"
+_CLICK = "corpus_add_term"
 
 
 def render(run: AnalysedText) -> None:
@@ -30,36 +33,30 @@ def render(run: AnalysedText) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         search = search_box("corpus_term_search")
-        reason = st.selectbox(
-            t("Reason"),
-            _REASONS,
-            index=None,
-            placeholder=t("all"),
-            format_func=lambda reason: t(_REASONS[reason]),
-            help=t(
-                "New word: in no training text, yet kept whole. Cut inconsistently: now one word, "
-                "now cut. Compound: nearly always cut, but its parts keep together."
-            ),
-            key="corpus_reason",
-            persist_state="session",
-            width=210,
+        about = t(
+            "New word: in no training text, yet kept whole. Cut inconsistently: now one word, "
+            "now cut. Compound: nearly always cut, but its parts keep together."
         )
-        st.selectbox(
-            t("Add as"),
-            [Kind.SUGGEST, Kind.FORCE],
-            format_func=lambda kind: t(dictionaries.KIND_LABELS[kind]),
-            key=_KIND,
-            persist_state="session",
-            width=140,
-        )
-    found = select_candidates(run.analysis.candidates, search, reason)
+        reasons = {"": t("all"), **titles(_REASONS)}
+        reason = choose(st.selectbox, t("Reason"), reasons, "reason", help=about, width=210)
+        kinds = {kind: t(dictionaries.KIND_LABELS[kind]) for kind in (Kind.SUGGEST, Kind.FORCE)}
+        kind = choose(st.selectbox, t("Add as"), kinds, "add_as", width=140)
+    found = select_candidates(run.analysis.candidates, search, Reason(reason) if reason else None)
     if not found:
         st.info(t("No candidate fits the search and the reason."))
         return
 
     shown = found[:MOST_SHOWN]
-    active = dictionaries.active_dictionaries()
+    active, add_entry = in_memory(workspace()), dictionaries.entry_adder()
     is_held = [any(item.term in dictionary for dictionary in active) for item in shown]
+
+    @noticing_errors()
+    def add(line: int) -> None:
+        term = shown[line].term
+        if not is_held[line] and (change := add_entry(Entry(term, kind))):
+            added = t("{term} was added to {name}.", term=term, name=change.dictionary)
+            notify(added, dictionaries.way_back(change))
+
     table = candidates_table(shown)
     table["reason"] = [t(_REASONS[item.reason]) for item in shown]
     table["kept_whole"] *= 100
@@ -68,7 +65,7 @@ def render(run: AnalysedText) -> None:
     content = (run.id, search, reason)
     line = choose_line(
         table,
-        _columns(shown),
+        _columns(add),
         total=len(found),
         whole=lambda: candidates_table(found),
         stem="candidates",
@@ -81,8 +78,8 @@ def render(run: AnalysedText) -> None:
         st.button(
             t("In a dictionary") if is_held[line] else t("Add to the dictionary"),
             disabled=is_held[line],
-            on_click=_add,
-            args=[chosen.term],
+            on_click=add,
+            args=[line],
         )
     spans = occurrences(run.analysis.corpus, chosen.term)
     concordance.render(run, spans, run.analysis.criteria, content=(content, line))
@@ -90,14 +87,14 @@ def render(run: AnalysedText) -> None:
         dictionaries.dictionary_picker()
 
 
-def _columns(shown: Sequence[Candidate]) -> dict[str, object]:
+def _columns(add: Callable[[int], None]) -> dict[str, object]:
     number = st.column_config.NumberColumn
     return {
         "term": st.column_config.TextColumn(t("Term")),
         "action": st.column_config.ButtonColumn(
             t("Dictionary"),
             key=_CLICK,
-            on_click=lambda: _add(shown[st.session_state[_CLICK].row].term),
+            on_click=lambda: add(st.session_state[_CLICK].row),
         ),
         "frequency": number(t("Frequency"), format="localized"),
         "reason": t("Reason"),
@@ -107,13 +104,3 @@ def _columns(shown: Sequence[Candidate]) -> dict[str, object]:
         "usual_cut": t("Otherwise cut as"),
         "training_count": number(t("In the training text"), format="localized"),
     }
-
-
-def _add(term: str) -> None:
-    with show_errors():
-        if any(term in dictionary for dictionary in dictionaries.active_dictionaries()):
-            st.toast(t("{term} is in a dictionary already.", term=escape(term)))
-            return
-        dictionaries.add_entry(Entry(term, st.session_state[_KIND]))
-        name = dictionaries.target_dictionary().name
-        st.toast(t("{term} was added to {name}.", term=escape(term), name=escape(name)))

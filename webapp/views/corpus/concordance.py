@@ -15,7 +15,7 @@ from cijie.core.rows import IMPORTED
 from cijie.webapp.i18n import t
 from cijie.webapp.state import compare_link
 from cijie.webapp.views.corpus.listing import downloads, spaced
-from cijie.webapp.views.corpus.running import AnalysedText
+from cijie.workbench.analyses import AnalysedText
 
 _LINES_A_PAGE = 8
 _MOST_NAMED = 4
@@ -37,7 +37,7 @@ def render(run: AnalysedText, spans: Ints, criteria: Sequence[str], *, content: 
     # The grid has only the model's rows, and shows them all unless a few were asked for.
     rows = [] if len(criteria) > _MOST_NAMED or IMPORTED in criteria else criteria
     body = "".join(
-        _row(line, compare_link(line.passage, rows, model=run.model))
+        _row(line, compare_link(line.passage, rows, model=run.provenance.model))
         for line in concordance(run.analysis, shown, criteria)
     )
     table.html(

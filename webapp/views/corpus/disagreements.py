@@ -8,51 +8,36 @@ import streamlit as st
 from cijie.core.comparison.disagreements import Disagreement, Disagreements, Overlap, Variant
 from cijie.core.comparison.tables import disagreements_table
 from cijie.core.criteria import label
-from cijie.webapp.i18n import mark, t
+from cijie.webapp.address import choose, choose_criteria, switch
+from cijie.webapp.i18n import mark, t, titles
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import active_model
 from cijie.webapp.views.corpus import concordance
 from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_box, spaced
-from cijie.webapp.views.corpus.running import AnalysedText
+from cijie.workbench.analyses import AnalysedText
 
-_KINDS = {Overlap.NESTED: mark("nested"), Overlap.CROSSING: mark("crossing")}
+_KINDS: dict[str, str] = {Overlap.NESTED: mark("nested"), Overlap.CROSSING: mark("crossing")}
 
 
 def render(run: AnalysedText) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         search = search_box("corpus_search")
-        criteria = st.multiselect(
-            t("Between"),
-            run.analysis.criteria,
-            format_func=label,
-            placeholder=t("All criteria, or choose a pair"),
-            select_all=False,
-            key=f"corpus_between_{run.text.id}",
-            persist_state="session",
-            width=300,
+        hint, known = t("All criteria, or choose a pair"), run.analysis.criteria
+        criteria = choose_criteria(
+            t("Between"), known, "between", placeholder=hint, select_all=False, width=300
         )
-        kind = st.selectbox(
-            t("Kind"),
-            _KINDS,
-            index=None,
-            placeholder=t("all"),
-            format_func=lambda kind: t(_KINDS[kind]),
-            help=t(
-                "Nested: the rows differ only in how finely they cut. Crossing: their words "
-                "overlap, which points to an ambiguity or an error."
-            ),
-            key="corpus_kind",
-            persist_state="session",
-            width=150,
+        about = t(
+            "Nested: the rows differ only in how finely they cut. Crossing: their words "
+            "overlap, which points to an ambiguity or an error."
         )
-        group_numbers = st.toggle(
-            t("Count all numbers as \\#"), True, key="corpus_numbers", persist_state="session"
-        )
+        kinds = {"": t("all"), **titles(_KINDS)}
+        kind = choose(st.selectbox, t("Kind"), kinds, "kind", help=about, width=150)
+        group_numbers = switch(t("Count all numbers as \\#"), "numbers", default=True)
     if len(criteria) == 1:
         st.info(t("Choose a second criterion to compare it with."))
         return
     disagreements = run.analysis.disagreements(criteria, group_numbers=group_numbers)
-    numbers = disagreements.select(search, kind)
+    numbers = disagreements.select(search, Overlap(kind) if kind else None)
     if not len(numbers):
         st.info(
             t("No disagreement fits the search and the kind.")
@@ -141,7 +126,7 @@ def _show_choices(
         [spaced(v.reading), *(v.counts.get(name) for name in names)]
         for v in disagreement.variants[:8]
     ]
-    lexicon = active_model(run.model).lexicon
+    lexicon = active_model(run.provenance.model).lexicon
     example = run.analysis.corpus.text[slice(*disagreements.spans(number)[0])]
     evidence = [
         lexicon.evidence([example], name).get(example) if name in lexicon.rows[:-1] else None

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from cijie.webapp.address import show_sections
 from cijie.webapp.i18n import mark, t
-from cijie.webapp.state import show_errors
 from cijie.webapp.views.corpus import (
     agreement,
     candidates,
@@ -15,11 +15,11 @@ from cijie.webapp.views.corpus import (
 )
 
 _SECTIONS = {
-    mark("Disagreements"): disagreements.render,
-    mark("Agreement"): agreement.render,
-    mark("Words"): words.render,
-    mark("Candidate terms"): candidates.render,
-    mark("Export"): export.render,
+    "disagreements": (mark("Disagreements"), disagreements.render),
+    "agreement": (mark("Agreement"), agreement.render),
+    "words": (mark("Words"), words.render),
+    "candidates": (mark("Candidate terms"), candidates.render),
+    "export": (mark("Export"), export.render),
 }
 
 
@@ -30,11 +30,7 @@ def render() -> None:
     run = running.render(text, controls) if text else None
     if run is None:
         return
-    tabs = st.tabs(list(map(t, _SECTIONS)), key="corpus_section", on_change="rerun")
-    for tab, section in zip(tabs, _SECTIONS.values(), strict=True):
-        if tab.open:
-            with tab, show_errors():
-                section(run)
+    show_sections(_SECTIONS, run)
     st.caption(
         t(
             "Each row is a model's imitation of a corpus, not the standard's own ruling, and "

@@ -5,17 +5,16 @@ import streamlit as st
 from cijie.core.comparison.concordance import word_occurrences
 from cijie.core.comparison.tables import statistics_table, words_table
 from cijie.core.criteria import UNC, label
+from cijie.webapp.address import choose, switch
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
 from cijie.webapp.views.corpus import concordance
 from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, search_box
-from cijie.webapp.views.corpus.running import AnalysedText
+from cijie.workbench.analyses import AnalysedText
 
 
 def render(run: AnalysedText) -> None:
-    punctuation = st.toggle(
-        t("Count punctuation and symbols"), key="corpus_punctuation", persist_state="session"
-    )
+    punctuation = switch(t("Count punctuation and symbols"), "punctuation")
     table = statistics_table(run.analysis.words, punctuation=punctuation)
     number = st.column_config.NumberColumn
     percentages = ["hapax_share", "oov_rate", "oov_rate_all"]
@@ -54,15 +53,8 @@ def _frequency_list(run: AnalysedText, punctuation: bool) -> None:
     words = run.analysis.words
     st.subheader(t("Word frequencies"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        criterion = st.selectbox(
-            t("The words of"),
-            words.criteria,
-            index=words.criteria.index(UNC),
-            format_func=label,
-            key="corpus_list",
-            persist_state="session",
-            width=160,
-        )
+        rows = {name: label(name) for name in words.criteria}
+        criterion = choose(st.selectbox, t("The words of"), rows, "words", UNC, width=160)
         search = search_box("corpus_word_search")
     numbers = words.ranked(criterion, punctuation=punctuation, search=search)
     if not len(numbers):

@@ -10,28 +10,25 @@ import streamlit as st
 
 from cijie.core.criteria import UNC, label
 from cijie.core.engine import Engine
-from cijie.core.errors import CijieError
 from cijie.core.formats.decoding import split_lines
-from cijie.core.steering.effects import MOST_EXAMPLES, Effect, measure_effect
-from cijie.db.dictionaries.catalogue import StoredDictionary
-from cijie.db.texts import TextStore
-from cijie.webapp import jobs
-from cijie.webapp.access import has_access
+from cijie.core.steering.effects import MOST_EXAMPLES, Effect
+from cijie.webapp.address import choose
 from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.model_choice import pick_model, show_estimate
 from cijie.webapp.components.text_picker import text_picker
-from cijie.webapp.dictionaries import KIND_LABELS, in_memory
-from cijie.webapp.i18n import t
-from cijie.webapp.state import active_model, database
-
-DEMO_CHARACTERS = 2_000
+from cijie.webapp.dictionaries import KIND_LABELS
+from cijie.webapp.i18n import t, titles
+from cijie.webapp.state import active_model, workspace
+from cijie.workbench import dictionaries, texts
+from cijie.workbench.analyses import start_effect
+from cijie.workbench.dictionaries import StoredDictionary
 
 _AT_ONCE_SECONDS = 2
 _MOST_ROWS = 2_000
-_RESULT = "dictionary_effect"
 
 
-class _Source(NamedTuple):
+class _TriedText(NamedTuple):
     identity: Hashable
     lines: Callable[[], list[str]]
     characters: int
@@ -43,71 +40,44 @@ def render(chosen: StoredDictionary | None) -> None:
         return
     source = _source()
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    model = active_model(pick_model(row, "effect_model"))
-    criterion = row.selectbox(
-        t("Criterion"),
-        model.criteria,
-        index=model.criteria.index(UNC),
-        format_func=label,
-        key="effect_criterion",
-        width=140,
-    )
+    model = active_model(pick_model(row))
+    rows = {name: label(name) for name in model.criteria}
+    criterion = choose(row.selectbox, t("Criterion"), rows, "criterion", UNC, width=140)
     asked = row.button(t("Preview"), type="primary")
     if source is None:
         st.caption(t("Choose a text, to compare its cuts with this dictionary and with none."))
         return
     text, lines, characters = source
-    engine = Engine(model, in_memory(chosen.id))
-    versions = tuple(dictionary.version for dictionary in engine.dictionaries)
-    key = ("dictionary effect", text, model.manifest.checksum, criterion, versions)
-    if not has_access():
-        if asked:
-            with st.spinner(t("Comparing the cuts"), show_time=True):
-                st.session_state[_RESULT] = {key: measure_effect(engine, lines(), criterion)}
-        effect = st.session_state.get(_RESULT, {}).get(key)
-    else:
-        if asked:
-            work = partial(measure_effect, engine, lines(), criterion)
-            jobs.start(key, work, lambda effect: 500 * len(effect.entries)).wait(_AT_ONCE_SECONDS)
-        job = jobs.find(key)
-        if job is None:
-            # The most that it can take: lines in which no entry occurs are passed over.
-            show_estimate(engine, text, lines, characters, criteria=criterion, passes=2)
-        effect = job and jobs.watch(job, t("Comparing the cuts"))
-    if effect:
+    engine = Engine(model, dictionaries.in_memory(workspace(), [chosen.id]))
+    key = ("dictionary effect", text, engine.version, criterion)
+    if asked:
+        start_effect(workspace(), key, lines(), engine, criterion).wait(_AT_ONCE_SECONDS)
+    job = workspace().find_job(key)
+    if job is None and workspace().may():
+        # The most that it can take: lines in which no entry occurs are passed over.
+        show_estimate(engine, text, lines, characters, criteria=criterion, passes=2)
+    if job and (effect := watch_job(job, t("Comparing the cuts"))):
         _show(effect)
 
 
-def _source() -> _Source | None:
+def _source() -> _TriedText | None:
     names = {"pasted": t("Pasted text"), "stored": t("Stored text")}
-    is_stored = (
-        has_access()
-        and st.radio(
-            t("Text to try"),
-            names,
-            format_func=names.__getitem__,
-            horizontal=True,
-            key="effect_source",
-        )
-        == "stored"
-    )
-    if is_stored:
-        stored = text_picker("effect_stored_text")
+    radio = partial(st.radio, horizontal=True)
+    if workspace().may() and choose(radio, t("Text to try"), names, "source") == "stored":
+        stored = text_picker()
         if stored is None:
             return None
-        lines = partial(TextStore(database()).lines, stored.id)
-        return _Source(stored.identity, lines, stored.characters)
+        lines = partial(texts.lines, workspace(), stored)
+        return _TriedText(stored.identity, lines, stored.characters)
     pasted = st.text_area(
         t("Sentences, one a line"),
         key="effect_text",
         placeholder="这个方案的确实用。",
         persist_state="session",
     )
-    if len(pasted) > DEMO_CHARACTERS and not has_access():
-        raise CijieError("The demo previews up to {limit:,} characters.", limit=DEMO_CHARACTERS)
     if not pasted.strip():
         return None
-    return _Source(hash(pasted), partial(split_lines, pasted), len(pasted))
+    return _TriedText(hash(pasted), partial(split_lines, pasted), len(pasted))
 
 
 def _show(effect: Effect) -> None:
@@ -143,7 +113,7 @@ def _show(effect: Effect) -> None:
 
 
 def _by_entry(effect: Effect) -> pd.DataFrame:
-    kinds = {kind: t(name) for kind, name in KIND_LABELS.items()}
+    kinds = titles(KIND_LABELS)
     header = [t("Entry"), t("Kind"), t("Hits"), t("Took"), t("Changed"), t("Words broken")]
     rows = [
         (entry.text, kinds[entry.kind], tally.hits, tally.held, tally.changed, _list(tally.broken))

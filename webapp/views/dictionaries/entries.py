@@ -1,5 +1,6 @@
 """Adding entries, and finding them again."""
 
+from functools import partial
 from math import ceil
 
 import streamlit as st
@@ -7,14 +8,15 @@ import streamlit as st
 from cijie.core.criteria import label
 from cijie.core.dictionary.entry import Kind, kind_of, make_entry
 from cijie.core.errors import CijieError
-from cijie.db.dictionaries.catalogue import StoredDictionary
-from cijie.db.dictionaries.history import Change
-from cijie.db.dictionaries.search import Page
-from cijie.webapp.dictionaries import KIND_LABELS, store, target_dictionary
+from cijie.webapp.address import choose
+from cijie.webapp.dictionaries import KIND_LABELS, announce, entry_adder
 from cijie.webapp.i18n import t, tn
-from cijie.webapp.state import active_model
+from cijie.webapp.notices import noticing_errors
+from cijie.webapp.state import active_model, workspace
 from cijie.webapp.views.dictionaries import sheet
-from cijie.webapp.views.dictionaries.notice import attempt, perform
+from cijie.workbench import entries
+from cijie.workbench.dictionaries import StoredDictionary
+from cijie.workbench.entries import Page
 
 PAGE_SIZE = 20
 
@@ -41,19 +43,18 @@ def _form(chosen: StoredDictionary | None) -> None:
     state = st.session_state
     kinds = {kind.value: t(KIND_LABELS[kind]) for kind in Kind}
 
-    def add() -> Change:
-        kind = kind_of(state[_WORD], Kind(state[_KIND]))
-        entry = make_entry(state[_WORD], kind, state[_CRITERIA], state[_NOTE])
-        change = store().add((chosen or target_dictionary()).id, entry)
+    add_in_use = entry_adder()
+
+    @noticing_errors()
+    def submit() -> None:
+        # The form has cleared itself by now. Assigning sends a refused entry back to it.
+        word, note = state[_WORD], state[_NOTE] = state[_WORD], state[_NOTE]
+        entry = make_entry(word, kind_of(word, Kind(state[_KIND])), state[_CRITERIA], note)
+        (change,) = entries.add(workspace(), chosen, [entry]) if chosen else [add_in_use(entry)]
         if change is None:
             raise CijieError("The dictionary has {entry} already.", entry=entry.text)
-        state[_ADDED] = change.id
-        return change
-
-    def submit() -> None:
-        if not attempt(add):
-            # The form has cleared itself by now. Assigning sends the refused entry back to it.
-            state[_WORD], state[_NOTE] = state[_WORD], state[_NOTE]
+        del state[_WORD], state[_NOTE]
+        state[_ADDED] = announce(change)
 
     # These two stand outside the form, so that they hold for a run of entries.
     row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -82,20 +83,16 @@ def _listing(chosen: StoredDictionary) -> None:
         label_visibility="collapsed",
         width=260,
     )
-    kind = filters.selectbox(
-        t("Kind to show"),
-        kinds,
-        format_func=kinds.__getitem__,
-        key="dictionary_kind",
-        label_visibility="collapsed",
-        width=140,
-    )
+    selectbox = partial(filters.selectbox, label_visibility="collapsed", width=140)
+    kind = choose(selectbox, t("Kind to show"), kinds, "kind")
     # A new key is a first page: after a new search, and after an addition so that it is seen.
     pager = f"dictionary_page_{hash((chosen.id, query, kind, st.session_state.get(_ADDED)))}"
 
     def search(page: int) -> Page:
         offset = (page - 1) * PAGE_SIZE
-        return store().search(chosen.id, query, Kind(kind) if kind else None, offset, PAGE_SIZE)
+        return entries.search(
+            workspace(), chosen.id, query, Kind(kind) if kind else None, offset, PAGE_SIZE
+        )
 
     asked = st.session_state.get(pager, 1)
     found = search(asked)
@@ -108,10 +105,11 @@ def _listing(chosen: StoredDictionary) -> None:
         st.info(t("No entry matches. The search ignores width, case and script."))
         return
     ticked = sheet.render(chosen.id, found.entries)
-    st.button(
-        t("Remove ticked entries"),
-        disabled=not ticked,
-        on_click=perform,
-        args=[lambda: store().remove(chosen.id, sheet.ticked())],
-    )
+    st.button(t("Remove ticked entries"), disabled=not ticked, on_click=_remove, args=[chosen.id])
     st.caption(t("To edit a cell, double-click it or press Enter. No criteria means all."))
+
+
+@noticing_errors()
+def _remove(dictionary_id: int) -> None:
+    if ticked := sheet.ticked():
+        announce(entries.remove(workspace(), dictionary_id, ticked))

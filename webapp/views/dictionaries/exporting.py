@@ -4,11 +4,12 @@ import streamlit as st
 
 from cijie.core.dictionary.reading import DictionaryFormat
 from cijie.core.dictionary.writing import SUFFIXES, Export, export_entries
-from cijie.db.dictionaries.catalogue import StoredDictionary
 from cijie.webapp.components.downloads import download_button
-from cijie.webapp.dictionaries import store
 from cijie.webapp.i18n import error_text, mark, t
 from cijie.webapp.markdown import escape
+from cijie.webapp.state import workspace
+from cijie.workbench import entries
+from cijie.workbench.dictionaries import StoredDictionary
 
 FORMAT_LABELS = {
     DictionaryFormat.XLSX: mark("Excel"),
@@ -28,10 +29,10 @@ def render(chosen: StoredDictionary | None) -> None:
     form = DictionaryFormat(
         st.radio(t("Format"), names, format_func=names.__getitem__, horizontal=True)
     )
-    source = store()
+    visitor = workspace()
 
     def export() -> Export:
-        return export_entries(source.entries(chosen.id), form)
+        return export_entries(entries.listed(visitor, chosen.id), form)
 
     # A table loses nothing, so it need not be made before it is asked for.
     with st.spinner(t("Checking what the format can hold…")):

@@ -1,24 +1,25 @@
 """Every change to every dictionary, each with its way back."""
 
-from functools import partial
-
 import streamlit as st
 
-from cijie.db.dictionaries.catalogue import StoredDictionary
-from cijie.db.dictionaries.history import Change
-from cijie.webapp.dictionaries import store, undo
+from cijie.webapp.address import switch
+from cijie.webapp.dictionaries import describe_change, way_back
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
-from cijie.webapp.views.dictionaries.notice import describe, perform, undo_label
+from cijie.webapp.state import workspace
+from cijie.workbench import dictionaries
+from cijie.workbench.dictionaries import Change, StoredDictionary
 
 _STEP = 20
 _SHOWN = "dictionary_history_shown"
 
 
 def render(chosen: StoredDictionary | None) -> None:
-    only_this = chosen and st.toggle(t("This dictionary only"), key="dictionary_history_only")
+    only_this = chosen and switch(t("This dictionary only"), "only_this")
     shown = st.session_state.get(_SHOWN, _STEP)
-    changes = store().history(chosen.id if chosen and only_this else None, shown + 1)
+    changes = dictionaries.history(
+        workspace(), chosen.id if chosen and only_this else None, shown + 1
+    )
     if not changes:
         st.info(t("Nothing has changed yet. Every change will be listed here, and can be undone."))
     with st.container(gap="xsmall", width=900):
@@ -29,16 +30,16 @@ def render(chosen: StoredDictionary | None) -> None:
 
 
 def _line(change: Change) -> None:
-    what = f"**{escape(change.dictionary)}** · {escape(describe(change))}"
+    label, undo = way_back(change)
+    what = f"**{escape(change.dictionary)}** · {escape(describe_change(change))}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{change.id} · {change.made_at:%Y-%m-%d %H:%M} UTC", width=190)
         st.markdown(f"{what} :gray[{change.amounts}]" if change.amounts else what, width="stretch")
         st.button(
-            t("Undone") if change.undone else undo_label(change),
+            t("Undone") if change.undone else label,
             key=f"dictionary_undo_{change.id}",
             size="small",
             width=80,
             disabled=change.undone,
-            on_click=perform,
-            args=[partial(undo, change.id)],
+            on_click=undo,
         )

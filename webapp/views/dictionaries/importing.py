@@ -16,22 +16,23 @@ from cijie.core.dictionary.reading import DictionaryFile, DictionaryFormat, Impo
 from cijie.core.dictionary.report import ImportReport, LineStatus, Remark, read_entries
 from cijie.core.formats.decoding import ENCODINGS
 from cijie.core.formats.tables import write_csv
-from cijie.db.dictionaries.catalogue import LONGEST_NAME, StoredDictionary
-from cijie.db.dictionaries.history import Change
-from cijie.webapp.access import has_access
+from cijie.core.names import unused_name
+from cijie.webapp.address import go
 from cijie.webapp.components.downloads import download_button
 from cijie.webapp.components.upload import show_notices
-from cijie.webapp.dictionaries import KIND_LABELS, store
+from cijie.webapp.dictionaries import KIND_LABELS, announce
 from cijie.webapp.i18n import error_text, mark, t
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import active_model
+from cijie.webapp.notices import noticing_errors
+from cijie.webapp.state import active_model, workspace
 from cijie.webapp.views.dictionaries.exporting import FORMAT_LABELS
-from cijie.webapp.views.dictionaries.notice import attempt
-from cijie.webapp.views.dictionaries.toolbar import choose
+from cijie.workbench import dictionaries, entries
+from cijie.workbench.dictionaries import StoredDictionary
 
 _PREVIEW_LINES = 50
 _MOST_REMARKS = 1_000
 _REPORT, _UPLOADS = "dictionary_report", "dictionary_uploads"
+_NAME, _TARGET = "import_name", "import_target"
 _STATUSES = {
     LineStatus.REJECTED: mark("Rejected"),
     LineStatus.ACCEPTED: mark("Accepted"),
@@ -41,7 +42,7 @@ _STATUSES = {
 
 
 def render(chosen: StoredDictionary | None) -> None:
-    if not has_access():
+    if not workspace().may():
         st.info(t("The demo cannot import files. Sign in first."))
         return
     upload = st.file_uploader(
@@ -126,29 +127,32 @@ def _preview_row(line: int, found: Entry | Remark) -> dict[str, object]:
 
 
 def _confirm(file: DictionaryFile, chosen: StoredDictionary | None) -> None:
-    names = [stored.name for stored in store().all()]
-    first = chosen.name if chosen else PurePath(file.name).stem[:LONGEST_NAME]
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    name = row.selectbox(
+    state, seen = st.session_state, f"import_into_{chosen and chosen.id}"
+    is_new = row.radio(
         t("Into the dictionary"),
-        list(dict.fromkeys([first, *names, PurePath(file.name).stem[:LONGEST_NAME]])),
-        accept_new_options=True,
-        help=t("Type a new name to make a new dictionary."),
-        width=300,
+        [False, True] if chosen else [True],
+        format_func=lambda is_new: t("A new one") if is_new or not chosen else escape(chosen.name),
+        horizontal=True,
+        key=seen,
     )
+    taken = (stored.name for stored in dictionaries.listed(workspace()))
+    proposal = unused_name(PurePath(file.name).stem[: dictionaries.LONGEST_NAME - 10], taken)
+    if is_new:
+        row.text_input(t("Name"), placeholder=proposal, key=_NAME, width=240)
 
-    def take_in() -> Change | None:
-        reading = read_entries(file)
-        change, already_present = store().import_entries(name, reading.entries, file.name)
-        st.session_state[_REPORT] = (file.name, reading.report(already_present))
-        st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
-        if change:
-            choose(change.dictionary_id)
-        return change
+    def fix_target() -> None:
+        """As she saw it: the run that imports may already show other dictionaries."""
+        state[_TARGET] = state.get(_NAME, "").strip() or proposal if state[seen] else chosen
 
-    if row.button(t("Import"), key="dictionary_import", type="primary"):
-        with st.spinner(t("Importing…")):
-            attempt(take_in)
+    if row.button(t("Import"), key="dictionary_import", type="primary", on_click=fix_target):
+        with st.spinner(t("Importing…")), noticing_errors():
+            read, target = read_entries(file), state.pop(_TARGET)
+            change, present = entries.import_entries(workspace(), target, read.entries, file.name)
+            st.session_state[_REPORT] = (file.name, read.report(present))
+            st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
+            if change := announce(change):
+                go(dictionary=change.dictionary_id)
         st.rerun()
 
 

@@ -2,38 +2,32 @@
 
 import streamlit as st
 
-from cijie.webapp.access import has_access
+from cijie.webapp.address import place, show_sections
 from cijie.webapp.i18n import mark, t
-from cijie.webapp.state import show_errors
+from cijie.webapp.notices import show_notice
 from cijie.webapp.views.dictionaries import (
     effect,
     entries,
     exporting,
     history,
     importing,
-    notice,
     toolbar,
 )
 
 _SECTIONS = {
-    mark("Entries"): entries.render,
-    mark("Effect"): effect.render,
-    mark("Import"): importing.render,
-    mark("Export"): exporting.render,
-    mark("History"): history.render,
+    "entries": (mark("Entries"), entries.render),
+    "effect": (mark("Effect"), effect.render),
+    "import": (mark("Import"), importing.render),
+    "export": (mark("Export"), exporting.render),
+    "history": (mark("History"), history.render),
 }
 
 
 def render() -> None:
     st.title(t("Dictionaries"), anchor=False)
-    if not has_access():
-        st.caption(t("Your entries go to a scratch dictionary. Only you see it, until you leave."))
     with st.container():
         chosen = toolbar.render()
     with st.container():
-        notice.render()
-    tabs = st.tabs(list(map(t, _SECTIONS)), key="dictionary_section", on_change="rerun")
-    for tab, section in zip(tabs, _SECTIONS.values(), strict=True):
-        if tab.open:
-            with tab, show_errors():
-                section(chosen)
+        show_notice(t("Every change is saved at once, and can be undone."))
+    has_gone = chosen is None and "dictionary" in place()
+    show_sections({"history": _SECTIONS["history"]} if has_gone else _SECTIONS, chosen)

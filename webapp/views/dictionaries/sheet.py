@@ -7,7 +7,6 @@ only when it does not. That keeps the focus, and no edit lands on the wrong row.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -16,12 +15,12 @@ import streamlit as st
 
 from cijie.core.criteria import label
 from cijie.core.dictionary.entry import Entry, Kind, revise
-from cijie.db.dictionaries.history import Change
-from cijie.db.dictionaries.rows import StoredEntry
-from cijie.webapp.dictionaries import KIND_LABELS, store
+from cijie.webapp.dictionaries import KIND_LABELS, announce
 from cijie.webapp.i18n import t
-from cijie.webapp.state import active_model
-from cijie.webapp.views.dictionaries.notice import attempt
+from cijie.webapp.notices import noticing_errors
+from cijie.webapp.state import active_model, workspace
+from cijie.workbench import entries
+from cijie.workbench.entries import StoredEntry
 
 Cells = dict[str, Any]
 
@@ -88,11 +87,10 @@ def _save(sheet: _Sheet) -> None:
         changed = {name: value for name, value in cells.items() if value != sheet.shown[row][name]}
         sheet.shown[row] = cells
         if changed:
-            attempt(partial(_edit, sheet.dictionary_id, sheet.stored[row], changed))
-
-
-def _edit(dictionary_id: int, seen: StoredEntry, changed: Cells) -> Change | None:
-    return store().edit(dictionary_id, seen, revise(seen.entry, **changed))
+            with noticing_errors():
+                seen = sheet.stored[row]
+                wanted = revise(seen.entry, **changed)
+                announce(entries.edit(workspace(), sheet.dictionary_id, seen, wanted))
 
 
 def _cells(entry: Entry) -> Cells:

@@ -1,101 +1,70 @@
 """The choice of a dictionary, and what can be done to it as a whole."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
-from cijie.db.dictionaries.catalogue import LONGEST_NAME, StoredDictionary
-from cijie.db.dictionaries.history import Change
-from cijie.webapp.access import has_access
-from cijie.webapp.dictionaries import store
+from cijie.webapp.address import go, pick_stored
+from cijie.webapp.components.prompts import name_form
+from cijie.webapp.dictionaries import announce, in_use_switch
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
-from cijie.webapp.views.dictionaries.notice import attempt, perform
+from cijie.webapp.notices import noticing_errors
+from cijie.webapp.state import workspace
+from cijie.workbench import dictionaries
+from cijie.workbench.dictionaries import LONGEST_NAME, Change, StoredDictionary
 
-_CHOSEN, _IN_USE = "dictionary_chosen", "dictionary_in_use"
 _NEW, _MANAGE = "dictionary_new", "dictionary_manage"
 
 
-def choose(dictionary_id: int) -> None:
-    st.session_state[_CHOSEN] = dictionary_id
-
-
 def render() -> StoredDictionary | None:
-    known = {stored.id: stored for stored in store().all()}
-    chosen = known.get(st.session_state.get(_CHOSEN, 0)) or next(iter(known.values()), None)
-    if not has_access():
-        return chosen
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    known = {str(stored.id): stored for stored in dictionaries.listed(workspace())}
+    if not workspace().may():
+        st.caption(t("Your entries go to a scratch dictionary. Only you see it, until you leave."))
+        return next(iter(known.values()), None)
+
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    names = {number: stored.name for number, stored in known.items()}
+    chosen = known.get(pick_stored(row, t("Dictionary"), names, "dictionary", width=300) or "")
+    with row:
         if chosen:
-            _choice(chosen, known)
+            with st.container(
+                height=40, width="content", border=False, vertical_alignment="center"
+            ):
+                in_use_switch(chosen, t("In use"))
             _manage(chosen)
         with st.popover(t("New dictionary"), key=_NEW, on_change="rerun"):
-            _name_form("new", t("Name"), "", t("Create"), store().create)
+            create = _opening(partial(dictionaries.create, workspace()))
+            name_form("new-dictionary", t("Name"), "", t("Create"), create)
     if len(known) > 1:
         in_use = ", ".join(stored.name for stored in known.values() if stored.active)
         st.caption(t("In use: {names}", names=escape(in_use) or t("None")))
     return chosen
 
 
-def _choice(chosen: StoredDictionary, known: dict[int, StoredDictionary]) -> None:
-    # The key changes with the names, since a selectbox remembers its choice by label.
-    key = f"dictionary_choice_{hash(tuple(stored.name for stored in known.values()))}"
-    st.session_state[key] = chosen.id
-    st.selectbox(
-        t("Dictionary"),
-        list(known),
-        format_func=lambda dictionary_id: known[dictionary_id].name,
-        key=key,
-        on_change=lambda: choose(st.session_state[key]),
-        width=300,
-    )
-    st.session_state[_IN_USE] = chosen.active
-    with st.container(height=40, width="content", border=False, vertical_alignment="center"):
-        st.toggle(
-            t("In use"),
-            key=_IN_USE,
-            help=t("Every dictionary in use applies on all pages, for everyone."),
-            on_change=perform,
-            args=[lambda: store().switch(chosen.id, st.session_state[_IN_USE])],
-        )
-
-
 def _manage(chosen: StoredDictionary) -> None:
+    @noticing_errors()
     def delete() -> None:
-        attempt(lambda: store().delete(chosen.id))
         st.session_state[_MANAGE] = False
+        announce(dictionaries.delete(workspace(), chosen))
+        go(dictionary=None)
 
     with st.popover(t("Manage"), key=_MANAGE, on_change="rerun"):
-        _name_form(
-            f"rename_{chosen.id}",
-            t("New name"),
-            chosen.name,
-            t("Rename"),
-            lambda name: store().rename(chosen.id, name),
-        )
-        _name_form(
-            f"copy_{chosen.id}",
-            t("Name of the copy"),
-            t("{name} (copy)", name=chosen.name[: LONGEST_NAME - 10]),
-            t("Copy"),
-            lambda name: store().copy(chosen.id, name),
-        )
-        st.button(t("Delete this dictionary"), on_click=delete)
+        rename = _opening(partial(dictionaries.rename, workspace(), chosen))
+        name_form(f"rename-{chosen.id}", t("New name"), chosen.name, t("Rename"), rename)
+        copy = _opening(partial(dictionaries.copy, workspace(), chosen.id))
+        proposal = t("{name} (copy)", name=chosen.name[: LONGEST_NAME - 10])
+        name_form(f"copy-{chosen.id}", t("Name of the copy"), proposal, t("Copy"), copy)
+        st.button(t("Delete this dictionary"), key=f"delete-{chosen.id}", on_click=delete)
 
 
-def _name_form(
-    purpose: str, label: str, name: str, verb: str, action: Callable[[str], Change | None]
-) -> None:
-    key = f"dictionary_name_{purpose}_{name}"
+def _opening(use: Callable[[str], Change | None]) -> Callable[[str], None]:
+    """The use, and then the dictionary that it concerns on the page."""
 
-    def submit() -> None:
-        if change := attempt(lambda: action(st.session_state[key])):
-            choose(change.dictionary_id)
+    def act(name: str) -> None:
         st.session_state[_NEW] = st.session_state[_MANAGE] = False
+        if change := announce(use(name)):
+            go(dictionary=change.dictionary_id)
 
-    with (
-        st.form(f"{key}_form", border=False, clear_on_submit=True),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        st.text_input(label, name, max_chars=LONGEST_NAME, key=key, width=240)
-        st.form_submit_button(verb, on_click=submit)
+    return act

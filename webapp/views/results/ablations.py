@@ -57,7 +57,7 @@ def render(findings: Findings) -> None:
                 "axes do not start at zero, so small gaps look large."
             )
         )
-        measure = choose_measure("ablations")
+        measure = choose_measure()
         with st.container(horizontal=True, gap="medium"):
             for name in present:
                 with st.container(width=340):

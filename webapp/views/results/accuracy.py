@@ -31,7 +31,7 @@ _LOOKS = {
 
 def render(findings: Findings) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        measure, row = choose_measure("accuracy"), choose_row("accuracy")
+        measure, row = choose_measure(), choose_row()
         with_baselines = st.toggle(t("Show the baselines"), True, key="results-baselines")
     figures = findings.accuracy(measure) + findings.published("chou", _TABLES[measure])
     shown = [f for f in figures if f.condition == row or (with_baselines and not f.condition)]

@@ -6,9 +6,8 @@ import streamlit as st
 
 from cijie.trainer.evaluation.analysis import Bin, calibration_error, reliability
 from cijie.trainer.evaluation.findings import Findings
-from cijie.webapp.charts import MUTED, show_chart
+from cijie.webapp.charts import MUTED, layered, series_channels, show_chart
 from cijie.webapp.i18n import mark, t
-from cijie.webapp.views.results.plots import layered, series_channels
 from cijie.webapp.views.results.wording import choose_model, choose_row, measured_on, note, say
 
 _STAGES = {"served": mark("As the grid shows it"), "raw": mark("Before calibration")}
@@ -17,7 +16,7 @@ _ASKED_ABOUT = 0.9
 
 def render(findings: Findings) -> None:
     with st.container(horizontal=True, gap="medium"):
-        model, row = choose_model(findings, "scores"), choose_row("calibration")
+        model, row = choose_model(findings, "scores"), choose_row()
     if not model:
         return
     stages = {

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from cijie.trainer.evaluation.findings import shipped_findings
-from cijie.webapp.access import has_access
-from cijie.webapp.i18n import language, mark, t
-from cijie.webapp.state import show_errors
+from cijie.webapp.address import place, show_sections
+from cijie.webapp.i18n import mark, t
+from cijie.webapp.state import workspace
 from cijie.webapp.views.results import (
     ablations,
     accuracy,
@@ -36,18 +36,7 @@ def render() -> None:
     findings = shipped_findings()
     headline.render(findings)
 
-    names = [name for name in _SECTIONS if name != _OWN_DATA or has_access()]
-    by_title = {t(_SECTIONS[name][0]): name for name in names}
-    asked = st.query_params.get("section", _OWN_DATA if "gold" in st.query_params else "")
-    # The URL holds the section's name and not its title, so that links work in both languages.
-    key = f"results-section-{language()}"
-    st.session_state[key] = t(_SECTIONS[asked if asked in names else names[0]][0])
-    tabs = st.tabs(
-        list(by_title),
-        key=key,
-        on_change=lambda: st.query_params.update(section=by_title[st.session_state[key]]),
-    )
-    for tab, name in zip(tabs, names, strict=True):
-        if tab.open:
-            with tab, show_errors():
-                _SECTIONS[name][1](findings)
+    if "gold" in place():  # a link from Annotate
+        place().setdefault("section", _OWN_DATA)
+    offered = {n: s for n, s in _SECTIONS.items() if n != _OWN_DATA or workspace().may()}
+    show_sections(offered, findings)

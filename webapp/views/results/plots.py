@@ -1,19 +1,15 @@
 """Scores as dots with intervals. What was published is hollow and grey, and is called so."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import altair as alt
 import pandas as pd
 
 from cijie.trainer.evaluation.findings import Figure
-from cijie.webapp.charts import MUTED, PALETTE
+from cijie.webapp.charts import IS_NARROW, layered, series_channels
 from cijie.webapp.i18n import t
 from cijie.webapp.views.results.wording import name_of, sample_text
-
-SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
-_IS_NARROW = "containerSize()[0] < 520"  # a Vega expression
-_HOLLOW = "transparent"
 
 
 class Series(NamedTuple):
@@ -74,7 +70,7 @@ def dot_plot(
         .scale(domain=list(data["group"].unique()), paddingInner=0, paddingOuter=0)
         .axis(
             labelAngle=0,
-            labelFontSize=alt.ExprRef(f"{_IS_NARROW} ? 8 : 12"),
+            labelFontSize=alt.ExprRef(f"{IS_NARROW} ? 8 : 12"),
             labelOverlap=False,
             labelFlush=False,
             labelExpr="split(datum.value || '', '\\n')",
@@ -101,28 +97,3 @@ def dot_plot(
         ],
     )
     return layered([intervals, dots] if data["low"].notna().any() else [dots], height)
-
-
-def layered(layers: Sequence[alt.Chart], height: int) -> alt.LayerChart:
-    """With scales apart, lines can have a series' colour and still stay out of its legend."""
-    apart = alt.ScaleResolveMap(stroke="independent", fill="independent", shape="independent")
-    return alt.LayerChart(layer=list(layers), height=height, resolve=alt.Resolve(scale=apart))
-
-
-def series_channels(
-    looks: Mapping[str, tuple[int, bool]],
-) -> tuple[alt.Fill, alt.Stroke, alt.Shape]:
-    """For each series its look, and whether it is published. The three share one legend."""
-    names = list(looks)
-    strokes = [MUTED if published else PALETTE[look] for look, published in looks.values()]
-    fills = [_HOLLOW if published else PALETTE[look] for look, published in looks.values()]
-    shapes = [SHAPES[look] for look, _ in looks.values()]
-    columns = alt.ExprRef(f"{_IS_NARROW} ? 1 : 3")
-    legend = alt.Legend(
-        title=None, columns=columns, labelLimit=320, columnPadding=18, symbolStrokeWidth=1.5
-    )
-    return (
-        alt.Fill("series:N", legend=legend).scale(domain=names, range=fills),
-        alt.Stroke("series:N", legend=legend).scale(domain=names, range=strokes),
-        alt.Shape("series:N", legend=legend).scale(domain=names, range=shapes),
-    )

@@ -50,7 +50,7 @@ def render(findings: Findings) -> None:
 
 def _unseen_domain(findings: Findings, models: list[str]) -> None:
     st.subheader(t("A domain that the models never saw"), anchor=False)
-    measure = choose_measure("domains")
+    measure = choose_measure()
     figures = [f for model in models for f in findings.measured(model, "domains", measure)]
     show_chart(
         dot_plot(

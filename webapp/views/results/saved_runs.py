@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
 from cijie.core.criteria import BUILT_IN, UNC, label
 from cijie.core.scoring.bootstrap import FEWEST_SENTENCES
 from cijie.core.scoring.scorecard import MOST_MISTAKES, Score, Setting, compare_scores
-from cijie.db.runs import Run, RunStore
 from cijie.webapp import state
-from cijie.webapp.charts import show_chart
+from cijie.webapp.address import go, pick_stored
+from cijie.webapp.charts import interval_plot, show_chart
 from cijie.webapp.components.downloads import table_downloads
 from cijie.webapp.i18n import mark, t, tn
-from cijie.webapp.views.results.plots import layered, series_channels
+from cijie.webapp.state import workspace
 from cijie.webapp.views.results.wording import choose_measure, name_of, note, say
+from cijie.workbench import runs
+from cijie.workbench.runs import Run
 
-_CHOSEN = "results-run"
 _SETTINGS = {
     Setting.PLAIN: mark("No dictionary"),
     Setting.DICTIONARIES: mark("With my dictionaries"),
@@ -25,24 +25,25 @@ _SETTINGS = {
 }
 
 
-def select(run: Run) -> None:
-    st.session_state[_CHOSEN] = run.id
-
-
-def render(store: RunStore) -> None:
-    runs = {run.id: run for run in store.all()}
+def render() -> None:
+    saved = {str(run.id): run for run in runs.listed(workspace())}
     st.subheader(t("Saved runs"), anchor=False)
-    if not runs:
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    titles = {number: _title(run) for number, run in saved.items()}
+    run = saved.get(pick_stored(row, t("Run"), titles, "run") or "")
+    if not saved:
         note(t("There is no run yet. Each one that you score is kept here."))
+    if run is None:
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        run = runs[st.selectbox(t("Run"), runs, format_func=lambda n: _title(runs[n]), key=_CHOSEN)]
-        with st.popover(t("Delete"), key=f"results-delete-{run.id}"):
-            st.button(t("Delete this run for good"), on_click=store.delete, args=(run.id,))
-    scores = store.scores(run.id)
+    with row.popover(t("Delete"), key=f"results-delete-{run.id}"):
+        if st.button(t("Delete this run for good"), key=f"results-delete-now-{run.id}"):
+            runs.delete(workspace(), run.id)
+            go(run=None)
+            st.rerun()
+    scores = runs.scores(workspace(), run.id)
     _scores(run, scores)
     _mistakes(run, scores)
-    _comparison(store, run, [r for r in runs.values() if r.gold_checksum == run.gold_checksum])
+    _comparison(run, [one for one in saved.values() if one.gold_checksum == run.gold_checksum])
 
 
 def _title(run: Run) -> str:
@@ -61,7 +62,7 @@ def _choose_score(title: str, scores: Sequence[Score], key: str, index: int = 0)
 
 
 def _scores(run: Run, scores: Sequence[Score]) -> None:
-    measure = choose_measure("own")
+    measure = choose_measure()
     title, first = name_of(measure), scores[0].counts
     rows = [
         [_row_name(s), t(_SETTINGS[s.setting]), *(100 * n for n in s.estimates[measure])]
@@ -69,9 +70,9 @@ def _scores(run: Run, scores: Sequence[Score]) -> None:
         if measure in s.estimates
     ]
     if rows:
-        data = pd.DataFrame(rows, columns=["row", "series", "value", "low", "high"])
+        chart = interval_plot(rows, list(map(t, _SETTINGS.values())), title)
         description = t("{measure} of each row on your gold", measure=title)
-        show_chart(_chart(data, title), _table(scores), name="my-scores", description=description)
+        show_chart(chart, _table(scores), name="my-scores", description=description)
     else:
         st.info(t("This gold has no OOV word."))
     is_learned = (s.name not in (*BUILT_IN, UNC) for s in scores if s.setting is not Setting.TOOL)
@@ -93,37 +94,6 @@ def _scores(run: Run, scores: Sequence[Score]) -> None:
         if any(is_learned)
         else "",
     )
-
-
-def _chart(data: pd.DataFrame, title: str) -> alt.LayerChart:
-    present = set(data["series"])
-    looks = {t(s): (n, False) for n, s in enumerate(_SETTINGS.values()) if t(s) in present}
-    fill, stroke, shape = series_channels(looks)
-    scale = alt.Scale(zero=False, nice=False, padding=14)
-    base = alt.Chart(data).encode(
-        alt.Y("row:N", title=None)
-        .scale(domain=list(data["row"].unique()), paddingInner=0.4)
-        .axis(labelLimit=220, labelOverlap=False),
-        alt.YOffset("series:N").scale(domain=list(looks)),
-    )
-    intervals = base.mark_rule(strokeWidth=1.5).encode(
-        alt.X("low:Q", title=title, scale=scale), alt.X2("high:Q"), stroke.legend(None)
-    )
-    dots = base.mark_point(size=70, opacity=1).encode(
-        alt.X("value:Q", title=title, scale=scale).axis(grid=True, tickCount=8),
-        fill,
-        stroke,
-        shape,
-        tooltip=[
-            alt.Tooltip("row:N", title=t("System")),
-            alt.Tooltip("series:N", title=t("Condition")),
-            alt.Tooltip("value:Q", title=title, format=".2f"),
-            alt.Tooltip("low:Q", title=t("95% from"), format=".2f"),
-            alt.Tooltip("high:Q", title=t("95% to"), format=".2f"),
-        ],
-    )
-    height = (18 + 9 * len(looks)) * data["row"].nunique() + 100
-    return layered([intervals, dots], height)
 
 
 def _table(scores: Sequence[Score]) -> pd.DataFrame:
@@ -166,23 +136,25 @@ def _mistakes(run: Run, scores: Sequence[Score]) -> None:
     note(t("A run keeps the {count} commonest errors of each row.", count=MOST_MISTAKES))
 
 
-def _comparison(store: RunStore, run: Run, comparable: Sequence[Run]) -> None:
+def _comparison(run: Run, comparable: Sequence[Run]) -> None:
     st.subheader(t("Is the difference real?"), anchor=False)
-    runs = {one.id: one for one in comparable}
+    by_id = {one.id: one for one in comparable}
     chosen = []
     for side, column in zip("AB", st.columns(2, gap="medium"), strict=True):
         with column:
             key = f"results-side-{side}-{run.id}"
             run_id = st.selectbox(
                 t("Run {side}", side=side),
-                runs,
-                list(runs).index(run.id),
-                lambda number: _title(runs[number]),
+                by_id,
+                list(by_id).index(run.id),
+                lambda number: _title(by_id[number]),
                 key=key,
             )
             title = t("Row {side}", side=side)
             index = int(side == "B" and run_id == run.id)
-            chosen.append(_choose_score(title, store.scores(run_id), f"{key}-{run_id}", index))
+            chosen.append(
+                _choose_score(title, runs.scores(workspace(), run_id), f"{key}-{run_id}", index)
+            )
     if len(chosen[0].by_sentence) < FEWEST_SENTENCES:
         warning = t(
             "With fewer than {count} sentences, the intervals are too narrow to trust.",

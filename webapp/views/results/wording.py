@@ -9,6 +9,7 @@ from cijie.core.models.model import HINTED
 from cijie.trainer.evaluation import dictionaries
 from cijie.trainer.evaluation.baselines import MAXIMUM_MATCHING
 from cijie.trainer.evaluation.findings import MEAN, Findings
+from cijie.webapp import address
 from cijie.webapp.i18n import language, mark, t
 from cijie.webapp.markdown import escape
 
@@ -40,28 +41,21 @@ def name_of(key: str) -> str:
 
 
 def choose(title: str, options: Sequence[str], key: str) -> str:
-    chosen = st.segmented_control(
-        title,
-        options,
-        default=options[0],
-        required=True,
-        format_func=lambda option: escape(name_of(option)),
-        key=f"results-{key}",
-    )
-    return chosen or options[0]
+    names = {option: escape(name_of(option)) for option in options}
+    return address.choose(st.segmented_control, title, names, key, required=True)
 
 
-def choose_measure(key: str) -> str:
-    return choose(t("Measure"), ["f1", "oov_recall"], f"{key}-measure")
+def choose_measure() -> str:
+    return choose(t("Measure"), ["f1", "oov_recall"], "measure")
 
 
-def choose_row(key: str) -> str:
-    return choose(t("Criterion given to the model"), [HINTED, UNC], f"{key}-row")
+def choose_row() -> str:
+    return choose(t("Criterion given to the model"), [HINTED, UNC], "row")
 
 
 def choose_model(findings: Findings, part: str) -> str | None:
     if models := findings.models_with(part):
-        return choose(t("Model"), models, f"{part}-model")
+        return choose(t("Model"), models, "model")
     not_measured()
     return None
 

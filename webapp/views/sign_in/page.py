@@ -5,9 +5,9 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from cijie.webapp.access import has_access
 from cijie.webapp.i18n import mark, t
 from cijie.webapp.server import hosting
+from cijie.webapp.state import workspace
 
 _REFUSALS = {
     "wrong": mark("That is not the passphrase."),
@@ -19,7 +19,7 @@ def render() -> None:
     server = hosting.current()
     if not server.needs_sign_in:
         st.info(t("This server runs on your own computer, so it needs no sign-in."))
-    elif has_access():
+    elif workspace().may():
         st.title(t("Signed in"), anchor=False)
         st.write(t("You can read and change everything that is stored on this server."))
         _form("sign-out", t("Sign out"))

@@ -1,8 +1,7 @@
-"""Work that outlives a run of the page: progress, time left and cancel.
+"""Work that outlives the call that starts it: progress, time left and cancel.
 
-A job belongs to the server and is found again by its key, so it survives a page switch and a
-refresh. Its function runs in a thread with no session: read `st.session_state`, `engine()` and
-the like before starting it.
+A job runs in a thread of its own and is found again by its key, which must hold all that its result
+depends on. Its work reports often, since that is where a cancelled job stops.
 """
 
 import logging
@@ -12,13 +11,8 @@ from collections.abc import Callable, Hashable
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
-import streamlit as st
-
 from cijie.core.errors import CijieError
 from cijie.core.progress import Progress
-from cijie.webapp.access import require_access
-from cijie.webapp.i18n import error_text, t
-from cijie.webapp.markdown import escape
 
 T = TypeVar("T")
 
@@ -27,12 +21,11 @@ MOST_UNFINISHED = 8
 MOST_KEPT = 100
 MOST_KEPT_BYTES = 300_000_000
 
-_POLL_SECONDS = 1
 _TURN_SECONDS = 0.001
 _log = logging.getLogger(__name__)
 
 
-class State(Enum):
+class JobState(Enum):
     WAITING = auto()
     RUNNING = auto()
     DONE = auto()
@@ -47,7 +40,7 @@ class _CancelledError(Exception):
 class Job(Generic[T]):
     def __init__(self, key: Hashable) -> None:
         self.key = key
-        self.state = State.WAITING
+        self.state = JobState.WAITING
         self.fraction = 0.0
         self.result: T | None = None
         self.error: CijieError | None = None
@@ -58,7 +51,7 @@ class Job(Generic[T]):
 
     @property
     def is_active(self) -> bool:
-        return self.state in (State.WAITING, State.RUNNING)
+        return self.state in (JobState.WAITING, JobState.RUNNING)
 
     @property
     def is_cancelling(self) -> bool:
@@ -67,7 +60,7 @@ class Job(Generic[T]):
     @property
     def seconds_left(self) -> float | None:
         """From the pace so far; None until there is one."""
-        if self.state is not State.RUNNING or not self.fraction:
+        if self.state is not JobState.RUNNING or not self.fraction:
             return None
         expected = (self._reported - self._started) / self.fraction
         return max(expected - (time.monotonic() - self._started), 0)
@@ -95,20 +88,20 @@ class Job(Generic[T]):
                 self._report(0, 1)
             try:
                 self._report(0, 1)
-                self._started, self.state = time.monotonic(), State.RUNNING
+                self._started, self.state = time.monotonic(), JobState.RUNNING
                 result = work(self._report)
             finally:
                 turn.release()
-            self.result, self.size, self.state = result, size(result), State.DONE
+            self.result, self.size, self.state = result, size(result), JobState.DONE
         except _CancelledError:
-            self.state = State.CANCELLED
+            self.state = JobState.CANCELLED
         except CijieError as error:
             # Without its traceback, which would keep the work's memory alive.
-            self.error, self.state = error.with_traceback(None), State.FAILED
+            self.error, self.state = error.with_traceback(None), JobState.FAILED
         except Exception:
             _log.exception("A background job failed")
             self.error = CijieError("The work stopped on an error. The server's log has the cause.")
-            self.state = State.FAILED
+            self.state = JobState.FAILED
 
 
 class Board:
@@ -129,6 +122,7 @@ class Board:
     def start(
         self, key: Hashable, work: Callable[[Progress], T], size: Callable[[T], int] = lambda _: 0
     ) -> Job[T]:
+        """Unless one with this key is unfinished. `size` gives the bytes that a result holds."""
         with self._lock:
             if (known := self._jobs.get(key)) and known.is_active:
                 return known
@@ -163,67 +157,3 @@ class Board:
                 or newest.size + sum(job.size for job in older) > self._most_bytes
             ):
                 del self._jobs[older.pop(0).key]
-
-
-board = Board()
-
-
-def find(key: Hashable) -> Job[Any] | None:
-    return board.find(key)
-
-
-def start(
-    key: Hashable, work: Callable[[Progress], T], size: Callable[[T], int] = lambda _: 0
-) -> Job[T]:
-    """Run `work(report)` in the background, unless a job with this key is still unfinished.
-
-    The key must hold all that the result depends on. The work calls `report(done, total)` often,
-    which is also where a cancelled job stops. `size` gives the bytes that a result holds.
-    """
-    require_access()
-    return board.start(key, work, size)
-
-
-def watch(job: Job[T], label: str) -> T | None:
-    """The result if there is one. Until then, draw the progress or say why there will be none."""
-    if job.is_active:
-        _progress(job, label)
-        return None
-    if job.error:
-        st.error(escape(error_text(job.error)))
-    elif job.state is State.CANCELLED:
-        st.info(t("Cancelled."))
-    return job.result
-
-
-def duration(seconds: float) -> str:
-    """A time that is an estimate, rounded to look like one."""
-    if seconds < 57.5:
-        step = 5 if seconds > 10 else 1
-        return t("{count} s", count=max(round(seconds / step) * step, 1))
-    minutes = round(seconds / 60)
-    if minutes < 90:
-        return t("{count} min", count=minutes)
-    return t("{count} h", count=f"{minutes / 60:.1f}")
-
-
-@st.fragment(run_every=_POLL_SECONDS)
-def _progress(job: Job[Any], label: str) -> None:
-    if not job.is_active:
-        st.rerun()
-    if job.is_cancelling:
-        status = t("stopping")
-    elif job.state is State.WAITING:
-        status = t("waiting for other work to end")
-    elif (left := job.seconds_left) is None:
-        status = t("starting")
-    else:
-        status = t("{done}, about {time} left", done=f"{job.fraction:.0%}", time=duration(left))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.progress(job.fraction, text=f"{escape(label)} · {status}")
-        st.button(
-            t("Cancel"),
-            key=f"cancel-job-{id(job)}",
-            on_click=job.cancel,
-            disabled=job.is_cancelling,
-        )

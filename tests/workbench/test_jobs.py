@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from cijie.core.errors import CijieError
-from cijie.webapp import access, jobs
-from cijie.webapp.jobs import MOST_KEPT, MOST_RUNNING, MOST_UNFINISHED, Board, State
+from cijie.workbench.jobs import MOST_KEPT, MOST_RUNNING, MOST_UNFINISHED, Board, JobState
+from cijie.workbench.workspace import guest_workspace
 
 PATIENCE = 30
 
@@ -36,10 +36,10 @@ def test_a_job_is_found_by_its_key_shows_its_progress_and_can_be_cancelled(board
     job = board.start("a", endless(running))
     assert running.acquire(timeout=PATIENCE)
     assert board.find("a") is job is board.start("a", lambda report: "a second press")
-    assert (job.state, job.fraction) == (State.RUNNING, 0.25)
+    assert (job.state, job.fraction) == (JobState.RUNNING, 0.25)
     assert job.seconds_left is not None
     job.cancel()
-    assert (finished(job).state, job.result) == (State.CANCELLED, None)
+    assert (finished(job).state, job.result) == (JobState.CANCELLED, None)
     assert finished(board.start("a", lambda report: "again")).result == "again"
 
 
@@ -47,13 +47,13 @@ def test_few_jobs_run_at_once_and_the_queue_is_bounded(board):
     running = threading.Semaphore(0)
     started = [board.start(number, endless(running)) for number in range(MOST_UNFINISHED)]
     assert all(running.acquire(timeout=PATIENCE) for _ in range(MOST_RUNNING))
-    waiting = [job for job in started if job.state is State.WAITING]
+    waiting = [job for job in started if job.state is JobState.WAITING]
     assert len(waiting) == MOST_UNFINISHED - MOST_RUNNING
     with pytest.raises(CijieError, match="already running"):
         board.start("one more", lambda report: None)
     waiting[0].cancel()
-    assert finished(waiting[0]).state is State.CANCELLED
-    next(job for job in started if job.state is State.RUNNING).cancel()
+    assert finished(waiting[0]).state is JobState.CANCELLED
+    next(job for job in started if job.state is JobState.RUNNING).cancel()
     assert running.acquire(timeout=PATIENCE)
 
 
@@ -78,13 +78,8 @@ def test_a_mistake_is_shown_and_a_crash_is_logged(board, caplog):
     assert "ZeroDivisionError" in caplog.text
 
 
-def test_a_demo_visitor_cannot_start_a_job(monkeypatch):
-    monkeypatch.setattr(access, "has_access", lambda: False)
+def test_a_demo_visitor_cannot_start_a_job():
+    guest = guest_workspace()
     with pytest.raises(CijieError, match="demo"):
-        jobs.start("demo", lambda report: None)
-    assert jobs.find("demo") is None
-
-
-def test_durations_are_rounded():
-    shown = [jobs.duration(seconds) for seconds in (0.1, 7, 33, 59, 600, 9000)]
-    assert shown == ["1 s", "7 s", "35 s", "1 min", "10 min", "2.5 h"]
+        guest.start_job("demo", lambda granted, report: None)
+    assert guest.find_job("demo") is None

@@ -1,0 +1,136 @@
+from dataclasses import replace
+
+import pytest
+
+from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
+from cijie.core.errors import CijieError
+from cijie.core.text.alignment import align, from_words
+from cijie.workbench import annotations, exchanges, gold, projects
+from cijie.workbench.projects import Origin
+
+QUEUE = [Sentence(5, from_words(["研究", "生命"])), Sentence(2, from_words(["你好", "\0"]))]
+
+
+@pytest.fixture
+def project(workspace):
+    return projects.create(workspace, "'; 项目", Origin("text", "PKU"), QUEUE, ["A", "B"])
+
+
+def edit(cuts, revision, *follows, position=0, status=SentenceStatus.ACCEPTED, note=""):
+    return Edit(position, cuts, status, note, revision, follows or ("",))
+
+
+def previewed(workspace, *arguments):
+    found = exchanges.preview(workspace, *arguments)
+    return len(found.added), found.same, len(found.different), found.foreign
+
+
+def words(workspace, annotator):
+    return str(annotations.at(workspace, annotator, [0])[0].segmentation)
+
+
+def test_annotators_see_only_their_own_work(workspace, project):
+    a, b = project.annotators
+    annotations.save(workspace, a, [edit((3,), "1", note="?"), edit((2,), "2", position=1)])
+    assert annotations.statuses(workspace, a) == [SentenceStatus.CHANGED, SentenceStatus.ACCEPTED]
+    assert annotations.statuses(workspace, b) == [SentenceStatus.UNSEEN] * 2
+    assert (words(workspace, a), words(workspace, b)) == ("研究生 命", "研究 生命")
+    assert [str(sentence) for sentence in gold.own(workspace, a).sentences] == [
+        "你好 \0",
+        "研究生 命",
+    ]
+    assert gold.adjudicated(workspace, project).sentences == []
+
+
+def test_an_edit_replaces_only_what_its_author_had_seen(workspace, project):
+    a, _ = project.annotators
+    first, other_tab = edit((1,), "1"), edit((3,), "x")
+    assert annotations.save(workspace, a, [first, first, other_tab]) == [other_tab]
+    assert annotations.save(workspace, a, [edit((1, 2), "2", "", "1")]) == []
+    assert annotations.save(workspace, a, [first]) == [first]
+    assert words(workspace, a) == "研 究 生命"
+
+
+def test_a_revision_of_many_sentences_is_all_or_nothing(workspace, project):
+    a, _ = project.annotators
+    annotations.save(workspace, a, [edit((2,), "1"), edit((2,), "2", position=1)])
+    changed = [
+        replace(x, segmentation=align(x.start.text, x.start.text.split()))
+        for x in annotations.saved(workspace, a).values()
+    ]
+    annotations.save(workspace, a, [edit((1,), "3", "2", position=1)])
+    with pytest.raises(CijieError, match="edited meanwhile"):
+        annotations.revise(workspace, a, changed)
+    assert words(workspace, a) == "研究 生命"
+    annotations.revise(workspace, a, changed[1:])
+    assert words(workspace, a) == "研究生命"
+
+
+def test_a_ruling_keeps_the_originals_and_is_not_overruled_unseen(workspace, project):
+    a, b = project.annotators
+    annotations.save(workspace, a, [edit((2,), "1")])
+    annotations.save(workspace, b, [edit((3,), "2")])
+    (dispute,) = gold.disputes(workspace, project, None).open
+    gold.rule(workspace, project, dispute, [2, 3])
+    with pytest.raises(CijieError, match=r"just ruled 研究 \| 生 \| 命"):
+        gold.rule(workspace, project, dispute, [3])
+    assert [str(sentence) for sentence in gold.adjudicated(workspace, project).sentences] == [
+        "研究 生 命"
+    ]
+    assert (words(workspace, a), words(workspace, b)) == ("研究 生命", "研究生 命")
+    gold.reopen(workspace, project, dispute, (2, 3))
+    assert gold.adjudicated(workspace, project).sentences == []
+
+
+def test_work_travels_by_file_and_replaces_nothing_unasked(workspace, project):
+    annotations.save(workspace, project.annotators[0], [edit((1,), "1", note="mine")])
+    task = exchanges.export(workspace, project, None)
+    assert [(x.segmentation, x.note) for x in task.annotations] == [(s.start, "") for s in QUEUE]
+
+    blank = [Sentence(s.line, align(s.text, s.text.split())) for s in task.sentences]
+    away = projects.create(workspace, "away", Origin("task", "(no cuts)"), blank, ["C"])
+    annotations.save(workspace, away.annotators[0], [edit((3,), "2")])
+    sent = exchanges.export(workspace, away, away.annotators[0])
+
+    assert previewed(workspace, project, sent, "C") == (1, 0, 0, 0)
+    assert projects.listed(workspace)[1].annotator("C") is None
+    exchanges.receive(workspace, project, sent, "C")
+    assert projects.listed(workspace)[1].annotator("C").started_from == "(no cuts)"
+    assert previewed(workspace, project, sent, "C") == (0, 1, 0, 0)
+    assert exchanges.receive(workspace, project, sent, "C") == 0
+    assert previewed(workspace, project, sent, "A") == (0, 0, 1, 0)
+    assert exchanges.receive(workspace, project, sent, "A") == 0
+    assert words(workspace, project.annotators[0]) == "研 究生命"
+    exchanges.receive(workspace, project, sent, "A", overwrite=True)
+    assert words(workspace, project.annotators[0]) == "研究生 命"
+
+
+@pytest.mark.parametrize(
+    ("name", "people", "cause"),
+    [
+        ("'; 项目", ["A"], "exists already"),
+        (" ", ["A"], "1 to 100"),
+        ("new", [], "1 to 20"),
+        ("new", ["A", " A"], "Two annotators are called A"),
+    ],
+)
+def test_bad_names_are_refused(workspace, project, name, people, cause):
+    with pytest.raises(CijieError, match=cause):
+        projects.create(workspace, name, project.origin, QUEUE, people)
+    assert projects.listed(workspace) == [project]
+
+
+def test_deleting_takes_the_work_along(workspace, project):
+    a, b = project.annotators
+    for person in (a, b):
+        annotations.save(workspace, person, [edit((1,), "1")])
+    projects.remove_annotator(workspace, b)
+    with pytest.raises(CijieError, match="no longer an annotator"):
+        annotations.save(workspace, b, [edit((2,), "2", "1")])
+    with pytest.raises(CijieError, match="at least one"):
+        projects.remove_annotator(workspace, a)
+    assert not annotations.saved(workspace, projects.add_annotator(workspace, project, "B"))
+    projects.delete(workspace, project)
+    assert projects.listed(workspace) == []
+    with pytest.raises(CijieError, match="deleted"):
+        annotations.save(workspace, a, [edit((2,), "2", "1")])

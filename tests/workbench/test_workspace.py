@@ -1,0 +1,225 @@
+"""The three rules, for every use."""
+
+import inspect
+import pkgutil
+import threading
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from cijie import workbench
+from cijie.core.annotation.consistency import Inconsistency
+from cijie.core.annotation.exchange import Exchange
+from cijie.core.annotation.planning import NO_CUTS, Plan
+from cijie.core.annotation.work import Annotation, Edit, Sentence, SentenceStatus
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.formats.records import Record
+from cijie.core.text.alignment import from_words
+from cijie.workbench import (
+    analyses,
+    annotations,
+    dictionaries,
+    entries,
+    exchanges,
+    gold,
+    projects,
+    runs,
+    texts,
+)
+from cijie.workbench.projects import Origin
+from cijie.workbench.workspace import Person, SignedOutError, Workspace, guest_workspace
+
+WORDS = from_words(["研究", "生命"])
+RECORDS = [Record(WORDS.text, segmentation=WORDS)]
+DONE = Annotation(1, WORDS, WORDS, SentenceStatus.ACCEPTED)
+USES = [
+    use
+    for module in pkgutil.iter_modules(workbench.__path__, f"{workbench.__name__}.")
+    for name, use in inspect.getmembers(import_module(module.name), inspect.isfunction)
+    if use.__module__ == module.name
+    and not name.startswith("_")
+    and "workspace" in inspect.signature(use).parameters
+]
+
+
+def make_project(workspace, name="news", team="AB"):
+    return projects.create(workspace, name, Origin("text", "PKU"), [Sentence(1, WORDS)], team)
+
+
+def finish(workspace, annotator, *cuts):
+    follows = annotations.at(workspace, annotator, [0])[0].revision
+    edit = Edit(0, cuts, SentenceStatus.ACCEPTED, "", f"{follows}+", (follows,))
+    assert not annotations.save(workspace, annotator, [edit])
+
+
+@pytest.fixture
+def call(workspace, lstm):
+    """Calls any use with fitting arguments, as someone else."""
+    project, text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
+    entries.add(workspace, "terms", [Entry("茶盏")])
+    for annotator, cut in zip(project.annotators, (2, 3), strict=True):
+        finish(workspace, annotator, cut)
+    by_name = {
+        "name": "terms",
+        "word": "茶盏",
+        "project": project,
+        "seen": dictionaries.named(workspace, "terms"),
+        "annotator": project.annotators[0],
+        "text": text,
+        "records": RECORDS,
+        "new": [Entry("窑")],
+        "exchange": Exchange("news", "PKU", "C", [DONE]),
+        "dispute": gold.disputes(workspace, project, None).open[0],
+        "scoring": runs.Scoring("gold", RECORDS),
+        "engine": Engine(lstm),
+        "model": lstm,
+        "file": Path("backup.zip"),
+    }
+
+    def call(use, person):
+        given = by_name | ({"seen": Inconsistency("研究", {})} if use is annotations.recut else {})
+        _, *parameters = inspect.signature(use).parameters.values()
+        needed = [given.get(p.name, ()) for p in parameters if p.default is p.empty]
+        return use(Workspace(workspace.storage, person), *needed)
+
+    return call
+
+
+def test_every_use_refuses_someone_who_has_signed_out(call):
+    assert len(USES) > 40
+    admitted = []
+    for use in USES:
+        with suppress(SignedOutError):
+            call(use, Person(is_signed_in=lambda: False))
+            admitted.append(use)
+    assert not admitted
+
+
+def test_a_guest_keeps_entries_and_nothing_else(call):
+    allowed = set()
+    for use in USES:
+        try:
+            call(use, Person(is_guest=True))
+        except Exception as error:
+            if "The demo cannot" in str(error):
+                continue
+        allowed.add(f"{use.__module__.rpartition('.')[2]}.{use.__name__}")
+    assert allowed == {
+        *(f"dictionaries.{name}" for name in ("listed", "named", "in_memory", "history", "undo")),
+        *(f"entries.{name}" for name in ("listed", "for_word", "holders", "search")),
+        *(f"entries.{name}" for name in ("add", "add_in_use", "edit", "remove")),
+        "analyses.start_effect",
+        "criteria.added_to",
+    }
+
+
+def test_a_guest_has_a_small_database_of_her_own(workspace, lstm, monkeypatch):
+    monkeypatch.setattr(entries, "MOST_GUEST_ENTRIES", 1)
+    guest = guest_workspace()
+    assert (dictionaries.in_memory(guest), guest.storage.is_open) == ([], False)
+    entries.add_in_use(guest, None, Entry("茶盏"), "Scratch")
+    with pytest.raises(CijieError, match="up to 1 entries"):
+        entries.add_in_use(guest, None, Entry("窑"), "Scratch")
+    with pytest.raises(CijieError, match="up to 2,000 characters"):
+        analyses.start_effect(guest, "effect", ["茶盏"] * 1001, Engine(lstm), "PKU")
+    assert dictionaries.listed(workspace) == dictionaries.listed(guest_workspace()) == []
+
+
+def test_a_job_ends_its_work_although_she_signs_out(workspace, lstm):
+    text, has_left = texts.add(workspace, "diary", RECORDS), threading.Event()
+    visitor = Workspace(workspace.storage, Person(is_signed_in=lambda: not has_left.is_set()))
+
+    def work(granted, report):
+        has_left.wait(30)
+        return projects.create_from_text(granted, "new", ["A"], text, Plan(NO_CUTS), Engine(lstm))
+
+    job = visitor.start_job("create", work)
+    has_left.set()
+    assert job.wait(30)
+    assert projects.listed(workspace) == [job.result]
+    with pytest.raises(SignedOutError):
+        visitor.find_job("create")
+
+
+def test_what_has_gone_is_never_taken_for_its_successor(workspace):
+    project, text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
+    projects.delete(workspace, project)
+    texts.delete(workspace, text)
+    new_project, new_text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
+    for use in (
+        lambda: projects.delete(workspace, project),
+        lambda: projects.rename(workspace, project, "mine"),
+        lambda: projects.remove_annotator(workspace, project.annotators[0]),
+        lambda: finish(workspace, project.annotators[0], 1),
+        lambda: gold.adjudicated(workspace, project),
+        lambda: texts.delete(workspace, text),
+    ):
+        with pytest.raises(CijieError, match="been deleted"):
+            use()
+    assert (projects.listed(workspace), texts.listed(workspace)) == ([new_project], [new_text])
+
+
+def test_a_rename_never_replaces_one_that_she_has_not_seen(workspace):
+    dictionaries.create(workspace, "terms")
+    make_project(workspace), texts.add(workspace, "diary", RECORDS)
+    for subject in (dictionaries, projects, texts):
+        (seen,) = subject.listed(workspace)
+        for _ in range(2):
+            subject.rename(workspace, seen, "hers")
+        with pytest.raises(CijieError, match="renamed hers meanwhile"):
+            subject.rename(workspace, seen, "mine")
+        assert [stored.name for stored in subject.listed(workspace)] == ["hers"]
+
+
+def test_an_entry_that_she_has_not_seen_is_neither_replaced_nor_removed(workspace):
+    entries.add(workspace, "terms", [Entry("茶盏")])
+    stale, theirs = dictionaries.named(workspace, "terms"), Entry("茶盏", Kind.FORCE, note="宋")
+    entries.add(workspace, stale, [theirs])
+    for use, cause in (
+        (lambda: entries.add(workspace, stale, [Entry("茶盞")]), r"just entered 茶盏 \(宋\)"),
+        (lambda: entries.add_in_use(workspace, None, Entry("茶盏"), "new"), "just entered"),
+        (lambda: entries.remove(workspace, stale.id, [Entry("茶盏")]), "changed or removed"),
+        (lambda: dictionaries.delete(workspace, stale), "has changed meanwhile"),
+    ):
+        with pytest.raises(CijieError, match=cause):
+            use()
+    assert entries.add(workspace, stale, [theirs]) == [None]
+    assert entries.listed(workspace, stale.id) == [theirs]
+
+
+def test_an_entry_switches_no_dictionary_on(workspace):
+    entries.add(workspace, "My words", [Entry("茶盏")])
+    old = dictionaries.named(workspace, "My words")
+    dictionaries.switch(workspace, old.id, on=False)
+    with pytest.raises(CijieError, match="switched off meanwhile"):
+        entries.add_in_use(workspace, old, Entry("窑"), "My words")
+    entries.add_in_use(workspace, None, Entry("窑"), "My words")
+    found = [(stored.name, stored.active) for stored in dictionaries.listed(workspace)]
+    assert found == [("My words", False), ("My words 2", True)]
+
+
+def test_importing_a_project_is_all_or_nothing(workspace, monkeypatch):
+    exchange = Exchange("news", "PKU", "A", [DONE])
+    with monkeypatch.context() as patch:
+        patch.setattr(projects, "MOST_ANNOTATORS", 1)  # so that the file's own is one too many
+        with pytest.raises(CijieError, match="1 to 1 annotators"):
+            exchanges.import_project(workspace, exchange, "a.jsonl", "news", "B")
+    assert projects.listed(workspace) == []
+    project = exchanges.import_project(workspace, exchange, "a.jsonl", "news", "B")
+    assert gold.own(workspace, project.annotator("A")).sentences == [WORDS]
+
+
+def test_an_annotator_gets_no_cuts_of_a_sentence_that_she_has_not_finished(workspace):
+    project = make_project(workspace, team="ABC")
+    a, b, c = project.annotators
+    finish(workspace, a, 2), finish(workspace, b, 3)
+    (dispute,) = gold.disputes(workspace, project, a).open
+    gold.rule(workspace, project, dispute, [2])
+    hidden, queue = gold.adjudicated(workspace, project, c), gold.disputes(workspace, project, c)
+    assert (hidden.sentences, hidden.withheld, queue.open, queue.ruled) == ([], 1, [], [])
+    finish(workspace, c, 2)
+    assert gold.adjudicated(workspace, project, c).sentences == [WORDS]

@@ -1,0 +1,231 @@
+"""A dictionary's entries. A use that finds nothing to change returns None."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import NamedTuple
+
+from cijie.core.dictionary.entry import SPLIT_MARK, Entry, Identity, Kind, make_entry
+from cijie.core.errors import CijieError
+from cijie.core.names import unused_name
+from cijie.core.text.folding import fold
+from cijie.db.database import Transaction
+from cijie.db.dictionaries import rows
+from cijie.db.dictionaries.catalogue import StoredDictionary, existing, list_dictionaries
+from cijie.db.dictionaries.history import Action, Change, Draft
+from cijie.db.dictionaries.rows import StoredEntry as StoredEntry
+from cijie.db.dictionaries.search import Page as Page
+from cijie.db.dictionaries.search import search_entries
+from cijie.workbench.dictionaries import begin, find_named
+from cijie.workbench.workspace import Permission, Workspace
+
+MOST_ENTRIES = 2_000_000
+MOST_GUEST_ENTRIES = 500
+
+# A dictionary as the user saw it, or the name of one that is made if need be.
+Target = StoredDictionary | str
+
+
+class Imported(NamedTuple):
+    change: Change | None  # None if nothing was new
+    already_present: set[int]  # indices into the entries given
+
+
+def listed(workspace: Workspace, dictionary_id: int) -> list[Entry]:
+    """In the order in which they were added."""
+    with workspace.reading(Permission.ENTRIES) as transaction:
+        return rows.in_order(transaction, existing(transaction, dictionary_id).id)
+
+
+def for_word(workspace: Workspace, dictionary_id: int, word: str) -> list[Entry]:
+    """The entries for exactly this string, which may be written with a split's bars."""
+    keys = list({fold(word), fold(word).replace(SPLIT_MARK, "")})
+    with workspace.reading(Permission.ENTRIES) as transaction:
+        return [row.entry for row in rows.with_keys(transaction, dictionary_id, keys)]
+
+
+def holders(
+    workspace: Workspace, wanted: Sequence[Entry]
+) -> dict[Identity, dict[StoredDictionary, Entry]]:
+    """The dictionaries in use that have each of these, and the whole entry as each has it."""
+    found: dict[Identity, dict[StoredDictionary, Entry]] = defaultdict(dict)
+    with workspace.reading(Permission.ENTRIES) as transaction:
+        for stored in (stored for stored in list_dictionaries(transaction) if stored.active):
+            for _, entry in rows.with_keys(transaction, stored.id, [e.key for e in wanted]):
+                found[entry.identity][stored] = entry
+    return found
+
+
+def search(
+    workspace: Workspace,
+    dictionary_id: int,
+    query: str = "",
+    kind: Kind | None = None,
+    offset: int = 0,
+    limit: int | None = 50,
+) -> Page:
+    """Entries that hold `query` in their word or note: an exact match, then the newest."""
+    with workspace.reading(Permission.ENTRIES) as transaction:
+        dictionary = existing(transaction, dictionary_id)
+        return search_entries(transaction, dictionary, query, kind, offset, limit)
+
+
+def add(workspace: Workspace, target: Target, new: Sequence[Entry]) -> list[Change | None]:
+    """Each takes the place of any for its string and criteria, unless that is news to the user."""
+    with workspace.writing(Permission.ENTRIES) as transaction:
+        dictionary = _open(transaction, target)
+        seen = None if isinstance(target, str) else target.revision
+        return [_add(workspace, transaction, dictionary.id, seen, entry) for entry in new]
+
+
+def add_in_use(
+    workspace: Workspace, target: StoredDictionary | None, entry: Entry, new_name: str
+) -> Change | None:
+    """Add an entry that is to take effect. Where the user saw none in use, a dictionary is made."""
+    with workspace.writing(Permission.ENTRIES) as transaction:
+        known = list_dictionaries(transaction)
+        name = unused_name(new_name, [stored.name for stored in known])
+        dictionary = _open(transaction, target or next((d for d in known if d.active), name))
+        if not dictionary.active:
+            raise CijieError(
+                "{name} has been switched off meanwhile, so nothing was added.",
+                name=dictionary.name,
+            )
+        return _add(workspace, transaction, dictionary.id, target.revision if target else 0, entry)
+
+
+def import_entries(
+    workspace: Workspace, target: Target, new: Sequence[Entry], source: str = ""
+) -> Imported:
+    """Add, all or none, the entries that the dictionary lacks."""
+    held = _repeats(new)
+    with workspace.writing() as transaction:
+        if not new:
+            return Imported(None, held)
+        dictionary = _open(transaction, target)
+        held |= rows.present(transaction, dictionary.id, new) if dictionary.size else set()
+        lacking = [entry for index, entry in enumerate(new) if index not in held]
+        if not lacking:
+            return Imported(None, held)
+        _check_size(workspace, dictionary.size + len(lacking))
+        action = Action.IMPORT if source else Action.ADD
+        draft = Draft(transaction, dictionary.id, action, source or _summary(lacking))
+        draft.append(lacking)
+        return Imported(draft.finish(), held)
+
+
+def edit(
+    workspace: Workspace, dictionary_id: int, seen: StoredEntry, wanted: Entry
+) -> Change | None:
+    """Apply what differs between `seen` and `wanted`, keeping others' edits to other fields."""
+    with workspace.writing(Permission.ENTRIES) as transaction:
+        current = rows.numbered(transaction, existing(transaction, dictionary_id).id, seen.number)
+        if current is None:
+            raise CijieError(
+                "{entry} was removed meanwhile. Add it again, or undo that in the history.",
+                entry=seen.entry.text,
+            )
+        merged = _merge(seen.entry, current, wanted)
+        if merged == current:
+            return None
+        is_another = merged.identity != current.identity
+        if is_another and rows.present(transaction, dictionary_id, [merged]):
+            raise CijieError("The dictionary has {entry} already.", entry=merged.text)
+        subject = " → ".join(dict.fromkeys([current.text, merged.text]))
+        draft = Draft(transaction, dictionary_id, Action.EDIT, subject)
+        draft.remove([seen.number])
+        draft.put([StoredEntry(seen.number, merged)])
+        return draft.finish()
+
+
+def remove(workspace: Workspace, dictionary_id: int, seen: Sequence[Entry]) -> Change:
+    """All or none, and only if each is still as the user saw it."""
+    with workspace.writing(Permission.ENTRIES) as transaction:
+        existing(transaction, dictionary_id)
+        same_string = rows.with_keys(transaction, dictionary_id, list({e.key for e in seen}))
+        doomed = set(seen)
+        found = sorted(row for row in same_string if row.entry in doomed)
+        if not found or (changed := doomed - {row.entry for row in found}):
+            raise CijieError(
+                "{entry} was changed or removed meanwhile, so nothing was removed. Look again.",
+                entry=_summary(list(changed if found else seen)),
+            )
+        subject = _summary([row.entry for row in found])
+        draft = Draft(transaction, dictionary_id, Action.REMOVE, subject)
+        draft.remove([row.number for row in found])
+        return draft.finish()
+
+
+def _open(transaction: Transaction, target: Target) -> StoredDictionary:
+    if not isinstance(target, str):
+        return existing(transaction, target.id)
+    found = find_named(list_dictionaries(transaction), target)
+    return found or existing(transaction, begin(transaction, target).finish().dictionary_id)
+
+
+def _add(
+    workspace: Workspace,
+    transaction: Transaction,
+    dictionary_id: int,
+    seen_revision: int | None,
+    entry: Entry,
+) -> Change | None:
+    same_string = rows.with_keys(transaction, dictionary_id, [entry.key])
+    rivals = sorted(row for row in same_string if row.entry.criteria == entry.criteria)
+    for _, old in rivals:
+        frequency = old.frequency if entry.frequency is None else entry.frequency
+        note, tag = entry.note or old.note, entry.tag or old.tag
+        entry = replace(entry, note=note, frequency=frequency, tag=tag)
+    folded = [replace(e, text=fold(e.text)) for e in (entry, *(row.entry for row in rivals))]
+    if folded[1:] == folded[:1]:
+        return None
+    for number, old in rivals if seen_revision is not None else ():
+        if rows.numbered(transaction, dictionary_id, number, since=seen_revision or 0):
+            raise CijieError(
+                "Someone has just entered {entry}, so yours was not added. "
+                "Look at that entry, and add yours again to replace it.",
+                entry=f"{old.text} ({old.note})" if old.note else old.text,
+            )
+    draft = Draft(transaction, dictionary_id, Action.EDIT if rivals else Action.ADD, entry.text)
+    if rivals:
+        draft.remove([row.number for row in rivals])
+        draft.put([StoredEntry(rivals[0].number, entry)])
+    else:
+        _check_size(workspace, draft.size + 1)
+        draft.append([entry])
+    return draft.finish()
+
+
+def _check_size(workspace: Workspace, size: int) -> None:
+    if size > (limit := MOST_GUEST_ENTRIES if workspace.person.is_guest else MOST_ENTRIES):
+        raise CijieError(
+            "A dictionary here holds up to {limit} entries, and this would make {size}.",
+            limit=f"{limit:,}",
+            size=f"{size:,}",
+        )
+
+
+def _merge(seen: Entry, current: Entry, wanted: Entry) -> Entry:
+    merged = {}
+    for field in fields(Entry):
+        base, theirs, mine = (getattr(entry, field.name) for entry in (seen, current, wanted))
+        if mine != base and theirs not in (base, mine):
+            raise CijieError(
+                "Someone else changed {entry} meanwhile, so your edit was not applied. "
+                "Look at it again.",
+                entry=seen.text,
+            )
+        merged[field.name] = theirs if mine == base else mine
+    return make_entry(**merged)
+
+
+def _repeats(new: Sequence[Entry]) -> set[int]:
+    # Bare strings rule most entries out at a fraction of the cost of their identities.
+    folded = fold("\n".join(entry.text for entry in new)).split("\n")
+    uses, firsts = Counter(folded), dict[Identity, int]()
+    suspects = (index for index, text in enumerate(folded) if uses[text] > 1)
+    return {index for index in suspects if firsts.setdefault(new[index].identity, index) != index}
+
+
+def _summary(changed: Sequence[Entry]) -> str:
+    return "、".join(entry.text for entry in changed[:3]) + ("…" if len(changed) > 3 else "")

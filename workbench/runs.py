@@ -1,0 +1,62 @@
+"""Scoring a user's gold, and the runs that keep the scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
+from cijie.core.formats.records import Document, Record
+from cijie.core.progress import Progress, unwatched
+from cijie.core.rows import GivenRow
+from cijie.core.scoring.counts import KnownWords
+from cijie.core.scoring.inputs import require_same_text, sentences_of
+from cijie.core.scoring.scorecard import Score, require_scorable, score_gold
+from cijie.db import runs
+from cijie.db.runs import Run as Run
+from cijie.workbench.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """A gold, and other tools' output for its text. Making one says at once if they do not fit."""
+
+    name: str
+    gold: Sequence[Record]
+    outputs: Sequence[Document] = ()
+    word_list: tuple[str, KnownWords] | None = None  # its name and its words
+
+    def __post_init__(self) -> None:
+        require_scorable(sentences_of(self.gold))
+        for output in self.outputs:
+            require_same_text(self.gold, output.records)
+
+
+def score(
+    workspace: Workspace, scoring: Scoring, engine: Engine, report: Progress = unwatched
+) -> Run:
+    workspace.require()
+    list_name, known = scoring.word_list or (None, None)
+    tools = [GivenRow(output.name, sentences_of(output.records)) for output in scoring.outputs]
+    card = score_gold(sentences_of(scoring.gold), engine, tools, known, report)
+    model, names = engine.model, engine.provenance.dictionaries
+    setup = runs.Setup(scoring.name, model.name, model.manifest.checksum, names, list_name)
+    with workspace.writing() as transaction:
+        return runs.insert_run(transaction, setup, card)
+
+
+def listed(workspace: Workspace) -> list[Run]:
+    """The newest first."""
+    with workspace.reading() as transaction:
+        return runs.list_runs(transaction)
+
+
+def scores(workspace: Workspace, run_id: int) -> list[Score]:
+    with workspace.reading() as transaction:
+        if found := runs.read_scores(transaction, run_id):
+            return found
+    raise CijieError("This run has been deleted. Choose another.")
+
+
+def delete(workspace: Workspace, run_id: int) -> None:
+    with workspace.writing() as transaction:
+        runs.delete_run(transaction, run_id)

@@ -1,0 +1,117 @@
+"""The door to stored work. Each use goes through it once, and is checked as it does."""
+
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import partial
+from typing import Any, TypeVar
+
+from cijie.core.errors import CijieError
+from cijie.core.progress import Progress
+from cijie.db.database import Database, Transaction, open_database, scratch_database
+from cijie.db.dictionaries.cache import DictionaryCache
+from cijie.workbench.jobs import Board, Job
+
+T = TypeVar("T")
+
+
+class Permission(Enum):
+    ENTRIES = auto()  # to keep dictionary entries and try them out
+    STORED_WORK = auto()  # all the rest
+
+
+class SignedOutError(CijieError):
+    """The person's sign-in ended after her page was drawn."""
+
+
+@dataclass(frozen=True)
+class Person:
+    is_guest: bool = False
+    is_signed_in: Callable[[], bool] = lambda: True  # asked anew for each call, from any thread
+
+
+class Storage:
+    """What everyone on one database shares. The database is opened when it is first needed."""
+
+    def __init__(self, opener: Callable[[], Database] = open_database) -> None:
+        self.jobs = Board()
+        self.dictionaries = DictionaryCache(lambda: self.database.reading())
+        self._opener, self._opening = opener, threading.Lock()
+        self._database: Database | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._database is not None
+
+    @property
+    def database(self) -> Database:
+        with self._opening:
+            self._database = self._database or self._opener()
+            return self._database
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """Stored work and the person who acts on it. Cheap to make, and safe to share."""
+
+    storage: Storage
+    person: Person
+
+    def may(self, permission: Permission = Permission.STORED_WORK) -> bool:
+        """For laying out a page. What it offers is checked again when it is used."""
+        is_granted = permission is Permission.ENTRIES or not self.person.is_guest
+        return is_granted and self.person.is_signed_in()
+
+    def require(self, permission: Permission = Permission.STORED_WORK) -> Storage:
+        if not self.person.is_signed_in():
+            raise SignedOutError("You have signed out, so nothing was changed. Sign in again.")
+        if not self.may(permission):
+            raise CijieError("The demo cannot use stored data or start long jobs. Sign in first.")
+        return self.storage
+
+    def reading(
+        self, permission: Permission = Permission.STORED_WORK
+    ) -> AbstractContextManager[Transaction]:
+        return self.require(permission).database.reading()
+
+    def writing(
+        self, permission: Permission = Permission.STORED_WORK
+    ) -> AbstractContextManager[Transaction]:
+        return self.require(permission).database.writing()
+
+    def start_job(
+        self,
+        key: Hashable,
+        work: Callable[["Workspace", Progress], T],
+        size: Callable[[T], int] = lambda _: 0,
+        permission: Permission = Permission.STORED_WORK,
+    ) -> Job[T]:
+        """The job acts with her permission of this moment, so signing out does not waste it."""
+        jobs = self.require(permission).jobs
+        granted = replace(self, person=Person(self.person.is_guest))
+        return jobs.start(key, partial(work, granted), size)
+
+    def find_job(self, key: Hashable) -> Job[Any] | None:
+        return self.require(Permission.ENTRIES).jobs.find(key)
+
+    def cancel_job(self, job: Job[Any]) -> None:
+        self.require(Permission.ENTRIES)
+        job.cancel()
+
+
+@contextmanager
+def open_workspace(url: str | None = None) -> Iterator[Workspace]:
+    """That of whoever runs this process, at `url`, `DATABASE_URL` or in the data folder."""
+    with closing(Storage(partial(open_database, url))) as storage:
+        yield Workspace(storage, Person())
+
+
+def guest_workspace() -> Workspace:
+    """With a database in memory that nobody else sees."""
+    return Workspace(Storage(scratch_database), Person(is_guest=True))
