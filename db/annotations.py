@@ -5,8 +5,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select
 
+from cijie.core.annotation.adjudication import Ruling
 from cijie.core.annotation.work import Annotation, SentenceStatus
-from cijie.core.text.cuts import Cuts, cuts_of, with_cuts
+from cijie.core.text.cuts import cuts_of, with_cuts
 from cijie.db.projects import Annotator, decode, encode
 from cijie.db.schema.annotations import annotations, project_sentences, rulings
 from cijie.db.schema.base import now
@@ -20,8 +21,11 @@ def read_annotations(
     return _read(connection, annotator, *wanted)
 
 
-def read_saved(connection: Connection, annotator: Annotator) -> dict[int, Annotation]:
-    return _read(connection, annotator, annotations.c.line.is_not(None))
+def read_saved(
+    connection: Connection, annotator: Annotator, line: int | None = None
+) -> dict[int, Annotation]:
+    wanted = annotations.c.line.is_not(None) if line is None else annotations.c.line == line
+    return _read(connection, annotator, wanted)
 
 
 def read_statuses(connection: Connection, annotator: Annotator, size: int) -> list[SentenceStatus]:
@@ -48,15 +52,17 @@ def write_annotation(connection: Connection, annotator: Annotator, annotation: A
     connection.execute(insert(annotations), key | values)
 
 
-def read_rulings(connection: Connection, project_id: int) -> dict[str, Cuts]:
+def read_rulings(connection: Connection, project_id: int) -> dict[str, Ruling]:
     """By the dispute's key, the oldest first."""
     query = select(rulings).filter_by(project_id=project_id).order_by(rulings.c.ruled_at)
-    return {row.dispute: decode(row.cuts) for row in connection.execute(query)}
+    rows = connection.execute(query)
+    return {row.dispute: Ruling(decode(row.cuts), frozenset(row.parties)) for row in rows}
 
 
-def insert_ruling(connection: Connection, project_id: int, dispute: str, cuts: Cuts) -> None:
-    values = {"project_id": project_id, "dispute": dispute, "cuts": encode(cuts), "ruled_at": now()}
-    connection.execute(insert(rulings), values)
+def write_ruling(connection: Connection, project_id: int, dispute: str, ruling: Ruling) -> None:
+    delete_ruling(connection, project_id, dispute)
+    values = {"cuts": encode(ruling.cuts), "parties": sorted(ruling.parties), "ruled_at": now()}
+    connection.execute(insert(rulings).values(project_id=project_id, dispute=dispute, **values))
 
 
 def delete_ruling(connection: Connection, project_id: int, dispute: str) -> None:

@@ -10,6 +10,7 @@ from cijie.core.annotation.work import Order, Sentence
 from cijie.core.text.cuts import Cuts, cuts_of, with_cuts
 from cijie.db.bulk import insert_rows
 from cijie.db.schema.annotations import (
+    annotation_changes,
     annotations,
     annotators,
     project_sentences,
@@ -115,7 +116,8 @@ def set_start(connection: Connection, annotator_id: int, start: str) -> None:
 
 
 def delete_annotator(connection: Connection, annotator_id: int) -> None:
-    connection.execute(delete(annotations).filter_by(annotator_id=annotator_id))
+    for table in (annotations, annotation_changes):
+        connection.execute(delete(table).filter_by(annotator_id=annotator_id))
     connection.execute(delete(annotators).filter_by(id=annotator_id))
 
 

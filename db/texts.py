@@ -29,7 +29,7 @@ class StoredText:
 
     @property
     def identity(self) -> tuple[int, datetime]:
-        """Stands for its lines, which never change. The id alone may be given out again."""
+        """Stands for its lines, which never change. A restored backup may reuse the id."""
         return self.id, self.created_at
 
 

@@ -16,7 +16,16 @@ from cijie.core.formats.records import Document, Format, Record
 from cijie.core.models.loading import load_model
 from cijie.core.text.alignment import from_words
 from cijie.db.revisions import LATEST
-from cijie.workbench import annotations, dictionaries, entries, gold, projects, runs, texts
+from cijie.workbench import (
+    annotations,
+    dictionaries,
+    entries,
+    exchanges,
+    gold,
+    projects,
+    runs,
+    texts,
+)
 from cijie.workbench.backups import back_up
 from cijie.workbench.projects import Origin
 from cijie.workbench.workspace import Workspace, open_workspace
@@ -41,6 +50,9 @@ def store_annotations(workspace: Workspace) -> None:
     for person, cuts in zip(project.annotators, [(2, 4), (2, 5)], strict=True):
         edit = Edit(0, cuts, SentenceStatus.ACCEPTED, "备注", person.name, ("",))
         annotations.save(workspace, person, [edit])
+    work = exchanges.export(workspace, project, project.annotators[0])
+    found = exchanges.preview(workspace, project, work, "C")
+    exchanges.receive(workspace, project, work, "c.jsonl", found)
     (dispute,) = gold.disputes(workspace, project, None).open
     gold.rule(workspace, project, dispute, [4])
 

@@ -59,7 +59,7 @@ def way_back(change: Change) -> tuple[str, Callable[[], None]]:
     def undo() -> None:
         announce(dictionaries.undo(workspace(), change.id))
 
-    return t("Redo") if change.action is Action.UNDO else t("Undo"), undo
+    return t("Redo") if change.takes_back else t("Undo"), undo
 
 
 def announce(change: Change | None) -> Change | None:

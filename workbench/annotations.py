@@ -1,14 +1,16 @@
 """One annotator's own work. No save replaces a version that its author never saw."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
-from uuid import uuid4
+from collections.abc import Collection, Iterable
 
 from cijie.core.annotation.consistency import Inconsistency, apply_reading
 from cijie.core.annotation.work import Annotation, Edit, SentenceStatus
 from cijie.core.errors import CijieError
 from cijie.core.text.cuts import Cuts
+from cijie.db.annotation_history import WorkAction as WorkAction
+from cijie.db.annotation_history import WorkChange as WorkChange
+from cijie.db.annotation_history import list_work_changes, revert_work_change, write_work_change
 from cijie.db.annotations import read_annotations, read_saved, read_statuses, write_annotation
+from cijie.db.projects import delete_annotator, set_start
 from cijie.workbench.projects import Annotator, project_of
 from cijie.workbench.workspace import Workspace
 
@@ -52,19 +54,9 @@ def save(workspace: Workspace, annotator: Annotator, edits: Iterable[Edit]) -> l
 
 def recut(
     workspace: Workspace, annotator: Annotator, seen: Inconsistency, reading: Cuts
-) -> list[Annotation]:
-    """Cut every occurrence in one way. Returns what `revise` takes to undo that."""
-    others = seen.others(reading)
-    before = {place.annotation.line: place.annotation for place in others}
-    revised = revise(workspace, annotator, apply_reading(reading, others))
-    return [replace(before[new.line], revision=new.revision) for new in revised]
-
-
-def revise(
-    workspace: Workspace, annotator: Annotator, changed: Sequence[Annotation]
-) -> list[Annotation]:
-    """Save all or none. Each names the revision that it replaces, and gets a new one."""
-    revised = [replace(item, revision=uuid4().hex) for item in changed]
+) -> WorkChange:
+    """Cut every occurrence in one way: all of them, or none."""
+    changed = apply_reading(reading, seen.others(reading))
     with workspace.writing() as transaction:
         project_of(transaction, annotator)
         now = {item.line: item.revision for item in read_saved(transaction, annotator).values()}
@@ -73,6 +65,28 @@ def revise(
                 "One of these sentences has been edited meanwhile, so nothing was changed. "
                 "Look again."
             )
-        for item in revised:
-            write_annotation(transaction, annotator, item)
-    return revised
+        words = " | ".join(seen.words(reading))
+        return write_work_change(transaction, annotator, WorkAction.RECUT, words, changed)
+
+
+def recuts(workspace: Workspace, annotator: Annotator) -> list[WorkChange]:
+    """Newest first."""
+    with workspace.reading() as transaction:
+        changes = list_work_changes(transaction, annotator)
+    return [change for change in changes if change.action is WorkAction.RECUT]
+
+
+def undo(workspace: Workspace, change: WorkChange) -> int:
+    """Undo a recut or an import, but for sentences edited since. Returns how many went back."""
+    annotator = change.annotator
+    with workspace.writing() as transaction:
+        project = project_of(transaction, annotator)
+        if change.undone or change not in list_work_changes(transaction, annotator):
+            raise CijieError("That has been undone already.")
+        if not (count := revert_work_change(transaction, change)):
+            raise CijieError("All its sentences have been changed since, so nothing was undone.")
+        if not read_saved(transaction, annotator):
+            set_start(transaction, annotator.id, project.origin.started_from)
+            if change.action is WorkAction.JOIN and len(project.annotators) > 1:
+                delete_annotator(transaction, annotator.id)
+    return count

@@ -1,7 +1,7 @@
 """The criteria kept in the data folder, which the app shows as rows of every model."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,7 +16,8 @@ from cijie.core.models.own.model import AdaptedModel
 from cijie.core.progress import Progress, unwatched
 from cijie.core.storage import data_folder
 from cijie.core.text.segmentation import Segmentation
-from cijie.trainer.adaptation.learning import HeldOutScores, adapt
+from cijie.trainer.adaptation.learning import HeldOutScores, adapt, check_gold
+from cijie.workbench.jobs import Job
 from cijie.workbench.workspace import Workspace
 
 _PREFIX = "own-"  # so that no name, such as CON, is one that Windows reserves
@@ -70,6 +71,24 @@ def learn(
     """Without a folder it is kept for the app, in place of any criterion of the same name."""
     workspace.require()
     return adapt(gold, name, folder or folder_for(name), report)
+
+
+def start_learning(
+    workspace: Workspace,
+    key: Hashable,
+    gold: Sequence[Segmentation],
+    name: str,
+    seen: Collection[str],
+) -> Job[HeldOutScores]:
+    """It may replace only a criterion that the user has seen, by its checksum."""
+    named = (stored for stored in listed(workspace)[0] if stored.folder == folder_for(name))
+    if any(stored.checksum not in seen for stored in named):
+        raise CijieError(
+            "Someone has just learned a criterion called {name}. Look at it.", name=name
+        )
+    check_name(name)
+    check_gold(gold)
+    return workspace.start_job(key, lambda granted, report: learn(granted, gold, name, report))
 
 
 def delete(workspace: Workspace, folder: Path, seen_checksum: str | None = None) -> None:

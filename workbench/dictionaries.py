@@ -94,6 +94,12 @@ def history(
         return list_changes(transaction, dictionary_id, limit=limit)
 
 
+def is_undone(workspace: Workspace, change: Change) -> bool:
+    with workspace.reading() as transaction:
+        found = find_change(transaction, change.id)
+    return found is None or found.undone
+
+
 def undo(workspace: Workspace, change_id: int | None = None) -> Change:
     """Undo a change, by default the latest in force. Undoing an undo redoes."""
     with workspace.writing(Permission.ENTRIES) as transaction:

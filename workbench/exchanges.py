@@ -1,12 +1,13 @@
 """Working apart: a task or an annotator's work, out as a file and in again."""
 
-from dataclasses import dataclass, replace
-from uuid import uuid4
+from dataclasses import dataclass
 
 from cijie.core.annotation.exchange import Exchange, match_sentences
 from cijie.core.annotation.work import Annotation, SentenceStatus
+from cijie.core.errors import CijieError
 from cijie.core.names import clean_name
-from cijie.db.annotations import read_annotations, read_saved, write_annotation
+from cijie.db.annotation_history import WorkAction, WorkChange, list_work_changes, write_work_change
+from cijie.db.annotations import read_annotations, read_saved
 from cijie.db.database import Transaction
 from cijie.db.projects import read_sentences, set_start
 from cijie.workbench.projects import Annotator, Origin, Project, begin, current, enrol, project_of
@@ -17,11 +18,14 @@ from cijie.workbench.workspace import Workspace
 class WorkImport:
     """A file's sentences against what is saved under a name."""
 
+    name: str
+    annotator: Annotator | None  # who has that name already
     added: list[Annotation]
     different: list[Annotation]  # saved in another form: replaced only on request
+    rivals: list[Annotation]  # those other forms
     same: int
     foreign: int  # not in this project
-    is_first: bool  # whether nothing is saved under that name
+    held: int  # sentences saved under that name
 
 
 def export(workspace: Workspace, project: Project, annotator: Annotator | None) -> Exchange:
@@ -45,7 +49,8 @@ def import_project(
     with workspace.writing() as transaction:
         project = begin(transaction, name, origin, exchange.sentences, [person])
         if exchange.annotator:
-            _receive(transaction, project, exchange, exchange.annotator, overwrite=False)
+            found = _compare(transaction, project, exchange, exchange.annotator)
+            _take(transaction, project, exchange, source, found, overwrite=False)
         return current(transaction, project)
 
 
@@ -55,11 +60,30 @@ def preview(workspace: Workspace, project: Project, exchange: Exchange, name: st
 
 
 def receive(
-    workspace: Workspace, project: Project, exchange: Exchange, name: str, overwrite: bool = False
-) -> int:
-    """Take a file's work as that of `name`, who joins if she is new. Returns how much was new."""
+    workspace: Workspace,
+    project: Project,
+    exchange: Exchange,
+    source: str,
+    seen: WorkImport,
+    overwrite: bool = False,
+) -> WorkChange | None:
+    """Do what the preview showed, and nothing else. An annotator who is new joins the project."""
     with workspace.writing() as transaction:
-        return _receive(transaction, current(transaction, project), exchange, name, overwrite)
+        project = current(transaction, project)
+        if _compare(transaction, project, exchange, seen.name) != seen:
+            raise CijieError(
+                "The work of {name} has changed since the preview, so nothing was imported.",
+                name=seen.name,
+            )
+        return _take(transaction, project, exchange, source, seen, overwrite)
+
+
+def imports(workspace: Workspace, project: Project) -> list[WorkChange]:
+    """Newest first."""
+    with workspace.reading() as transaction:
+        team = current(transaction, project).annotators
+        changes = [change for person in team for change in list_work_changes(transaction, person)]
+    return sorted((c for c in changes if c.action is not WorkAction.RECUT), key=lambda c: -c.id)
 
 
 def _compare(
@@ -67,23 +91,28 @@ def _compare(
 ) -> WorkImport:
     done = [item for item in exchange.annotations if item.status is not SentenceStatus.UNSEEN]
     matched = match_sentences(done, read_sentences(transaction, project))
-    annotator = project.annotator(clean_name(name))
+    annotator = project.annotator(name := clean_name(name))
     found = read_saved(transaction, annotator).values() if annotator else ()
     saved = {item.line: item for item in found if item.status is not SentenceStatus.UNSEEN}
     added = [item for item in matched if item.line not in saved]
     different = [item for item in matched if saved.get(item.line, item) != item]
-    same = len(matched) - len(added) - len(different)
-    return WorkImport(added, different, same, len(done) - len(matched), not saved)
+    rivals = [saved[item.line] for item in different]
+    same, foreign = len(matched) - len(added) - len(different), len(done) - len(matched)
+    return WorkImport(name, annotator, added, different, rivals, same, foreign, len(saved))
 
 
-def _receive(
-    transaction: Transaction, project: Project, exchange: Exchange, name: str, overwrite: bool
-) -> int:
-    found = _compare(transaction, project, exchange, name)
-    if taken := found.added + found.different * overwrite:
-        annotator = project.annotator(clean_name(name)) or enrol(transaction, project, name)
-        if found.is_first:
-            set_start(transaction, annotator.id, exchange.started_from)
-        for item in taken:
-            write_annotation(transaction, annotator, replace(item, revision=uuid4().hex))
-    return len(taken)
+def _take(
+    transaction: Transaction,
+    project: Project,
+    exchange: Exchange,
+    source: str,
+    found: WorkImport,
+    overwrite: bool,
+) -> WorkChange | None:
+    if not (taken := found.added + found.different * overwrite):
+        return None
+    annotator = found.annotator or enrol(transaction, project, found.name)
+    if not found.held:
+        set_start(transaction, annotator.id, exchange.started_from)
+    action = WorkAction.IMPORT if found.annotator else WorkAction.JOIN
+    return write_work_change(transaction, annotator, action, source, taken)

@@ -7,7 +7,7 @@ finished herself. Without one, a third person asks, who sees all that is dispute
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cijie.core.annotation.adjudication import Dispute, adjudicate
+from cijie.core.annotation.adjudication import Dispute, Ruling, adjudicate
 from cijie.core.annotation.work import Annotation, finished, gold_of
 from cijie.core.errors import CijieError
 from cijie.core.formats.records import Record
@@ -73,42 +73,51 @@ def disputes(workspace: Workspace, project: Project, viewer: Annotator | None) -
         rulings = annotations.read_rulings(transaction, project.id)
     result = adjudicate(work, rulings)
     visible = {d.key: d for d in result.disputes if viewer is None or viewer.name in d.versions}
-    ruled = [(visible[key], rulings[key]) for key in reversed(rulings) if key in visible]
-    unruled = [dispute for key, dispute in visible.items() if key not in rulings]
+    settled = {k: cuts for k, d in visible.items() if (cuts := d.settled_by(rulings)) is not None}
+    ruled = [(visible[key], settled[key]) for key in reversed(rulings) if key in settled]
+    unruled = [dispute for key, dispute in visible.items() if key not in settled]
     return DisputeQueue(unruled, ruled, len(result.gold), result.waiting)
 
 
 def rule(workspace: Workspace, project: Project, dispute: Dispute, cuts: Iterable[int]) -> None:
     """A ruling is stored beside the annotators' work, never in it."""
-    ruling = inside(sorted(set(cuts)), dispute.span)
+    wanted = inside(sorted(set(cuts)), dispute.span)
     with workspace.writing() as transaction:
-        if _ruling_on(transaction, project, dispute, expected=ruling) is None:
-            annotations.insert_ruling(transaction, project.id, dispute.key, ruling)
+        if not _is_ruled(transaction, project, dispute, wanted):
+            ruling = Ruling(wanted, frozenset(dispute.versions))
+            annotations.write_ruling(transaction, project.id, dispute.key, ruling)
 
 
 def reopen(workspace: Workspace, project: Project, dispute: Dispute, seen: Cuts) -> None:
     with workspace.writing() as transaction:
-        _ruling_on(transaction, project, dispute, expected=seen)
-        annotations.delete_ruling(transaction, project.id, dispute.key)
+        if _is_ruled(transaction, project, dispute, seen):
+            annotations.delete_ruling(transaction, project.id, dispute.key)
 
 
-def _ruling_on(
-    transaction: Transaction, project: Project, dispute: Dispute, expected: Cuts
-) -> Cuts | None:
-    ruling = annotations.read_rulings(transaction, current(transaction, project).id).get(
-        dispute.key
+def _is_ruled(transaction: Transaction, project: Project, seen: Dispute, cuts: Cuts) -> bool:
+    """Whether the dispute is ruled so. If it is ruled otherwise, or has changed, that is said."""
+    _, work = _work(transaction, project, line=seen.line)
+    as_seen = {seen.key: Ruling(cuts, frozenset(seen.versions))}
+    dispute = next(
+        (d for d in adjudicate(work, {}).disputes if d.settled_by(as_seen) is not None), None
     )
-    if ruling is not None and ruling != expected:
+    if dispute is None:
+        raise CijieError("These readings have changed meanwhile, so nothing was done. Look again.")
+    ruled = dispute.settled_by(annotations.read_rulings(transaction, project.id))
+    if ruled is not None and ruled != cuts:
         raise CijieError(
             "Someone has just ruled {words} here. Reopen that ruling to change it.",
-            words=" | ".join(dispute.words(ruling)),
+            words=" | ".join(dispute.words(ruled)),
         )
-    return ruling
+    return ruled is not None
 
 
 def _work(
-    transaction: Transaction, seen: Project, viewer: Annotator | None = None
+    transaction: Transaction,
+    seen: Project,
+    viewer: Annotator | None = None,
+    line: int | None = None,
 ) -> tuple[Project, dict[str, list[Annotation]]]:
     project = project_of(transaction, viewer) if viewer else current(transaction, seen)
     read = annotations.read_saved
-    return project, {p.name: list(read(transaction, p).values()) for p in project.annotators}
+    return project, {p.name: list(read(transaction, p, line).values()) for p in project.annotators}

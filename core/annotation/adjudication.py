@@ -4,12 +4,18 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cijie.core.annotation.work import Annotation, gold_of
 from cijie.core.text.cuts import Cuts, cuts_of, differing_spans, inside, pieces, recut
 from cijie.core.text.segmentation import Segmentation, Span
 
 Work = Mapping[str, Iterable[Annotation]]  # by annotator
+
+
+class Ruling(NamedTuple):
+    cuts: Cuts
+    parties: frozenset[str]  # the annotators whose readings it was about
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,11 @@ class Dispute:
         identity = (self.line, self.span, sorted(self.readings))
         return hashlib.sha256(repr(identity).encode()).hexdigest()[:32]
 
+    def settled_by(self, rulings: Mapping[str, Ruling]) -> Cuts | None:
+        """A ruling holds for as long as each reading is still that of one of its parties."""
+        cuts, parties = rulings.get(self.key) or Ruling((), frozenset())
+        return None if any(map(parties.isdisjoint, self.readings.values())) else cuts
+
     def words(self, cuts: Cuts) -> tuple[str, ...]:
         return pieces(self.text, self.span, cuts)
 
@@ -47,7 +58,7 @@ class Adjudication:
     waiting: int  # sentences that only one of several annotators has finished
 
 
-def adjudicate(work: Work, rulings: Mapping[str, Cuts]) -> Adjudication:
+def adjudicate(work: Work, rulings: Mapping[str, Ruling]) -> Adjudication:
     """A sentence is gold when two or more have finished it and its disputes are all ruled on.
 
     Where a project has one annotator, the gold is hers.
@@ -65,9 +76,10 @@ def adjudicate(work: Work, rulings: Mapping[str, Cuts]) -> Adjudication:
         segmentations = [annotation.segmentation for annotation in versions.values()]
         found = [Dispute(line, span, versions) for span in differing_spans(segmentations)]
         disputes += found
-        if all(dispute.key in rulings for dispute in found):
+        ruled = [(d.span, cuts) for d in found if (cuts := d.settled_by(rulings)) is not None]
+        if len(ruled) == len(found):
             result = segmentations[0]
-            for dispute in found:
-                result = recut(result, dispute.span, rulings[dispute.key])
+            for span, cuts in ruled:
+                result = recut(result, span, cuts)
             gold[line] = result
     return Adjudication(disputes, gold, len(by_line) - len(shared))

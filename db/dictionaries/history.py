@@ -43,6 +43,7 @@ class Change:
     removed: int
     undone: bool
     undoes: int | None
+    takes_back: bool  # an undo does, and the undo of an undo does not
 
     @property
     def amounts(self) -> str:
@@ -73,7 +74,20 @@ def _changes(
     query = select(changes.c.action, dictionaries.c.name.label("dictionary"), *changes.c[names])
     query = query.join_from(changes, dictionaries).where(*conditions)
     found = connection.execute(query.order_by(changes.c.id.desc()).limit(limit)).mappings()
-    return [Change(**{**row, "action": Action(row["action"])}) for row in found]
+    return [
+        Change(
+            **{**row, "action": Action(row["action"])},
+            takes_back=_takes_back(connection, row["undoes"]),
+        )
+        for row in found.all()
+    ]
+
+
+def _takes_back(connection: Connection, undoes: int | None) -> bool:
+    depth = 0
+    while undoes is not None:
+        undoes, depth = connection.scalar(select(changes.c.undoes).filter_by(id=undoes)), depth + 1
+    return depth % 2 == 1
 
 
 class Draft:
@@ -169,19 +183,29 @@ def revert(connection: Connection, change: Change) -> Change:
     if change.undone:
         raise CijieError("Change {number} has been undone already.", number=change.id)
     previous = connection.scalar(select(changes.c.previous).where(changes.c.id == change.id)) or {}
+    is_overtaken = any(_was_set_since(connection, change, column) for column in previous)
     draft = Draft(connection, change.dictionary_id, Action.UNDO, change.subject, change.id)
     draft.set(**previous)
     _take_back(draft, change)
     if change.removed:
         _bring_back(connection, draft, change)
     is_in_use = change.action in (Action.CREATE, Action.COPY) and draft.size > 0
-    if draft.is_empty or is_in_use:
+    if draft.is_empty or is_in_use or is_overtaken:
         raise CijieError(
             "Change {number} cannot be undone, since later changes overtook it. Undo those first.",
             number=change.id,
         )
     _mark_undone(connection, change.id)
     return draft.finish()
+
+
+def _was_set_since(connection: Connection, change: Change, column: str) -> bool:
+    """Whether the dictionary's column has another value now than this change gave it."""
+    later = select(changes.c.previous).filter_by(dictionary_id=change.dictionary_id)
+    overwritten = connection.scalars(later.where(changes.c.id > change.id).order_by(changes.c.id))
+    given = [previous[column] for previous in overwritten if column in previous]
+    current = connection.scalar(select(dictionaries.c[column]).filter_by(id=change.dictionary_id))
+    return bool(given) and given[0] != current
 
 
 def _take_back(draft: Draft, change: Change) -> None:

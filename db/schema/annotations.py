@@ -1,6 +1,16 @@
 """Annotation projects. Cuts are offsets in code points, written with spaces between them."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Integer,
+    Table,
+    Text,
+    UniqueConstraint,
+)
 
 from cijie.db.schema.base import Timestamp, UserText, metadata
 
@@ -8,7 +18,7 @@ projects = Table(
     "projects",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("token", Text, nullable=False),  # unlike an id, never used again
+    Column("token", Text, nullable=False),  # tells it from its id's owner in another backup
     Column("name", UserText, nullable=False, unique=True),
     Column("source", UserText, nullable=False),
     Column("started_from", UserText, nullable=False),
@@ -17,6 +27,7 @@ projects = Table(
     Column("seed", BigInteger),
     Column("size", Integer, nullable=False),
     Column("created_at", Timestamp, nullable=False),
+    sqlite_autoincrement=True,  # links hold the id, so none is given twice
 )
 
 # A copy of the text, so that nothing done to a stored text can touch a gold set.
@@ -39,6 +50,7 @@ annotators = Table(
     Column("name", UserText, nullable=False),
     Column("started_from", UserText, nullable=False),
     UniqueConstraint("project_id", "name"),
+    sqlite_autoincrement=True,
 )
 
 annotations = Table(
@@ -61,4 +73,20 @@ rulings = Table(
     Column("dispute", Text, primary_key=True),
     Column("cuts", Text, nullable=False),
     Column("ruled_at", Timestamp, nullable=False),
+    Column("parties", JSON, nullable=False, server_default="[]"),  # the annotators' names
+)
+
+annotation_changes = Table(
+    "annotation_changes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("annotator_id", ForeignKey("annotators.id"), nullable=False),
+    Column("made_at", Timestamp, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("subject", UserText, nullable=False),
+    Column("sentences", Integer, nullable=False),
+    Column("revision", Text, nullable=False),  # that of every annotation that it wrote
+    Column("replaced", JSON, nullable=False),  # the rows of `annotations` that stood there before
+    Column("undone", Boolean, nullable=False),
+    sqlite_autoincrement=True,
 )

@@ -13,6 +13,7 @@ texts = Table(
     Column("characters", BigInteger, nullable=False),
     Column("is_segmented", Boolean, nullable=False),
     Column("created_at", Timestamp, nullable=False),
+    sqlite_autoincrement=True,  # links hold the id, so none is given twice
 )
 
 text_lines = Table(

@@ -149,6 +149,7 @@ def test_two_annotators_from_a_stored_text_to_gold(page, workspace):
     expect(page.get_by_text("Every dispute is ruled on")).to_be_visible()
 
     page.get_by_role("tab", name="Gold and files").click()
+    assert "gold=adjudicated" in page.url
     with page.expect_download() as download:
         page.get_by_role("button", name="SIGHAN text").click()
     assert download.value.path().read_text("utf-8") == "研究 生命 的 起源\n<b> 乒乓 球 拍 </b>\n"
@@ -159,7 +160,7 @@ def test_two_annotators_from_a_stored_text_to_gold(page, workspace):
     work = {"name": "c.jsonl", "mimeType": "text/plain", "buffer": json.dumps(line).encode()}
     page.locator("input[type=file]").set_input_files(work)
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.get_by_text("Imported 1 sentence as the work of C.")).to_be_visible()
+    expect(page.get_by_text("Imported 1 sentence as the work of C.", exact=True)).to_be_visible()
 
 
 def test_from_her_gold_to_a_row_of_her_own(page, workspace):
@@ -173,7 +174,7 @@ def test_from_her_gold_to_a_row_of_her_own(page, workspace):
     page.get_by_role("button", name="Apply 老师的 to all").click()
     assert str(gold.adjudicated(workspace, project).sentences[-1]) == "老师 的 书"
     page.get_by_role("button", name="Recut them").click()
-    expect(page.get_by_text("1 sentence was recut.")).to_be_visible()
+    expect(page.get_by_text("1 sentence was recut.", exact=True)).to_be_visible()
     assert str(gold.adjudicated(workspace, project).sentences[-1]) == "老师的 书"
     page.get_by_role("button", name="Force").first.click()
     expect(page.get_by_text("is now in your dictionary")).to_be_visible()

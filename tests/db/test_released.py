@@ -63,6 +63,8 @@ def check_whole(database):
     saved = annotations.saved(workspace, project.annotator("B")).values()
     assert gold.adjudicated(workspace, project).sentences == [SENTENCE]
     assert [(str(a.segmentation), a.note) for a in saved] == [("𠮷家 研究生 命", "备注")]
+    texts.delete(workspace, text)
+    assert texts.add(workspace, "next", [record]).id > text.id
 
 
 @pytest.mark.parametrize("schema", RELEASED)

@@ -1,10 +1,10 @@
-from dataclasses import replace
-
 import pytest
 
+from cijie.core.annotation.consistency import find_inconsistencies
 from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.errors import CijieError
 from cijie.core.text.alignment import align, from_words
+from cijie.core.text.cuts import cuts_of
 from cijie.workbench import annotations, exchanges, gold, projects
 from cijie.workbench.projects import Origin
 
@@ -23,6 +23,11 @@ def edit(cuts, revision, *follows, position=0, status=SentenceStatus.ACCEPTED, n
 def previewed(workspace, *arguments):
     found = exchanges.preview(workspace, *arguments)
     return len(found.added), found.same, len(found.different), found.foreign
+
+
+def receive(workspace, project, sent, name, overwrite=False):
+    seen = exchanges.preview(workspace, project, sent, name)
+    return exchanges.receive(workspace, project, sent, "work.jsonl", seen, overwrite)
 
 
 def words(workspace, annotator):
@@ -51,19 +56,82 @@ def test_an_edit_replaces_only_what_its_author_had_seen(workspace, project):
     assert words(workspace, a) == "研 究 生命"
 
 
-def test_a_revision_of_many_sentences_is_all_or_nothing(workspace, project):
-    a, _ = project.annotators
-    annotations.save(workspace, a, [edit((2,), "1"), edit((2,), "2", position=1)])
-    changed = [
-        replace(x, segmentation=align(x.start.text, x.start.text.split()))
-        for x in annotations.saved(workspace, a).values()
-    ]
-    annotations.save(workspace, a, [edit((1,), "3", "2", position=1)])
+@pytest.fixture
+def wavering(workspace):
+    """An annotator who has cut 研究生 and 你好 in two ways each."""
+    cut = ["研究生 说 你好", "研究 生 来 了", "研究 生 说 你 好"]
+    queue = [Sentence(line, from_words(words.split())) for line, words in enumerate(cut, 1)]
+    (annotator,) = projects.create(workspace, "two", Origin("text", "PKU"), queue, "A").annotators
+    edits = [edit(cuts_of(s.start), "1", position=n) for n, s in enumerate(queue)]
+    annotations.save(workspace, annotator, edits)
+    return annotator
+
+
+def inconsistency(workspace, annotator, string):
+    found = find_inconsistencies(annotations.saved(workspace, annotator).values())
+    return next(item for item in found if item.string == string)
+
+
+def her_gold(workspace, annotator):
+    return list(map(str, gold.own(workspace, annotator).sentences))
+
+
+def test_a_recut_of_many_sentences_is_all_or_nothing(workspace, wavering):
+    seen = inconsistency(workspace, wavering, "研究生")
+    annotations.save(workspace, wavering, [edit((2, 3), "2", "1", position=1)])
+    before = her_gold(workspace, wavering)
     with pytest.raises(CijieError, match="edited meanwhile"):
-        annotations.revise(workspace, a, changed)
-    assert words(workspace, a) == "研究 生命"
-    annotations.revise(workspace, a, changed[1:])
-    assert words(workspace, a) == "研究生命"
+        annotations.recut(workspace, wavering, seen, ())
+    assert her_gold(workspace, wavering) == before
+    annotations.recut(workspace, wavering, inconsistency(workspace, wavering, "研究生"), ())
+    assert her_gold(workspace, wavering)[1:] == ["研究生 来了", "研究生 说 你 好"]
+
+
+def test_recuts_are_undone_from_their_history_and_keep_later_edits(workspace, wavering):
+    for string in ("研究生", "你好"):
+        annotations.recut(workspace, wavering, inconsistency(workspace, wavering, string), ())
+    follows = annotations.at(workspace, wavering, [1])[1].revision
+    annotations.save(workspace, wavering, [edit((3,), "2", follows, position=1)])
+    second, first = annotations.recuts(workspace, wavering)
+    with pytest.raises(CijieError, match="changed since"):
+        annotations.undo(workspace, first)
+    assert (annotations.undo(workspace, second), annotations.undo(workspace, first)) == (1, 1)
+    assert her_gold(workspace, wavering)[1:] == ["研究生 来了", "研究 生 说 你 好"]
+    with pytest.raises(CijieError, match="undone already"):
+        annotations.undo(workspace, second)
+
+
+def test_a_lapsed_ruling_does_not_revive_for_a_third_annotator(workspace, project):
+    a, b = project.annotators
+    annotations.save(workspace, a, [edit((2,), "1")])
+    annotations.save(workspace, b, [edit((3,), "1")])
+    (ruled,) = gold.disputes(workspace, project, None).open
+    gold.rule(workspace, project, ruled, [2, 3])
+    annotations.save(workspace, a, [edit((3,), "2", "1")])
+    annotations.save(workspace, projects.add_annotator(workspace, project, "C"), [edit((2,), "1")])
+    (again,) = gold.disputes(workspace, project, None).open
+    assert (again.key, gold.adjudicated(workspace, project).sentences) == (ruled.key, [])
+    with pytest.raises(CijieError, match="readings have changed"):
+        gold.rule(workspace, project, ruled, [2])
+    gold.rule(workspace, project, again, [2])
+    assert list(map(str, gold.adjudicated(workspace, project).sentences)) == ["研究 生命"]
+
+
+def test_an_import_does_what_its_preview_showed_and_can_be_undone(workspace, project):
+    a, b = project.annotators
+    annotations.save(workspace, b, [edit((3,), "1"), edit((1,), "1", position=1)])
+    sent = exchanges.export(workspace, project, b)
+    stale = exchanges.preview(workspace, project, sent, "A")
+    annotations.save(workspace, a, [edit((1,), "1", note="\0")])
+    with pytest.raises(CijieError, match="changed since the preview"):
+        exchanges.receive(workspace, project, sent, "b.jsonl", stale, overwrite=True)
+
+    before = annotations.saved(workspace, a), projects.listed(workspace)
+    for name in "AC":
+        receive(workspace, project, sent, name, overwrite=True)
+    for change in exchanges.imports(workspace, project):
+        assert annotations.undo(workspace, change) == 2
+    assert (annotations.saved(workspace, a), projects.listed(workspace)) == before
 
 
 def test_a_ruling_keeps_the_originals_and_is_not_overruled_unseen(workspace, project):
@@ -94,14 +162,14 @@ def test_work_travels_by_file_and_replaces_nothing_unasked(workspace, project):
 
     assert previewed(workspace, project, sent, "C") == (1, 0, 0, 0)
     assert projects.listed(workspace)[1].annotator("C") is None
-    exchanges.receive(workspace, project, sent, "C")
+    receive(workspace, project, sent, "C")
     assert projects.listed(workspace)[1].annotator("C").started_from == "(no cuts)"
     assert previewed(workspace, project, sent, "C") == (0, 1, 0, 0)
-    assert exchanges.receive(workspace, project, sent, "C") == 0
+    assert receive(workspace, project, sent, "C") is None
     assert previewed(workspace, project, sent, "A") == (0, 0, 1, 0)
-    assert exchanges.receive(workspace, project, sent, "A") == 0
+    assert receive(workspace, project, sent, "A") is None
     assert words(workspace, project.annotators[0]) == "研 究生命"
-    exchanges.receive(workspace, project, sent, "A", overwrite=True)
+    receive(workspace, project, sent, "A", overwrite=True)
     assert words(workspace, project.annotators[0]) == "研究生 命"
 
 

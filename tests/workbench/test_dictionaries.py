@@ -73,7 +73,8 @@ def test_every_change_can_be_undone_redone_and_undone_again(workspace, terms):
 
         undoing = dictionaries.undo(workspace, change.id)
         assert everything(workspace) == before, name
-        dictionaries.undo(workspace, undoing.id)
+        redoing = dictionaries.undo(workspace, undoing.id)
+        assert [one.takes_back for one in (change, undoing, redoing)] == [False, True, False]
         assert everything(workspace) == after, name
         dictionaries.undo(workspace)
         assert everything(workspace) == before, name

@@ -36,6 +36,7 @@ from cijie.workbench.workspace import Person, SignedOutError, Workspace, guest_w
 WORDS = from_words(["研究", "生命"])
 RECORDS = [Record(WORDS.text, segmentation=WORDS)]
 DONE = Annotation(1, WORDS, WORDS, SentenceStatus.ACCEPTED)
+NO_PLACES = Inconsistency("研究", {})
 USES = [
     use
     for module in pkgutil.iter_modules(workbench.__path__, f"{workbench.__name__}.")
@@ -77,11 +78,12 @@ def call(workspace, lstm):
         "scoring": runs.Scoring("gold", RECORDS),
         "engine": Engine(lstm),
         "model": lstm,
+        "change": annotations.recut(workspace, project.annotators[0], NO_PLACES, ()),
         "file": Path("backup.zip"),
     }
 
     def call(use, person):
-        given = by_name | ({"seen": Inconsistency("研究", {})} if use is annotations.recut else {})
+        given = by_name | ({"seen": NO_PLACES} if use is annotations.recut else {})
         _, *parameters = inspect.signature(use).parameters.values()
         needed = [given.get(p.name, ()) for p in parameters if p.default is p.empty]
         return use(Workspace(workspace.storage, person), *needed)
@@ -150,6 +152,8 @@ def test_what_has_gone_is_never_taken_for_its_successor(workspace):
     projects.delete(workspace, project)
     texts.delete(workspace, text)
     new_project, new_text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
+    assert new_project.id > project.id
+    assert new_text.id > text.id
     for use in (
         lambda: projects.delete(workspace, project),
         lambda: projects.rename(workspace, project, "mine"),

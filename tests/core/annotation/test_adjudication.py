@@ -1,4 +1,4 @@
-from cijie.core.annotation.adjudication import adjudicate
+from cijie.core.annotation.adjudication import Ruling, adjudicate
 from cijie.core.annotation.work import SentenceStatus
 
 
@@ -15,14 +15,16 @@ def test_a_sentence_is_gold_once_all_its_disputes_are_ruled_on(annotate):
     first, second = result.disputes
     assert first.readings == {(2,): ["A"], (3,): ["B"]}
     assert (gold(result), result.waiting) == ({2: "你好"}, 1)
-    assert 1 not in adjudicate(work, {first.key: (2,)}).gold
-    ruled = adjudicate(work, {first.key: (2, 3), second.key: ()})
+    assert 1 not in adjudicate(work, {first.key: Ruling((2,), frozenset("AB"))}).gold
+    ruled = adjudicate(
+        work, {first.key: Ruling((2, 3), frozenset("AB")), second.key: Ruling((), frozenset("AB"))}
+    )
     assert gold(ruled) == {1: "研究 生 命 的 起源", 2: "你好"}
 
 
 def test_a_ruling_lapses_when_a_new_reading_appears(annotate):
     work = {"A": annotate("乒乓 球拍"), "B": annotate("乒乓球 拍")}
-    rulings = {adjudicate(work, {}).disputes[0].key: (2,)}
+    rulings = {adjudicate(work, {}).disputes[0].key: Ruling((2,), frozenset("AB"))}
     assert adjudicate(work | {"C": annotate("乒乓 球拍")}, rulings).gold
     assert not adjudicate(work | {"C": annotate("乒乓球拍")}, rulings).gold
 

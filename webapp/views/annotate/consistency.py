@@ -22,6 +22,7 @@ from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors, notify
 from cijie.webapp.state import workspace
+from cijie.webapp.views.annotate import history
 from cijie.webapp.views.annotate.labels import context, parted
 from cijie.workbench import annotations, dictionaries
 from cijie.workbench.dictionaries import Change
@@ -41,6 +42,9 @@ def render(_project: Project, annotator: Annotator) -> None:
         _inconsistency(annotator, found[chosen], saved)
     else:
         st.info(t("No string is cut in two ways in the sentences that you have finished."))
+    if recuts := annotations.recuts(workspace(), annotator):
+        with st.expander(t("Your recuts")):
+            history.render(recuts)
     st.subheader(t("Repeated corrections"), anchor=False)
     _corrections(list(saved.values()))
 
@@ -91,14 +95,7 @@ def _inconsistency(annotator: Annotator, item: Inconsistency, saved: dict[int, A
 
 
 def _recut(annotator: Annotator, item: Inconsistency, reading: Cuts) -> None:
-    undoing = annotations.recut(workspace(), annotator, item, reading)
-
-    @noticing_errors()
-    def undo() -> None:
-        annotations.revise(workspace(), annotator, undoing)
-
-    done = tn("{count} sentence was recut.", "{count} sentences were recut.", len(undoing))
-    notify(done, (t("Undo the last recut"), undo))
+    history.announce(annotations.recut(workspace(), annotator, item, reading))
 
 
 def _corrections(saved: list[Annotation]) -> None:

@@ -7,7 +7,6 @@ import streamlit as st
 
 from cijie.core.criteria import label
 from cijie.core.models.own.criterion import LONGEST_NAME
-from cijie.trainer.adaptation.learning import check_gold
 from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.prompts import confirm
 from cijie.webapp.i18n import error_text, t, tn
@@ -29,9 +28,9 @@ def render(project: Project, annotator: Annotator | None) -> None:
         )
     )
     gold = choose_gold(project, annotator)
-    with show_errors():
-        _learning(project, gold)
     working, damaged = criteria.listed(workspace())
+    with show_errors():
+        _learning(project, gold, [stored.checksum for stored in working])
     for stored in working:
         with st.container(border=True):
             _describe(stored, gold)
@@ -41,23 +40,25 @@ def render(project: Project, annotator: Annotator | None) -> None:
         st.button(t("Delete"), key=f"delete-criterion-{folder.name}", on_click=remove)
 
 
-def _learning(project: Project, gold: Gold) -> None:
+def _learning(project: Project, gold: Gold, seen: list[str]) -> None:
     key = ("own criterion", project.token, gold.annotator)
     job, sentences = workspace().find_job(key), gold.sentences
+    is_running = bool(job and job.is_active)
+
+    @noticing_errors()
+    def start() -> None:
+        name = st.session_state["criterion-name"].strip()
+        criteria.start_learning(workspace(), key, sentences, name, seen)
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input(t("Its name"), "MINE", max_chars=LONGEST_NAME, width=240).strip()
-        folder = criteria.folder_for(name)
-        wanted = st.button(
+        name = st.text_input(t("Its name"), "MINE", LONGEST_NAME, "criterion-name", width=240)
+        st.button(
             tn("Learn from {count:,} sentence", "Learn from {count:,} sentences", len(sentences)),
             type="primary",
-            disabled=bool(job and job.is_active),
+            disabled=is_running,
+            on_click=start,
         )
-    if wanted:
-        check_gold(sentences)
-        job = workspace().start_job(
-            key, lambda granted, report: criteria.learn(granted, sentences, name, report)
-        )
-    elif folder.exists() and not (job and job.is_active):
+    if not is_running and criteria.folder_for(name.strip()).exists():
         st.caption(t("Learning again under this name replaces {name}.", name=escape(name)))
     if job:
         watch_job(job, t("Learning"))

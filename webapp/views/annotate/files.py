@@ -8,14 +8,15 @@ import streamlit as st
 from cijie.core.annotation.exchange import read_exchange, write_exchange
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.writing import Output, export
-from cijie.core.names import LONGEST_NAME, clean_name
+from cijie.core.names import LONGEST_NAME, unused_name
 from cijie.core.pipeline import cut_records
 from cijie.core.rows import GivenRow
 from cijie.webapp.components.downloads import OUTPUT_LABELS, download_button
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.notices import notify, show_errors
+from cijie.webapp.notices import noticing_errors, show_errors
 from cijie.webapp.state import workspace
+from cijie.webapp.views.annotate import history
 from cijie.webapp.views.annotate.gold import choose_gold
 from cijie.workbench import exchanges
 from cijie.workbench.projects import Annotator, Project
@@ -40,6 +41,9 @@ def render(project: Project, annotator: Annotator | None) -> None:
             _download(project, annotator, t("Download my work"))
     with show_errors():
         _import(project)
+    if imports := exchanges.imports(workspace(), project):
+        st.subheader(t("Imports"), anchor=False)
+        history.render(imports)
 
 
 def _gold(project: Project, annotator: Annotator | None) -> None:
@@ -100,7 +104,8 @@ def _import(project: Project) -> None:
     if exchange.annotator is None:
         st.info(t("This file is a task and holds no work. Open it under New project."))
         return
-    name = clean_name(st.text_input(t("Import as"), exchange.annotator, max_chars=LONGEST_NAME))
+    state, field = st.session_state, f"annotate-import-as-{upload.file_id}"
+    name = st.text_input(t("Import as"), exchange.annotator, max_chars=LONGEST_NAME, key=field)
     found = exchanges.preview(workspace(), project, exchange, name)
     st.write(
         t(
@@ -112,18 +117,33 @@ def _import(project: Project) -> None:
             foreign=found.foreign,
         )
     )
-    overwrite = bool(found.different) and st.checkbox(
-        t("Replace what {name} has saved here with the file's version", name=escape(name))
-    )
-    if st.button(t("Import"), type="primary", disabled=not (found.added or overwrite)):
-        count = exchanges.receive(workspace(), project, exchange, name, overwrite)
-        notify(
-            tn(
-                "Imported {count} sentence as the work of {name}.",
-                "Imported {count} sentences as the work of {name}.",
-                count,
-                name=name,
+    shown = escape(found.name)
+    same, replace = f"{field}-same-{found.name}", f"{field}-replace-{found.name}"
+    if found.annotator:
+        st.warning(
+            t(
+                "This project has an annotator called {name}. Sentences saved: {count:,}. If the "
+                "file is someone else's, import it under another name, such as {other}.",
+                name=shown,
+                count=found.held,
+                other=escape(unused_name(name, (person.name for person in project.annotators))),
             )
         )
-        st.session_state[_IMPORTS] += 1
-        st.rerun()
+        st.checkbox(t("It is the same {name}: add the file to her work", name=shown), key=same)
+    if found.different:
+        label = t("Replace what {name} has saved here with the file's version", name=shown)
+        st.checkbox(label, key=replace)
+
+    @noticing_errors()
+    def take() -> None:
+        if state[field] != name:  # typed without Enter: she has yet to see its preview
+            return
+        overwrite = state.get(replace, False)
+        if change := exchanges.receive(
+            workspace(), project, exchange, upload.name, found, overwrite
+        ):
+            history.announce(change)
+            state[_IMPORTS] += 1
+
+    is_ready = (found.added or state.get(replace)) and (not found.annotator or state[same])
+    st.button(t("Import"), type="primary", disabled=not is_ready, on_click=take)

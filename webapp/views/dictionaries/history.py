@@ -3,9 +3,9 @@
 import streamlit as st
 
 from cijie.webapp.address import switch
+from cijie.webapp.components.history import HistoryLine, show_history
 from cijie.webapp.dictionaries import describe_change, way_back
 from cijie.webapp.i18n import t
-from cijie.webapp.markdown import escape
 from cijie.webapp.state import workspace
 from cijie.workbench import dictionaries
 from cijie.workbench.dictionaries import Change, StoredDictionary
@@ -22,24 +22,13 @@ def render(chosen: StoredDictionary | None) -> None:
     )
     if not changes:
         st.info(t("Nothing has changed yet. Every change will be listed here, and can be undone."))
-    with st.container(gap="xsmall", width=900):
-        for change in changes[:shown]:
-            _line(change)
+    show_history(map(_line, changes[:shown]))
     if len(changes) > shown:
         st.button(t("Show older"), on_click=st.session_state.update, args=[{_SHOWN: shown * 2}])
 
 
-def _line(change: Change) -> None:
-    label, undo = way_back(change)
-    what = f"**{escape(change.dictionary)}** · {escape(describe_change(change))}"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"{change.id} · {change.made_at:%Y-%m-%d %H:%M} UTC", width=190)
-        st.markdown(f"{what} :gray[{change.amounts}]" if change.amounts else what, width="stretch")
-        st.button(
-            t("Undone") if change.undone else label,
-            key=f"dictionary_undo_{change.id}",
-            size="small",
-            width=80,
-            disabled=change.undone,
-            on_click=undo,
-        )
+def _line(change: Change) -> HistoryLine:
+    when = f"{change.id} · {change.made_at:%Y-%m-%d %H:%M} UTC"
+    what = f"{describe_change(change)} {change.amounts}"
+    back = None if change.undone else way_back(change)
+    return HistoryLine(f"dictionary-{change.id}", when, change.dictionary, what, back)

@@ -149,14 +149,17 @@ def _confirm(file: DictionaryFile, chosen: StoredDictionary | None) -> None:
         with st.spinner(t("Importing…")), noticing_errors():
             read, target = read_entries(file), state.pop(_TARGET)
             change, present = entries.import_entries(workspace(), target, read.entries, file.name)
-            st.session_state[_REPORT] = (file.name, read.report(present))
+            st.session_state[_REPORT] = (change, file.name, read.report(present))
             st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
             if change := announce(change):
                 go(dictionary=change.dictionary_id)
         st.rerun()
 
 
-def _show_report(file: str, report: ImportReport) -> None:
+def _show_report(change: dictionaries.Change | None, file: str, report: ImportReport) -> None:
+    if change and dictionaries.is_undone(workspace(), change):
+        st.info(t("The import of {file} has been undone.", file=escape(file)))
+        return
     summary = t(
         "{file}: {accepted:,} accepted, {duplicates:,} duplicate, {rejected:,} rejected.",
         file=escape(file),

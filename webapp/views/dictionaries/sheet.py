@@ -1,8 +1,8 @@
 """One page of entries, edited in place.
 
-Streamlit's editor reports all edits since it was drawn, by row position. So it keeps the rows
-that it was first given for as long as it shows what the database holds, and is drawn anew
-only when it does not. That keeps the focus, and no edit lands on the wrong row.
+Streamlit's editor reports all edits since it was drawn, by row position, and drawing it anew loses
+what is being typed. So it keeps its rows while they are what the database holds, and also while
+she is editing them: other people's changes then wait for her next action of another kind.
 """
 
 from collections.abc import Sequence
@@ -30,18 +30,24 @@ _SHEET, _TICK = "dictionary_sheet", "tick"
 @dataclass
 class _Sheet:
     dictionary_id: int
-    stored: list[StoredEntry]
+    stored: list[StoredEntry]  # as she saw them, with her own edits
     given: list[Cells]
     shown: list[Cells]
+    ticks: set[int]  # the entries that were ticked when it was drawn
+    is_being_edited: bool = False
     key: str = field(default_factory=lambda: f"dictionary_editor_{uuid4().hex}")
 
-    def shows(self, dictionary_id: int, stored: Sequence[StoredEntry]) -> bool:
-        return (
-            self.key in st.session_state
-            and self.dictionary_id == dictionary_id
-            and [row.number for row in self.stored] == [row.number for row in stored]
-            and self.shown == [_cells(row.entry) for row in stored]
-        )
+    def shows(self, stored: Sequence[StoredEntry]) -> bool:
+        numbers = [row.number for row in self.stored] == [row.number for row in stored]
+        return numbers and self.shown == [_cells(row.entry) for row in stored]
+
+    @property
+    def ticked(self) -> list[StoredEntry]:
+        return [
+            row
+            for place, row in enumerate(self.stored)
+            if self.edits.get(place, {}).get(_TICK, row.number in self.ticks)
+        ]
 
     @property
     def edits(self) -> dict[int, Cells]:
@@ -51,13 +57,18 @@ class _Sheet:
 
 def render(dictionary_id: int, stored: list[StoredEntry]) -> list[Entry]:
     """Returns the entries that are ticked."""
-    sheet: _Sheet | None = st.session_state.get(_SHEET)
-    if not (sheet and sheet.shows(dictionary_id, stored)):
+    old: _Sheet | None = st.session_state.get(_SHEET)
+    if old and not (old.dictionary_id == dictionary_id and old.key in st.session_state):
+        old = None
+    if old and old.shows(old.stored if old.is_being_edited else stored):
+        sheet, old.is_being_edited = old, False
+    else:
         cells = [_cells(row.entry) for row in stored]
-        sheet = st.session_state[_SHEET] = _Sheet(dictionary_id, stored, cells, list(cells))
-    sheet.stored = stored
-    frame = pd.DataFrame([{_TICK: False, **cells} for cells in sheet.given])
-    has_counts = any(row.entry.frequency is not None or row.entry.tag for row in stored)
+        ticks = {row.number for row in old.ticked} if old else set()
+        sheet = st.session_state[_SHEET] = _Sheet(dictionary_id, stored, cells, list(cells), ticks)
+    rows = zip(sheet.stored, sheet.given, strict=True)
+    frame = pd.DataFrame([{_TICK: row.number in sheet.ticks, **cells} for row, cells in rows])
+    has_counts = any(row.entry.frequency is not None or row.entry.tag for row in sheet.stored)
     st.data_editor(
         frame.astype({"frequency": "Int64"}),
         key=sheet.key,
@@ -70,15 +81,20 @@ def render(dictionary_id: int, stored: list[StoredEntry]) -> list[Entry]:
         args=[sheet],
         alt=t("Entries"),
     )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not sheet.shows(stored):
+            st.caption(t("The list has changed since you began to edit it."), width="content")
+            st.button(t("Show the changes"), size="small")
     return ticked()
 
 
 def ticked() -> list[Entry]:
     sheet: _Sheet = st.session_state[_SHEET]
-    return [sheet.stored[row].entry for row, cells in sheet.edits.items() if cells.get(_TICK)]
+    return [row.entry for row in sheet.ticked]
 
 
 def _save(sheet: _Sheet) -> None:
+    sheet.is_being_edited = True
     for row, given in enumerate(sheet.given):
         edited = given | sheet.edits.get(row, {})
         # An emptied cell comes back as None.
@@ -91,6 +107,7 @@ def _save(sheet: _Sheet) -> None:
                 seen = sheet.stored[row]
                 wanted = revise(seen.entry, **changed)
                 announce(entries.edit(workspace(), sheet.dictionary_id, seen, wanted))
+                sheet.stored[row] = StoredEntry(seen.number, wanted)
 
 
 def _cells(entry: Entry) -> Cells:
