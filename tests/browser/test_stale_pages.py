@@ -202,13 +202,15 @@ def test_a_double_click_acts_once_and_an_import_asks_and_can_be_undone(visit, wo
     settle(page)
     undo = page.get_by_role("button", name="Undo the last ruling")
     slow_double_click(page, undo, page.get_by_text("Ruled on: 1"))
+    press(page, "Later")  # whatever the second click did has been done by now
+    settle(page)
+    assert len(gold.disputes(workspace, project, None).ruled) == 1
 
     page.goto(f"/annotate?project={project.id}&annotator=C")
     accept = page.get_by_role("button", name="Accept Enter")
     expect(page.locator(".own")).to_be_visible()
     slow_double_click(page, accept, page.get_by_text("Saved", exact=True))
     assert len(annotations.saved(workspace, project.annotator("C"))) == 1
-    assert len(gold.disputes(workspace, project, None).ruled) <= 1
 
     sent = write_exchange(exchanges.export(workspace, project, project.annotator("B"))).decode()
     lines = [json.loads(line.replace('"B"', '"C"')) for line in sent.splitlines()]

@@ -1,6 +1,7 @@
 """Starts the app."""
 
 import errno
+import logging
 import os
 import socket
 import sys
@@ -16,6 +17,7 @@ from starlette.middleware import Middleware
 from cijie.core.errors import CijieError
 from cijie.webapp.server import hosting
 from cijie.webapp.server.doorkeeper import ROUTES, Doorkeeper
+from cijie.workbench.workspace import SignedOutError
 
 _SCRIPT = Path(__file__).parents[1] / "app.py"
 _USUAL_PORTS = range(8501, 8601)
@@ -47,10 +49,17 @@ def serve(
         "server.allowedHosts": [] if server.needs_sign_in else own_names,
         "client.showErrorDetails": "type" if server.needs_sign_in else "full",
     }
+    logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_is_a_fault)
     sys.argv = [str(_SCRIPT)]  # Streamlit looks for .streamlit/config.toml beside this
     app = st.App(_SCRIPT, lifespan=lifespan, routes=ROUTES, middleware=[Middleware(Doorkeeper)])
     with suppress(KeyboardInterrupt):
         app.run(config=config)
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """Raising is the only way to refuse a download, and Streamlit would log it as a crash."""
+    error = record.exc_info and record.exc_info[1]
+    return not (error and isinstance(error.__cause__, SignedOutError))
 
 
 def _warnings(server: hosting.Hosting) -> list[str]:
