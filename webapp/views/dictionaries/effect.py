@@ -12,7 +12,7 @@ from cijie.core.criteria import UNC, label
 from cijie.core.engine import Engine
 from cijie.core.formats.decoding import split_lines
 from cijie.core.steering.effects import MOST_EXAMPLES, Effect
-from cijie.webapp.address import choose
+from cijie.webapp.address import choose, go, place
 from cijie.webapp.components.downloads import table_downloads
 from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.model_choice import pick_model, show_estimate
@@ -44,18 +44,19 @@ def render(chosen: StoredDictionary | None) -> None:
     rows = {name: label(name) for name in model.criteria}
     criterion = choose(row.selectbox, t("Criterion"), rows, "criterion", UNC, width=140)
     asked = row.button(t("Preview"), type="primary")
-    if source is None:
-        st.caption(t("Choose a text, to compare its cuts with this dictionary and with none."))
-        return
-    text, lines, characters = source
     engine = Engine(model, dictionaries.in_memory(workspace(), [chosen.id]))
+    # A reload empties the box, so the address stands for the pasted text.
+    text = source.identity if source else place().get("pasted")
     key = ("dictionary effect", text, engine.version, criterion)
-    if asked:
-        start_effect(workspace(), key, lines(), engine, criterion).wait(_AT_ONCE_SECONDS)
+    if source and asked:
+        go(pasted=text if isinstance(text, str) else None)
+        start_effect(workspace(), key, source.lines(), engine, criterion).wait(_AT_ONCE_SECONDS)
     job = workspace().find_job(key)
-    if job is None and workspace().may():
+    if job is None and source is None:
+        st.caption(t("Choose a text, to compare its cuts with this dictionary and with none."))
+    elif job is None and source and workspace().may():
         # The most that it can take: lines in which no entry occurs are passed over.
-        show_estimate(engine, text, lines, characters, criteria=criterion, passes=2)
+        show_estimate(engine, *source, criteria=criterion, passes=2)
     if job and (effect := watch_job(job, t("Comparing the cuts"))):
         _show(effect)
 
@@ -77,7 +78,7 @@ def _source() -> _TriedText | None:
     )
     if not pasted.strip():
         return None
-    return _TriedText(hash(pasted), partial(split_lines, pasted), len(pasted))
+    return _TriedText(str(hash(pasted)), partial(split_lines, pasted), len(pasted))
 
 
 def _show(effect: Effect) -> None:

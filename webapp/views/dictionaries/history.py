@@ -29,6 +29,6 @@ def render(chosen: StoredDictionary | None) -> None:
 
 def _line(change: Change) -> HistoryLine:
     when = f"{change.id} · {change.made_at:%Y-%m-%d %H:%M} UTC"
-    what = f"{describe_change(change)} {change.amounts}"
+    what = describe_change(change) + (f" ({change.amounts})" if change.amounts else "")
     back = None if change.undone else way_back(change)
     return HistoryLine(f"dictionary-{change.id}", when, change.dictionary, what, back)

@@ -5,6 +5,7 @@ import streamlit as st
 from cijie.webapp.address import place, show_sections
 from cijie.webapp.i18n import mark, t
 from cijie.webapp.notices import show_notice
+from cijie.webapp.state import workspace
 from cijie.webapp.views.dictionaries import (
     effect,
     entries,
@@ -29,5 +30,5 @@ def render() -> None:
         chosen = toolbar.render()
     with st.container():
         show_notice(t("Every change is saved at once, and can be undone."))
-    has_gone = chosen is None and "dictionary" in place()
+    has_gone = chosen is None and "dictionary" in place() and workspace().may()
     show_sections({"history": _SECTIONS["history"]} if has_gone else _SECTIONS, chosen)
