@@ -16,7 +16,7 @@ from cijie.core.comparison.concordance import concordance
 from cijie.core.comparison.disagreements import Overlap
 from cijie.core.errors import CijieError
 from cijie.core.formats.provenance import Provenance
-from cijie.core.formats.tables import write_csv, write_sheets
+from cijie.core.formats.table_writers import write_csv, write_sheets
 from cijie.core.storage import replacing
 
 REPORT_VERSION = 1

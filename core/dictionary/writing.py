@@ -9,7 +9,7 @@ from cijie.core.dictionary.entry import Entry, Kind, kind_of
 from cijie.core.dictionary.lines import parse_line
 from cijie.core.dictionary.reading import DictionaryFormat
 from cijie.core.errors import CijieError
-from cijie.core.formats.tables import write_csv, write_xlsx
+from cijie.core.formats.table_writers import write_csv, write_xlsx
 
 SUFFIXES = {form: f".{form}" if form.is_table else ".txt" for form in DictionaryFormat}
 

@@ -1,22 +1,19 @@
-"""CSV, TSV and Excel files as rows of text, in and out."""
+"""CSV, TSV and Excel files as rows of text."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from cijie.core.errors import CijieError
 from cijie.core.formats.limits import MAX_BYTES
-from cijie.core.formats.workbooks import Sheet, write_workbook
+from cijie.core.formats.table_writers import FORMULA
 
 SAMPLE_LINES = 200
 
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-# A spreadsheet runs such a CSV cell as a formula, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![\d.]*$))")
 
 csv.field_size_limit(MAX_BYTES)
 
@@ -81,7 +78,7 @@ def _parse(
     line = 1
     try:
         for cells in reader:
-            yield line, [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in cells]
+            yield line, [c[1:] if c[:1] == "'" and FORMULA.match(c) else c for c in cells]
             line = reader.line_num + 1
     except csv.Error:
         raise CijieError(
@@ -90,38 +87,3 @@ def _parse(
             file=name,
             line=line,
         ) from None
-
-
-def stream_csv(
-    file: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ","
-) -> None:
-    """UTF-8 with the byte order mark by which Excel knows it."""
-    line = io.StringIO("\ufeff")
-    line.seek(1)
-    writer = csv.writer(line, delimiter=delimiter)
-    for row in chain([header], rows):
-        writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row)
-        file.write(line.getvalue().encode())
-        line.seek(0)
-        line.truncate()
-
-
-def write_csv(
-    header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ","
-) -> bytes:
-    file = io.BytesIO()
-    stream_csv(file, header, rows, delimiter)
-    return file.getvalue()
-
-
-def write_xlsx(
-    header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "Cijie"
-) -> bytes:
-    return write_sheets({title: (header, rows)})
-
-
-def write_sheets(sheets: Mapping[str, Sheet]) -> bytes:
-    """An Excel file with a sheet for each title, given as its header and its rows."""
-    file = io.BytesIO()
-    write_workbook(file, sheets)
-    return file.getvalue()

@@ -1,29 +1,22 @@
-"""Excel files: cells in as the text that they show, and text out as text, never as a formula."""
+"""Excel files: cells as the text that they show."""
 
 import datetime
-import math
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
-from numbers import Real
+from collections.abc import Iterator
+from itertools import islice
 from typing import IO, Any
 
 from cijie.core.errors import CijieError
 from cijie.core.formats.limits import (
-    MAX_CELL_CHARACTERS,
     MAX_SHEET_ROWS,
     archive_members,
     check_lines,
     damaged,
 )
 
-Sheet = tuple[Sequence[str], Iterable[Sequence[object]]]
-
-# What XML cannot hold, Excel spells as _x0001_; so an underscore that begins the like is spelt too.
-_UNSPEAKABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+# What XML cannot hold, Excel spells as _x0001_.
 _SPELT = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
-_NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\\x00-\x1f]")
 _SAMPLE_ROWS = 50
 
 
@@ -85,51 +78,3 @@ def _shown(cell: Any) -> str:
         shown = str(value) if isinstance(value, int) else f"{value:.15g}"
         return shown.zfill(len(cell.number_format) * (set(cell.number_format) == {"0"}))
     return str(value)
-
-
-def write_workbook(file: IO[bytes], sheets: Mapping[str, Sheet], description: str = "") -> None:
-    import openpyxl
-
-    book = openpyxl.Workbook(write_only=True)
-    book.properties.creator = "Cijie"
-    book.properties.description = _UNSPEAKABLE.sub(" ", description)
-    for title, (header, rows) in sheets.items():
-        page = book.create_sheet(_NOT_IN_TITLES.sub(" ", title)[:31].strip("' ") or None)
-        try:
-            _fill(page, header, rows)
-        finally:
-            page.close()
-    book.save(file)
-
-
-def _fill(page: Any, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-
-    def cell(value: object, row: int) -> object:
-        if value is None or isinstance(value, Real):
-            return value if value is not None and math.isfinite(value) else None
-        text = _UNSPEAKABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
-        if len(text) > MAX_CELL_CHARACTERS or row > MAX_SHEET_ROWS:
-            raise CijieError(
-                "Row {row:,} does not fit in Excel, which holds {rows:,} rows and {size:,} "
-                "characters in a cell. Export CSV or JSONL instead.",
-                row=row,
-                rows=MAX_SHEET_ROWS,
-                size=MAX_CELL_CHARACTERS,
-            )
-        made = WriteOnlyCell(page, text)
-        made.data_type, made.number_format = "s", "@"
-        if row == 1:
-            made.font = Font(bold=True)
-        return made
-
-    rows = iter(rows)
-    sample = [header, *islice(rows, _SAMPLE_ROWS)]
-    for number, column in enumerate(zip(*sample, strict=False), 1):
-        width = max(len(str(value).encode("gb18030", "replace")) for value in column)
-        page.column_dimensions[get_column_letter(number)].width = min(width, 60) + 3
-    page.freeze_panes = "A2"
-    for number, row in enumerate(chain(sample, rows), 1):
-        page.append([cell(value, number) for value in row])

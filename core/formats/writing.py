@@ -17,8 +17,7 @@ from cijie.core.formats.headers import column_names
 from cijie.core.formats.line_writers import Results
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output
-from cijie.core.formats.tables import stream_csv
-from cijie.core.formats.workbooks import Sheet, write_workbook
+from cijie.core.formats.table_writers import Sheet, stream_csv, write_workbook
 from cijie.core.storage import replacing
 
 __all__ = ["Output", "Results", "export", "safe_file_name", "save", "write"]

@@ -8,7 +8,7 @@ import streamlit as st
 
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output
-from cijie.core.formats.tables import write_csv, write_xlsx
+from cijie.core.formats.table_writers import write_csv, write_xlsx
 from cijie.core.formats.writing import safe_file_name
 from cijie.core.grid.export import GridOutput, export_grid
 from cijie.core.text.segmentation import Segmentation

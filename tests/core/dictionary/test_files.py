@@ -14,7 +14,7 @@ from cijie.core.dictionary.reading import (
 from cijie.core.dictionary.report import LineStatus, read_entries
 from cijie.core.dictionary.writing import SUFFIXES, export_entries
 from cijie.core.errors import CijieError
-from cijie.core.formats.tables import write_sheets
+from cijie.core.formats.table_writers import write_sheets
 
 VARIED = [
     Entry("青霜釉", note='一种釉, "很蓝"\n第二行', frequency=500, tag="n"),

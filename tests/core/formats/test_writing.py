@@ -14,7 +14,7 @@ from cijie.core.errors import CijieError
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.reading import read_document
 from cijie.core.formats.records import Format, ReadOptions, Record
-from cijie.core.formats.tables import write_csv, write_xlsx
+from cijie.core.formats.table_writers import write_csv, write_xlsx
 from cijie.core.formats.writing import Output, export, safe_file_name, save
 from cijie.core.text.alignment import align
 

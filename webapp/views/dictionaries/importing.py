@@ -15,7 +15,7 @@ from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.dictionary.reading import DictionaryFile, DictionaryFormat, ImportOptions
 from cijie.core.dictionary.report import ImportReport, LineStatus, Remark, read_entries
 from cijie.core.formats.decoding import ENCODINGS
-from cijie.core.formats.tables import write_csv
+from cijie.core.formats.table_writers import write_csv
 from cijie.core.names import unused_name
 from cijie.webapp.address import go
 from cijie.webapp.components.downloads import download_button
