@@ -11,9 +11,9 @@ from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
-from cijie.core.formats import sources
 from cijie.core.formats.records import Format, Output, ReadOptions
-from cijie.core.models.loading import load_model
+from cijie.core.formats.writing import output_for
+from cijie.core.models.loading import load_model, model_files
 from cijie.core.pipeline import FileTask
 from cijie.core.text.segmentation import Segmentation
 from cijie.dictionaries import open_dictionaries
@@ -50,9 +50,10 @@ class Segmenter:
         stored: str | Iterable[str] = (),
         encoding: str | None = None,
     ) -> None:
-        loaded = load_model(model if isinstance(model, str) else Path(model))
+        model = model if isinstance(model, str) else Path(model)
+        loaded = load_model(model)
         suggest_files, force_files = _paths(suggest_files), _paths(force_files)
-        self._dictionary_files = (*suggest_files, *force_files)
+        self._engine_files = (*model_files(model), *suggest_files, *force_files)
         dictionaries = open_dictionaries(
             suggest_files, force_files, _strings(stored), loaded.criteria, encoding
         )
@@ -105,8 +106,7 @@ class Segmenter:
     ) -> None:
         """What `cijie segment` does, with its options. `out` is a path or a binary file."""
         target = Path(out) if isinstance(out, str | os.PathLike) else out
-        path = target if isinstance(target, Path) else None
-        output = _choice(Output, format) if format else sources.output_for(path)
+        output = _choice(Output, format) if format else output_for(target)
         options = ReadOptions(
             format=_choice(Format, input_format) if input_format else None,
             encoding=encoding,
@@ -115,7 +115,7 @@ class Segmenter:
             header_row=header_row,
             sentences=sentences,
         )
-        task = FileTask(_paths(files), options, target, output, self._dictionary_files)
+        task = FileTask(_paths(files), options, target, output, self._engine_files)
         task.run(self._engine, self._resolve(criteria))
 
     def _resolve(self, criteria: str | Iterable[str]) -> tuple[str, ...]:

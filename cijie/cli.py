@@ -12,6 +12,9 @@ from typer.exceptions import TyperException
 
 import cijie
 from cijie.core.errors import CijieError, CijieWarning
+from cijie.core.formats.destinations import check_destination
+from cijie.core.formats.paths import DASH
+from cijie.core.interrupts import stopping_quietly
 
 # Each is a module of `cijie.commands` whose `command` is a function or a group of them.
 COMMANDS = (
@@ -58,10 +61,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     warnings.simplefilter("default", CijieWarning)
     warnings.formatwarning = lambda message, *_, **__: f"cijie: {message}\n"
-    # Loading only the command that was asked for keeps the start quick.
-    app = build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
     try:
-        sys.exit(app(prog_name="cijie", standalone_mode=False))
+        with stopping_quietly():
+            status = _run()
     except TyperException as error:
         _fail_usage(error)
     except typer.Abort:
@@ -75,9 +77,33 @@ def main() -> None:
             "This command needs torch and the training packages, which a light install leaves "
             "out. Run it through start.py, or install requirements-bert.txt."
         )
+    except BrokenPipeError:
+        status = 1
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}.")
+    sys.exit(status)
+
+
+def _run() -> int | None:
+    check_destination(DASH)
+    # Loading only the command that was asked for keeps the start quick.
+    app = build_app([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
+    try:
+        status: int | None = app(prog_name="cijie", standalone_mode=False)
+    finally:
+        _flush_output()
+    return status
+
+
+def _flush_output() -> None:
+    """Left to Python's own exit, a full disk or a closed pipe would be told in Python's words."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def _print_version(is_asked: bool) -> None:

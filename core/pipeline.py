@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import tee
 from pathlib import Path
-from typing import IO
 
 from cijie.core.engine import Engine
 from cijie.core.formats import sources, writing
+from cijie.core.formats.destinations import Destination
 from cijie.core.formats.line_writers import Results
 from cijie.core.formats.records import Output, ReadOptions, Record
 from cijie.core.rows import ModelRows, RowSource, cut_lines
@@ -24,14 +24,13 @@ class FileTask:
 
     paths: Sequence[Path]
     reading: ReadOptions
-    target: Path | IO[bytes]
+    target: Destination
     output: Output
-    dictionary_files: Sequence[Path] = ()
+    engine_files: Sequence[Path] = ()  # the model's and the dictionaries'
 
     def __post_init__(self) -> None:
         sources.check_inputs(self.paths, self.reading)
-        if isinstance(self.target, Path):
-            sources.check_output(self.target, [*self.paths, *self.dictionary_files])
+        writing.check_output(self.output, self.target, [*self.paths, *self.engine_files])
 
     def run(
         self,
@@ -44,10 +43,7 @@ class FileTask:
         records = sources.read_paths(self.paths, self.reading, watcher)
         cut = self._answer_each if line_by_line else cut_records
         results = cut(records, [ModelRows(engine, criteria)])
-        if isinstance(self.target, Path):
-            writing.save(self.output, results, engine.provenance, self.target)
-        else:
-            writing.write(self.output, results, engine.provenance, self.target)
+        writing.save(self.output, results, engine.provenance, self.target)
 
     def _answer_each(self, records: Iterable[Record], row_sources: Sequence[RowSource]) -> Results:
         """Each line's result is written before the next line is waited for."""

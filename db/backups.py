@@ -6,18 +6,19 @@ is brought up to date by the same migrations as an older database.
 
 import json
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from cijie.core.errors import CijieError
-from cijie.core.storage import data_folder, replacing
+from cijie.core.formats.destinations import check_destination, drafting
+from cijie.core.interrupts import uninterrupted
+from cijie.core.storage import data_folder, replacing, scratch_folder
 from cijie.db.database import Database, file_url
 from cijie.db.revisions import LATEST, REVISIONS
 from cijie.db.schema.base import now
@@ -48,27 +49,21 @@ class Restored(NamedTuple):
 
 def back_up(database: Database, path: Path, overwrite: bool = False) -> Contents:
     """One consistent moment of a database that may be in use."""
-    if path.is_dir():
-        raise CijieError("{file} is a folder. Name a file, such as backup.zip.", file=str(path))
-    if path.exists() and not (overwrite and path.is_file()):
-        raise CijieError(
-            "{file} exists already. Choose another name, or add --overwrite.", file=str(path)
-        )
-    if database.path and path.resolve() == database.path.resolve():
-        raise CijieError("{file} is the database itself. Choose another name.", file=str(path))
+    own = (data_folder() / _CRITERIA).rglob("*")
+    check_destination(path, [*own, *filter(None, [database.path])], overwrite=overwrite)
     with database.reading() as source:
-        return _write(source, path)
+        return _write(source, database.place, path)
 
 
 def restore(database: Database, path: Path, replace: bool = False) -> Restored:
     """All or nothing. What it replaces is backed up first, into the data folder."""
     criteria = data_folder() / _CRITERIA
     replaced = None
-    with (
-        _unpacked(path) as (saved, saved_criteria),
-        saved.reading() as source,
-        database.writing() as target,
-    ):
+    with ExitStack() as stack:
+        saved, saved_criteria = stack.enter_context(_unpacked(path))
+        source = stack.enter_context(saved.reading())
+        contents = Contents(count_rows(source), _criteria_in(saved_criteria))
+        target = stack.enter_context(database.writing())
         if not Contents(count_rows(target), _criteria_in(criteria)).is_empty:
             if not replace:
                 raise CijieError(
@@ -77,24 +72,24 @@ def restore(database: Database, path: Path, replace: bool = False) -> Restored:
                     place=database.place,
                 )
             replaced = data_folder() / "backups" / f"before-restore-{now():%Y%m%d-%H%M%S-%f}.zip"
-            _write(target, replaced)
-        contents = Contents(count_rows(source), _criteria_in(saved_criteria))
+            _write(target, database.place, replaced)
         # The files are in place beside their folder before the commit, and swapped in after it.
         with replacing(criteria) as staged:
             shutil.move(saved_criteria, staged)
-            replace_tables(source, target)
+            replace_tables(source, saved.place, target)
+            stack.enter_context(uninterrupted())
             target.commit()
     return Restored(contents, replaced)
 
 
-def _write(source: Connection, path: Path) -> Contents:
+def _write(source: Connection, place: str, path: Path) -> Contents:
     criteria = data_folder() / _CRITERIA
-    with replacing(path.resolve()) as draft:
+    with drafting(path) as draft:
         copy_path = draft.with_name(f"{draft.name}.db")
         with closing(Database(file_url(copy_path), place=str(path))) as copy:
             copy.migrate()
             with copy.writing() as target:
-                replace_tables(source, target)
+                replace_tables(source, place, target)
                 contents = Contents(count_rows(target), _criteria_in(criteria))
         manifest = {"format": FORMAT, "version": VERSION, "schema": LATEST}
         manifest |= {"made_at": now().isoformat(timespec="seconds"), **contents._asdict()}
@@ -110,9 +105,8 @@ def _write(source: Connection, path: Path) -> Contents:
 @contextmanager
 def _unpacked(path: Path) -> Iterator[tuple[Database, Path]]:
     """The backup's database, checked and migrated, and its folder of criteria."""
-    data_folder().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=data_folder()) as scratch:
-        folder = Path(scratch)
+    with scratch_folder(data_folder()) as scratch:
+        folder = scratch / "unpacked"
         try:
             with zipfile.ZipFile(path) as archive:
                 _check_manifest(path, json.loads(archive.read(_MANIFEST)))

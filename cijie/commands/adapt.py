@@ -12,6 +12,7 @@ import typer
 from cijie.commands import options
 from cijie.commands.progress import progress_bar
 from cijie.core.annotation.files import read_gold
+from cijie.core.formats.destinations import check_destination
 from cijie.core.formats.records import ReadOptions
 from cijie.trainer.adaptation.learning import HeldOutScores
 from cijie.workbench.criteria import folder_for, learn
@@ -39,6 +40,7 @@ def command(
     Example: cijie adapt gold.txt --name MED --out med-model
     """
     folder = out or folder_for(name)
+    check_destination(folder, [gold], folder=True)
     sentences = read_gold(gold, ReadOptions(input_format, encoding, column, sheet, header_row))
     with progress_bar("Learning", 1) as advance, open_workspace() as workspace:
         report = learn(workspace, sentences, name, lambda done, total: advance(done / total), out)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cijie.commands.options import console_beside
 from cijie.workbench.backups import back_up, location
 from cijie.workbench.workspace import open_workspace
 
@@ -25,4 +26,4 @@ def command(
     """
     with open_workspace() as workspace:
         contents = back_up(workspace, file, overwrite)
-        print(f"Saved {location(workspace)} to {file} ({contents}).")
+        print(f"Saved {location(workspace)} to {file} ({contents}).", file=console_beside(file))

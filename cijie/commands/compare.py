@@ -79,18 +79,18 @@ def command(
     from cijie.commands.inputs import read_records
     from cijie.core.comparison.analysis import analyse
     from cijie.core.comparison.disagreements import Overlap
-    from cijie.core.comparison.report import Selection, check_destination, make_report
-    from cijie.core.formats.sources import check_output
+    from cijie.core.comparison.report import Selection, check_suffix, make_report
+    from cijie.core.formats.destinations import check_destination
 
     on_screen = not (out or as_json)
     left_out = [ReportTable.CONCORDANCE, ReportTable.WORDS] if on_screen else []
     names = list(dict.fromkeys(table or [name for name in ReportTable if name not in left_out]))
     if out and as_json:
         raise CijieError("Give --json or --out, not both. A file named .json holds the same.")
-    if out:
-        check_destination(out, names)
     paths = files or [DASH]
-    check_output(out, [*paths, *(dict_files or ()), *(force_files or ())])
+    check_destination(out or DASH, [*paths, *options.engine_files(model, dict_files, force_files)])
+    if out:
+        check_suffix(out, names)
     reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
     records = [record for path in paths for record in read_records(path, reading)]
 

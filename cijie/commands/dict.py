@@ -23,10 +23,10 @@ from cijie.core.dictionary.reading import DictionaryFormat, ImportOptions, read_
 from cijie.core.dictionary.report import EntriesRead, read_entries
 from cijie.core.dictionary.writing import export_entries, format_for
 from cijie.core.errors import CijieError
-from cijie.core.formats.paths import DASH, file_name
+from cijie.core.formats.destinations import check_destination, open_destination
+from cijie.core.formats.paths import file_name
 from cijie.core.formats.records import ReadOptions
 from cijie.core.steering.effects import measure_effect
-from cijie.core.storage import replacing
 from cijie.workbench import criteria, dictionaries, entries
 from cijie.workbench.dictionaries import named
 from cijie.workbench.workspace import open_workspace
@@ -204,18 +204,12 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
 ) -> None:
     """Write a dictionary to a file, and say what the format cannot hold."""
-    if file != DASH and file.exists() and not (overwrite and file.is_file()):
-        raise CijieError(
-            "{file} exists already. Choose another name, or add --overwrite.", file=str(file)
-        )
+    check_destination(file, overwrite=overwrite)
     with open_workspace() as workspace:
         held = entries.listed(workspace, named(workspace, name).id)
     exported = export_entries(held, form or format_for(file.name))
-    if file == DASH:
-        sys.stdout.buffer.write(exported.data)
-    else:
-        with replacing(file.resolve()) as draft:
-            draft.write_bytes(exported.data)
+    with open_destination(file) as stream:
+        stream.write(exported.data)
     print(f"Entries written: {exported.written:,}.", *exported.losses, sep="\n", file=sys.stderr)
 
 

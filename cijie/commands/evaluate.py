@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cijie.commands.options import open_model
+from cijie.commands.options import console_beside, open_model
 from cijie.commands.progress import progress_bar
 from cijie.core.errors import CijieError
 
@@ -70,12 +70,15 @@ def command(
 
     Example: cijie evaluate corpora --model lstm --part scores --out lstm.json
     """
+    from cijie.core.formats.destinations import check_destination, resumable
+    from cijie.trainer.data.corpora import corpus_files
     from cijie.trainer.evaluation.baselines import BASELINES
     from cijie.trainer.evaluation.plan import Evaluation, Request
     from cijie.trainer.evaluation.summary import summarise
 
     if whole and sample:
         raise CijieError("Give --sample or --whole, not both.")
+    check_destination(out, corpus_files([corpora, *(domain or ())]))
     request = Request(
         folder=corpora,
         model=None if model == BASELINES else (_open_on_gpu if gpu else open_model)(model),
@@ -87,15 +90,17 @@ def command(
         source=source,
         seed=seed,
     )
-    evaluation = Evaluation(request, out, merge or ())
-    if evaluation.starts_afresh and not overwrite:
-        raise CijieError(
-            "{file} measured another model or other text. Choose another name, or add --overwrite.",
-            file=out,
-        )
-    with progress_bar("Evaluating", len(evaluation.pending)) as advance:
-        evaluation.run(advance)
-    print("\n".join(summarise(evaluation.record)), end="")
+    with resumable(out) as file:
+        evaluation = Evaluation(request, file, merge or ())
+        if evaluation.starts_afresh and not overwrite:
+            raise CijieError(
+                "{file} measured another model or other text. "
+                "Choose another name, or add --overwrite.",
+                file=out,
+            )
+        with progress_bar("Evaluating", len(evaluation.pending)) as advance:
+            evaluation.run(advance)
+    print("\n".join(summarise(evaluation.record)), end="", file=console_beside(out))
 
 
 def _open_on_gpu(model: str) -> "Model":

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cijie.commands.options import console_beside
 from cijie.commands.train import CorporaArgument, CorpusOption, SettingsOption, training_progress
 
 
@@ -22,15 +23,19 @@ def command(
 
     Example: cijie experiment sun-steps corpora/UD --out ablations.json
     """
-    from cijie.trainer.data.corpora import choose_corpora
+    from cijie.core.formats.destinations import check_destination, resumable
+    from cijie.trainer.data.corpora import choose_corpora, corpus_files
     from cijie.trainer.evaluation.ablations import record, recorded, run_experiment
 
-    recorded(out)  # a wrong file is refused before the training, not after it
-    chosen = choose_corpora(corpora, only or ())
-    with training_progress() as report:
-        outcome = run_experiment(name, chosen, runs, settings or (), report)
+    check_destination(out, corpus_files([corpora]))
+    with resumable(out) as file:
+        recorded(file)  # a wrong file is refused before the training, not after it
+        chosen = choose_corpora(corpora, only or ())
+        with training_progress() as report:
+            outcome = run_experiment(name, chosen, runs, settings or (), report)
+        if outcome["runs"]:
+            record(file, name, outcome)
     for run in outcome["runs"]:
         for condition, scores in run["scores"].items():
-            print(f"{run['label']}\t{condition}\tF1 {100 * scores['f1']:.2f}")
-    if outcome["runs"]:
-        record(out, name, outcome)
+            line = f"{run['label']}\t{condition}\tF1 {100 * scores['f1']:.2f}"
+            print(line, file=console_beside(out))

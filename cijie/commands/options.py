@@ -1,9 +1,11 @@
 """The options that several commands share, and what they open."""
 
+import os
+import sys
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
@@ -77,6 +79,13 @@ def criteria_of(values: Iterable[str] | None, default: str) -> list[str]:
     return [name for value in values or [default] for name in value.split(",")]
 
 
+def console_beside(out: Path) -> TextIO:
+    """Where to tell the user about an output, so that the words never land in it."""
+    from cijie.core.formats.destinations import is_stream
+
+    return sys.stderr if is_stream(out) and out != Path(os.devnull) else sys.stdout
+
+
 def open_model(name: str) -> "Model":
     from cijie.commands.progress import is_watched, progress_bar
     from cijie.core.models.loading import load_model
@@ -93,6 +102,13 @@ def open_model(name: str) -> "Model":
             advance(share)
 
         return load_model(name, report if is_watched() else None)
+
+
+def engine_files(model: str, *dictionaries: Sequence[Path] | None) -> list[Path]:
+    """What `open_engine` reads, and so what no output may replace."""
+    from cijie.core.models.loading import model_files
+
+    return [*model_files(model), *(path for paths in dictionaries for path in paths or ())]
 
 
 def open_engine(

@@ -12,10 +12,12 @@ from cijie.commands import options
 from cijie.commands.progress import is_watched, progress_bar
 from cijie.core.criteria import UNC, resolve
 from cijie.core.errors import CijieError
+from cijie.core.formats.destinations import is_stream, open_destination
 from cijie.core.formats.paths import DASH
 from cijie.core.formats.reading import Reader
 from cijie.core.formats.records import Format, Output, ReadOptions, Record
-from cijie.core.formats.sources import Watcher, output_for
+from cijie.core.formats.sources import Watcher
+from cijie.core.formats.writing import output_for
 from cijie.core.pipeline import FileTask
 
 
@@ -58,14 +60,15 @@ def command(
       cijie segment survey.xlsx --column 回答 --criterion all --out words.xlsx
     """
     paths = files or [DASH]
-    out = None if out == DASH else out
+    out = out or DASH
     output = output or output_for(out)
     reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
     with ExitStack() as stack:
         # Buffered even under PYTHONUNBUFFERED, and closed while a broken pipe is still handled.
-        target = out or stack.enter_context(open(sys.stdout.fileno(), "wb", closefd=False))
-        task = FileTask(paths, reading, target, output, [*(dict_files or ()), *(force_files or ())])
-        on_screen = out is None and sys.stdout.isatty()
+        target = stack.enter_context(open_destination(out)) if is_stream(out) else out
+        engine_files = options.engine_files(model, dict_files, force_files)
+        task = FileTask(paths, reading, target, output, engine_files)
+        on_screen = not isinstance(target, Path) and target.isatty()
         if on_screen and output in (Output.XLSX, Output.ANTCONC):
             raise CijieError("{format} cannot be shown. Name a file with --out.", format=output)
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.formats.line_writers import Results
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output, Record
-from cijie.core.formats.writing import Results, write
+from cijie.core.formats.writing import write
 from cijie.core.pipeline import cut_records
 from cijie.core.progress import Progress, unwatched
 from cijie.core.rows import IMPORTED, GivenRow

@@ -15,9 +15,9 @@ from cijie.core.comparison.candidates import select_candidates
 from cijie.core.comparison.concordance import concordance
 from cijie.core.comparison.disagreements import Overlap
 from cijie.core.errors import CijieError
+from cijie.core.formats.destinations import is_stream, open_destination
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.table_writers import write_csv, write_sheets
-from cijie.core.storage import replacing
 
 REPORT_VERSION = 1
 EXAMPLES = 3  # concordance lines for each disagreement, unless a search narrows them
@@ -48,11 +48,11 @@ class AnalysisReport:
         return json.dumps(self._about() | listed, ensure_ascii=False)
 
     def save(self, path: Path) -> None:
-        """The suffix chooses the format; see `check_destination`."""
+        """The suffix chooses the format; see `check_suffix`."""
         sheets = {name: (list(table.columns), _rows(table)) for name, table in self.tables.items()}
-        if path.suffix.lower() == ".json":
+        if _suffix(path) == ".json":
             data = f"{self.to_json()}\n".encode()
-        elif path.suffix.lower() == ".csv":
+        elif _suffix(path) == ".csv":
             (sheet,) = sheets.values()
             data = write_csv(*sheet)
         else:
@@ -61,8 +61,8 @@ class AnalysisReport:
                 for key, value in self._about().items()
             ]
             data = write_sheets(sheets | {"about": (["key", "value"], about)})
-        with replacing(path) as draft:
-            draft.write_bytes(data)
+        with open_destination(path) as file:
+            file.write(data)
 
     def _about(self) -> dict[str, Any]:
         return {
@@ -76,13 +76,13 @@ class AnalysisReport:
         }
 
 
-def check_destination(path: Path, names: Sequence[str]) -> None:
+def check_suffix(path: Path, names: Sequence[str]) -> None:
     """Called before the work, so that a mistake in the name costs none of it."""
-    if path.suffix.lower() not in (".xlsx", ".json", ".csv") or path.is_dir():
+    if _suffix(path) not in (".xlsx", ".json", ".csv"):
         raise CijieError(
             "Cannot write a report to {file}. Name an .xlsx, .json or .csv file.", file=path
         )
-    if path.suffix.lower() == ".csv" and len(names) != 1:
+    if _suffix(path) == ".csv" and len(names) != 1:
         raise CijieError("A CSV file holds one table. Name it with --table, or write .xlsx.")
 
 
@@ -118,6 +118,10 @@ def make_report(
     return AnalysisReport(
         provenance, analysis.criteria, lines, len(analysis.corpus.text) - lines, made
     )
+
+
+def _suffix(path: Path) -> str:
+    return path.suffix.lower() or (".json" if is_stream(path) else "")
 
 
 def _rows(table: pd.DataFrame) -> list[list[object]]:

@@ -9,10 +9,7 @@ from cijie.core.errors import CijieError, warn
 from cijie.core.formats.detection import format_of_name
 from cijie.core.formats.paths import DASH, check_readable, file_name, open_file
 from cijie.core.formats.reading import Reader
-from cijie.core.formats.records import Format, Output, ReadOptions, Record
-
-# Plain text under such a name would not open, or would be misread.
-_FOREIGN_SUFFIXES = (".doc", ".docx", ".xls", ".xlsm", ".json", ".ndjson", ".conll", ".bmes")
+from cijie.core.formats.records import Format, ReadOptions, Record
 
 # Passes on the records of each open file, and may report on them.
 Watcher = Callable[[Reader, IO[bytes]], Iterable[Record]]
@@ -31,24 +28,6 @@ def no_columns() -> CijieError:
     return CijieError(
         "The input is read as plain text, which has no columns. Name its format (--input-format)."
     )
-
-
-def check_output(out: Path | None, inputs: Iterable[Path]) -> None:
-    """Never write over a text or a dictionary that is being read."""
-    if out and out.is_file() and any(path.is_file() and path.samefile(out) for path in inputs):
-        raise CijieError("{file} is also an input. Write to another file.", file=out)
-
-
-def output_for(out: Path | None) -> Output:
-    """The format that a file's suffix asks for."""
-    suffix = out.suffix.lower() if out else ""
-    if suffix in _FOREIGN_SUFFIXES:
-        raise CijieError(
-            "Cannot write {suffix} files. End the name in one of {choices}, or give --format.",
-            suffix=suffix,
-            choices=", ".join(output.suffix for output in Output),
-        )
-    return next((output for output in Output if output.suffix == suffix), Output.TEXT)
 
 
 def read_paths(

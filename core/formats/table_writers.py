@@ -21,6 +21,7 @@ FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![\d.]*$))")
 _UNSPEAKABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\\x00-\x1f]")
 _SAMPLE_ROWS = 50
+_LONGEST_TITLE = 31
 
 
 def stream_csv(
@@ -65,7 +66,7 @@ def write_workbook(file: IO[bytes], sheets: Mapping[str, Sheet], description: st
     book.properties.creator = "Cijie"
     book.properties.description = _UNSPEAKABLE.sub(" ", description)
     for title, (header, rows) in sheets.items():
-        page = book.create_sheet(_NOT_IN_TITLES.sub(" ", title)[:31].strip("' ") or None)
+        page = book.create_sheet(_sheet_title(title))
         try:
             _fill(page, header, rows)
         finally:
@@ -82,7 +83,7 @@ def _fill(page: Any, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
         if value is None or isinstance(value, Real):
             return value if value is not None and math.isfinite(value) else None
         text = _UNSPEAKABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value))
-        if len(text) > MAX_CELL_CHARACTERS or row > MAX_SHEET_ROWS:
+        if _utf_16_units(text) > MAX_CELL_CHARACTERS or row > MAX_SHEET_ROWS:
             raise CijieError(
                 "Row {row:,} does not fit in Excel, which holds {rows:,} rows and {size:,} "
                 "characters in a cell. Export CSV or JSONL instead.",
@@ -104,3 +105,15 @@ def _fill(page: Any, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
     page.freeze_panes = "A2"
     for number, row in enumerate(chain(sample, rows), 1):
         page.append([cell(value, number) for value in row])
+
+
+def _sheet_title(title: str) -> str | None:
+    title = _NOT_IN_TITLES.sub(" ", title)[:_LONGEST_TITLE]
+    while _utf_16_units(title) > _LONGEST_TITLE:
+        title = title[:-1]
+    return title.strip("' ") or None
+
+
+def _utf_16_units(text: str) -> int:
+    """The length by which Excel goes: 𠮷 and most emoji count twice."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -5,7 +5,7 @@ import json
 import re
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from pathlib import Path, PureWindowsPath
@@ -13,14 +13,19 @@ from typing import IO
 
 from cijie.core.errors import CijieError
 from cijie.core.formats import line_writers
+from cijie.core.formats.destinations import (
+    Destination,
+    check_destination,
+    drafting,
+    is_stream,
+    open_destination,
+    spooled,
+)
 from cijie.core.formats.headers import column_names
 from cijie.core.formats.line_writers import Results
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output
 from cijie.core.formats.table_writers import Sheet, stream_csv, write_workbook
-from cijie.core.storage import replacing
-
-__all__ = ["Output", "Results", "export", "safe_file_name", "save", "write"]
 
 _LINE_WRITERS = {
     Output.TEXT: line_writers.text_lines,
@@ -28,8 +33,39 @@ _LINE_WRITERS = {
     Output.CONLLU: line_writers.conllu_lines,
     Output.VERTICAL: line_writers.vertical_lines,
 }
+# Plain text under such a name would not open, or would be misread.
+_FOREIGN_SUFFIXES = (".doc", ".docx", ".xls", ".xlsm", ".json", ".ndjson", ".conll", ".bmes")
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+
+
+def output_for(target: Destination) -> Output:
+    """The format that a file's suffix asks for."""
+    suffix = target.suffix.lower() if isinstance(target, Path) else ""
+    if suffix in _FOREIGN_SUFFIXES:
+        raise CijieError(
+            "Cannot write {suffix} files. End the name in one of {choices}, or give --format.",
+            suffix=suffix,
+            choices=", ".join(dict.fromkeys(output.suffix for output in Output)),
+        )
+    return next((output for output in Output if output.suffix == suffix), Output.TEXT)
+
+
+def check_output(output: Output, target: Destination, inputs: Iterable[Path] = ()) -> None:
+    folder = _folder_of(output, target)
+    check_destination(target, inputs, folder=folder is not None)
+    if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise CijieError("{path} already exists. Name a new or empty folder.", path=folder)
+
+
+def save(output: Output, results: Results, provenance: Provenance, target: Destination) -> None:
+    """Write to a target that has passed `check_output`."""
+    if folder := _folder_of(output, target):
+        with drafting(folder) as draft:
+            _write_folders(results, draft)
+    else:
+        with open_destination(target) as file:
+            write(output, results, provenance, file)
 
 
 def write(output: Output, results: Results, provenance: Provenance, file: IO[bytes]) -> None:
@@ -39,7 +75,8 @@ def write(output: Output, results: Results, provenance: Provenance, file: IO[byt
     elif output is Output.ANTCONC:
         with (
             tempfile.TemporaryDirectory() as scratch,
-            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
+            spooled(file) as spool,
+            zipfile.ZipFile(spool, "w", zipfile.ZIP_DEFLATED) as archive,
         ):
             _write_folders(results, Path(scratch))
             for path in sorted(Path(scratch).glob("*/*.txt")):
@@ -50,7 +87,8 @@ def write(output: Output, results: Results, provenance: Provenance, file: IO[byt
             if output is Output.CSV:
                 stream_csv(file, *table)
             else:
-                write_workbook(file, {"Cijie": table}, str(provenance))
+                with spooled(file) as spool:
+                    write_workbook(spool, {"Cijie": table}, str(provenance))
 
 
 def export(output: Output, results: Results, provenance: Provenance) -> bytes:
@@ -59,27 +97,17 @@ def export(output: Output, results: Results, provenance: Provenance) -> bytes:
     return file.getvalue()
 
 
-def save(output: Output, results: Results, provenance: Provenance, path: Path) -> None:
-    """Write to a path, which changes only if all goes well. AntConc's is a folder or a .zip."""
-    as_folder = output is Output.ANTCONC and path.suffix.lower() != ".zip"
-    if path.is_dir() and not as_folder:
-        raise CijieError("{path} is a folder. Name a file to write.", path=path)
-    if as_folder and path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise CijieError("{path} already exists. Name a new or empty folder.", path=path)
-    with ExitStack() as stack:
-        # A device or a pipe, such as /dev/null, must be written to and never replaced.
-        if not path.exists() or path.is_file() or path.is_dir():
-            path = stack.enter_context(replacing(path.resolve()))
-        if as_folder:
-            _write_folders(results, path)
-        else:
-            write(output, results, provenance, stack.enter_context(path.open("wb")))
-
-
 def safe_file_name(name: str) -> str:
     """A name that every system accepts, and that leads to no other folder."""
     safe = _NOT_IN_FILE_NAMES.sub("_", name)[:60].strip(". ") or "text"
     return f"_{safe}" if _WINDOWS_DEVICE.fullmatch(safe) else safe
+
+
+def _folder_of(output: Output, target: Destination) -> Path | None:
+    """AntConc's files go into a folder, unless the target is a .zip or a stream."""
+    if output is not Output.ANTCONC or not isinstance(target, Path):
+        return None
+    return None if target.suffix.lower() == ".zip" or is_stream(target) else target
 
 
 def _write_folders(results: Results, root: Path) -> None:

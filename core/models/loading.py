@@ -8,9 +8,9 @@ from cijie.core.errors import CijieError
 from cijie.core.models.bert.base import SetupListener
 from cijie.core.models.bert.preparing import prepared_network
 from cijie.core.models.lexicon import Lexicon
-from cijie.core.models.manifest import COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
+from cijie.core.models.manifest import ADAPTER, COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
 from cijie.core.models.model import Model, NeuralModel
-from cijie.core.models.own.folder import KIND, open_criterion
+from cijie.core.models.own.folder import BASE, KIND, WEIGHTS, open_criterion
 from cijie.core.models.own.model import AdaptedModel
 from cijie.core.models.runtime import OnnxRunner
 from cijie.core.models.vocabulary import Vocabulary
@@ -30,6 +30,13 @@ def model_folder(model: str | Path) -> Path:
             "Unknown model {name!r}. Choose lstm, bert or a model folder.", name=str(model)
         )
     return Path(model).resolve()
+
+
+def model_files(model: str | Path) -> list[Path]:
+    """Every file that a model in this folder could be read from."""
+    folder = model_folder(model)
+    names = (MANIFEST, COUNTS, VOCABULARY, NETWORK, ADAPTER, WEIGHTS)
+    return [place / name for place in (folder, folder / BASE) for name in names]
 
 
 def load_model(model: str | Path, progress: SetupListener | None = None) -> Model:

@@ -1,8 +1,11 @@
 import json
+import signal
+import sqlite3
 import zipfile
 from contextlib import closing
 
 import pytest
+from sqlalchemy import Connection
 
 from cijie.core.dictionary.entry import Entry
 from cijie.core.errors import CijieError
@@ -75,8 +78,8 @@ def test_replacing_must_be_asked_for_and_can_be_taken_back(in_use, backup):
 
 
 def test_a_restore_that_fails_midway_changes_nothing(in_use, backup, monkeypatch):
-    def copy_then_fail(source, target):
-        replace_tables(source, target)
+    def copy_then_fail(source, place, target):
+        replace_tables(source, place, target)
         if target.engine.url == in_use.url:
             raise KeyboardInterrupt
 
@@ -112,3 +115,45 @@ def test_a_backup_overwrites_no_file_unasked(in_use, tmp_path):
     assert path.read_text() == "notes"
     assert back_up(in_use, path, overwrite=True).criteria == ["old"]
     assert zipfile.is_zipfile(path)
+
+
+def test_ctrl_c_at_the_commit_leaves_no_restore_half_done(in_use, backup, monkeypatch):
+    def commit_then_interrupt(connection):
+        commit(connection)
+        signal.raise_signal(signal.SIGINT)
+
+    commit = Connection.commit
+    monkeypatch.setattr(Connection, "commit", commit_then_interrupt)
+    restore(in_use, backup, replace=True)
+    assert stored(in_use) == (["茶\0盏"], ["我的"])
+
+
+def spoil_a_page(path):
+    with closing(sqlite3.connect(path)) as connection:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'dictionaries'"
+        (page,), (size,) = *connection.execute(query), *connection.execute("PRAGMA page_size")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+
+
+def spoil_a_text(path):
+    path.write_bytes(path.read_bytes().replace(b"terms", b"\xff" * 5))
+
+
+@pytest.mark.parametrize("spoil", [spoil_a_page, spoil_a_text])
+def test_damage_is_laid_at_the_door_of_the_damaged_file(in_use, backup, tmp_path, spoil):
+    spoil(damaged := tmp_path / "elsewhere/cijie.db")
+    with (
+        closing(open_database(f"sqlite:///{damaged}")) as source,
+        pytest.raises(CijieError, match=r"elsewhere/cijie\.db is damaged"),
+    ):
+        back_up(source, tmp_path / "new.zip")
+    assert not (tmp_path / "new.zip").exists()
+
+    with zipfile.ZipFile(backup) as sound, zipfile.ZipFile(tmp_path / "spoilt.zip", "w") as spoilt:
+        spoilt.writestr("manifest.json", sound.read("manifest.json"))
+        spoilt.write(damaged, "cijie.db")
+    with pytest.raises(CijieError, match=r"spoilt\.zip is damaged"):
+        restore(in_use, tmp_path / "spoilt.zip", replace=True)
+    assert stored(in_use) == (["青霜釉"], ["old"])

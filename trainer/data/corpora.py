@@ -77,6 +77,11 @@ def find_corpora(folder: Path) -> list[Corpus]:
     )
 
 
+def corpus_files(folders: Sequence[Path]) -> list[Path]:
+    corpora = [corpus for folder in folders for corpus in find_corpora(folder)]
+    return [corpus.path(split) for corpus in corpora for split in (*SPLITS, WORD_LIST)]
+
+
 def choose_corpora(folder: Path, names: Sequence[str]) -> list[Corpus]:
     """The corpora of these names in a folder, or all of them."""
     corpora = find_corpora(folder)

@@ -40,7 +40,7 @@ def save_criterion(
     """`base` is the folder of the model that the criterion was learned on."""
     check_target(folder, criterion.name)
     trained_on = criterion.base.manifest
-    with replacing(folder.resolve()) as draft:
+    with replacing(folder) as draft:
         (draft / BASE).mkdir(parents=True)
         for name in (MANIFEST, *trained_on.checksums):
             shutil.copyfile(base / name, draft / BASE / name)

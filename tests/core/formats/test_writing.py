@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from cijie.core.errors import CijieError
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.reading import read_document
-from cijie.core.formats.records import Format, ReadOptions, Record
+from cijie.core.formats.records import Format, Output, ReadOptions, Record
 from cijie.core.formats.table_writers import write_csv, write_xlsx
-from cijie.core.formats.writing import Output, export, safe_file_name, save
+from cijie.core.formats.writing import check_output, export, safe_file_name, save
 from cijie.core.text.alignment import align
 
 MADE_BY = Provenance("lstm", ("医学",))
@@ -90,7 +90,7 @@ def test_antconc_has_a_folder_for_each_criterion_and_a_file_for_each_source(tmp_
     save(Output.ANTCONC, RESULTS, MADE_BY, tmp_path / "out")
     assert (tmp_path / "out/UD/a.txt").read_bytes() == archive.read("UD/a.txt")
     with pytest.raises(CijieError, match="already exists"):
-        save(Output.ANTCONC, RESULTS, MADE_BY, tmp_path / "out")
+        check_output(Output.ANTCONC, tmp_path / "out")
 
 
 def test_tables_keep_every_column_and_run_no_formula():
@@ -151,3 +151,17 @@ def test_a_cell_too_long_for_excel_is_refused_and_the_old_file_stays(tmp_path):
 def test_a_users_text_makes_a_safe_file_name():
     names = ["../a:b", "..", "NUL", "语料"]
     assert list(map(safe_file_name, names)) == ["_a_b", "text", "_NUL", "语料"]
+
+
+@pytest.mark.parametrize("output", [Output.XLSX, Output.ANTCONC])
+def test_an_archive_is_sound_in_a_file_that_is_open_for_appending(tmp_path, output):
+    with (tmp_path / "out").open("ab") as file:
+        save(output, RESULTS, MADE_BY, file)
+    assert zipfile.ZipFile(tmp_path / "out").testzip() is None
+
+
+def test_excel_counts_a_character_beyond_the_basic_plane_twice():
+    fits = "𠮷" * 16_383 + "字"
+    assert read_document("a.xlsx", write_xlsx(["text"], [[fits]])).records[0].text == fits
+    with pytest.raises(CijieError, match="Row 2 does not fit in Excel"):
+        write_xlsx(["text"], [["𠮷" * 16_384]])

@@ -7,7 +7,8 @@ import streamlit as st
 
 from cijie.core.annotation.exchange import read_exchange, write_exchange
 from cijie.core.formats.provenance import Provenance
-from cijie.core.formats.writing import Output, export
+from cijie.core.formats.records import Output
+from cijie.core.formats.writing import export
 from cijie.core.names import LONGEST_NAME, unused_name
 from cijie.core.pipeline import cut_records
 from cijie.core.rows import GivenRow
