@@ -21,7 +21,7 @@ class CijieError(Exception):
 
 
 class CijieWarning(CijieError, UserWarning):  # noqa: N818
-    """A notice that a part of a file was left out, or may have been misread."""
+    """A notice that a part of a file was left out, may have been misread, or may be refused."""
 
 
 def warn(notices: Iterable[CijieWarning]) -> None:

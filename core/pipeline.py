@@ -6,6 +6,7 @@ from itertools import tee
 from pathlib import Path
 
 from cijie.core.engine import Engine
+from cijie.core.errors import warn
 from cijie.core.formats import sources, writing
 from cijie.core.formats.destinations import Destination
 from cijie.core.formats.line_writers import Results
@@ -43,7 +44,7 @@ class FileTask:
         records = sources.read_paths(self.paths, self.reading, watcher)
         cut = self._answer_each if line_by_line else cut_records
         results = cut(records, [ModelRows(engine, criteria)])
-        writing.save(self.output, results, engine.provenance, self.target)
+        warn(writing.save(self.output, results, engine.provenance, self.target))
 
     def _answer_each(self, records: Iterable[Record], row_sources: Sequence[RowSource]) -> Results:
         """Each line's result is written before the next line is waited for."""

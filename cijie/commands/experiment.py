@@ -25,9 +25,10 @@ def command(
     """
     from cijie.core.formats.destinations import check_destination, resumable
     from cijie.trainer.data.corpora import choose_corpora, corpus_files
-    from cijie.trainer.evaluation.ablations import record, recorded, run_experiment
 
     check_destination(out, corpus_files([corpora]))
+    from cijie.trainer.evaluation.ablations import record, recorded, run_experiment  # torch
+
     with resumable(out) as file:
         recorded(file)  # a wrong file is refused before the training, not after it
         chosen = choose_corpora(corpora, only or ())

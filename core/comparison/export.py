@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.errors import CijieWarning
 from cijie.core.formats.line_writers import Results
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output, Record
@@ -22,6 +23,7 @@ LARGEST_UNZIPPED = 30_000_000  # bytes; the file has to wait in a server's memor
 class Package(NamedTuple):
     data: bytes
     suffix: str
+    notices: Sequence[CijieWarning]
 
 
 def package(
@@ -44,15 +46,15 @@ def package(
                 yield record, rows
 
     with tempfile.TemporaryFile() as file:
-        write(output, results(), provenance, file)
+        notices = write(output, results(), provenance, file)
         size = file.seek(0, io.SEEK_END)
         file.seek(0)
         if size <= LARGEST_UNZIPPED or output in (Output.ANTCONC, Output.XLSX):
-            return Package(file.read(), output.suffix)
+            return Package(file.read(), output.suffix, notices)
         zipped = io.BytesIO()
         with (
             zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
             archive.open(f"corpus{output.suffix}", "w", force_zip64=True) as member,
         ):
             shutil.copyfileobj(file, member)
-    return Package(zipped.getvalue(), ".zip")
+    return Package(zipped.getvalue(), ".zip", notices)

@@ -35,14 +35,14 @@ def check_destination(
 ) -> None:
     """Refuse what would destroy stored work or an input, and what could not be written at last."""
     written = _regular_file(target, _STDOUT)
-    for path in inputs:
-        if _is_same(written, _regular_file(path, _STDIN)):
-            name = file_name(target if path == DASH and _is_path(target) else path)
-            raise CijieError("{file} is also an input. Write to another file.", file=name)
     for path in _with_companions(database_files()):
         is_named = _is_path(target) and os.path.realpath(target) == os.path.realpath(path)
         if is_named or _is_same(written, _regular_file(path, _STDIN)):
             raise _holds_stored_work(path)
+    for path in inputs:
+        if _is_same(written, _regular_file(path, _STDIN)):
+            name = file_name(target if path == DASH and _is_path(target) else path)
+            raise CijieError("{file} is also an input. Write to another file.", file=name)
     if _is_path(target):
         _check_path(target, overwrite, folder)
     elif folder:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import groupby
 
-from cijie.core.formats.headers import column_names
 from cijie.core.formats.jsonl import JSONL_VERSION
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Record
@@ -51,37 +50,6 @@ def _pairs(row: Segmentation) -> str:
     return ("[%d, %d], " * len(row) % tuple(row.bounds.ravel().tolist()))[:-2]
 
 
-def conllu_lines(results: Results, provenance: Provenance) -> Iterator[str]:
-    """A sentence for each record and criterion."""
-    for number, (record, rows) in enumerate(filled(results), 1):
-        if number == 1:
-            yield f"# {str(provenance).replace('=', '-')}\n"
-        columns = dict(record.columns)
-        identifier = "_".join(columns.pop("sent_id", "").split()) or str(number)
-        own = ["sent_id", "text", "criterion", "source", "line"]
-        keys = column_names([*own, *(_one_line(key).replace("=", "-") for key in columns)])
-        for name, row in rows.items():
-            sent_id = identifier if len(rows) == 1 else f"{identifier}-{name}"
-            values = [
-                sent_id,
-                record.text,
-                name,
-                record.source,
-                str(record.line),
-                *columns.values(),
-            ]
-            comments = [
-                f"# {key} = {_one_line(value).strip()}\n"
-                for key, value in zip(keys, values, strict=True)
-                if value.strip()
-            ]
-            tokens = [
-                f"{index}\t{word}\t_\t_\t_\t_\t_\t_\t_\t{'SpaceAfter=No' if glued else '_'}\n"
-                for index, (word, glued) in enumerate(_tokens(row), 1)
-            ]
-            yield "".join([*comments, *tokens, "\n"])
-
-
 def vertical_lines(results: Results, provenance: Provenance) -> Iterator[str]:
     """Sketch Engine's format: a <doc> for each file, an <s> for each record and criterion."""
     made_by = {"model": provenance.model, "dictionaries": ", ".join(provenance.dictionaries)}
@@ -95,7 +63,7 @@ def vertical_lines(results: Results, provenance: Provenance) -> Iterator[str]:
                     attributes[key if is_usable else f"column_{number}"] = value
                 tokens = "".join(
                     escape(word, quote=False) + ("\n<g/>\n" if glued else "\n")
-                    for word, glued in _tokens(row)
+                    for word, glued in tokens_of(row)
                 )
                 yield _tag("s", attributes) + tokens.removesuffix("<g/>\n") + "</s>\n"
         yield "</doc>\n"
@@ -105,16 +73,16 @@ def filled(results: Results) -> Results:
     return (result for result in results if result[0].text.strip())
 
 
-def _tokens(row: Segmentation) -> Iterator[tuple[str, bool]]:
+def tokens_of(row: Segmentation) -> Iterator[tuple[str, bool]]:
     """Each word, and whether no whitespace follows it."""
-    text = _one_line(row.text)
+    text = one_line(row.text)
     return ((text[start:end], not text[end : end + 1].isspace()) for start, end in row.spans)
 
 
 def _tag(name: str, attributes: Mapping[str, str]) -> str:
-    pairs = (f' {key}="{escape(_one_line(value))}"' for key, value in attributes.items())
+    pairs = (f' {key}="{escape(one_line(value))}"' for key, value in attributes.items())
     return f"<{name}{''.join(pairs)}>\n"
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return _TAB_OR_LINE_END.sub(" ", text)

@@ -34,6 +34,7 @@ class Output(StrEnum):
     TEXT = "text"
     JSONL = "jsonl"
     CONLLU = "conllu"
+    CONLLU_HEADS = "conllu-heads"  # with the dummy tree that UD's scorer needs
     VERTICAL = "vertical"
     ANTCONC = "antconc"
     CSV = "csv"
@@ -41,7 +42,8 @@ class Output(StrEnum):
 
     @property
     def suffix(self) -> str:
-        return {"text": ".txt", "vertical": ".vert", "antconc": ".zip"}.get(self, f".{self}")
+        unlike = {"text": "txt", "conllu-heads": "conllu", "vertical": "vert", "antconc": "zip"}
+        return f".{unlike.get(self, self)}"
 
 
 @dataclass(frozen=True)

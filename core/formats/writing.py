@@ -11,8 +11,9 @@ from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from cijie.core.errors import CijieError
+from cijie.core.errors import CijieError, CijieWarning
 from cijie.core.formats import line_writers
+from cijie.core.formats.conllu import ConlluWriter
 from cijie.core.formats.destinations import (
     Destination,
     check_destination,
@@ -30,7 +31,6 @@ from cijie.core.formats.table_writers import Sheet, stream_csv, write_workbook
 _LINE_WRITERS = {
     Output.TEXT: line_writers.text_lines,
     Output.JSONL: line_writers.jsonl_lines,
-    Output.CONLLU: line_writers.conllu_lines,
     Output.VERTICAL: line_writers.vertical_lines,
 }
 # Plain text under such a name would not open, or would be misread.
@@ -58,18 +58,26 @@ def check_output(output: Output, target: Destination, inputs: Iterable[Path] = (
         raise CijieError("{path} already exists. Name a new or empty folder.", path=folder)
 
 
-def save(output: Output, results: Results, provenance: Provenance, target: Destination) -> None:
-    """Write to a target that has passed `check_output`."""
+def save(
+    output: Output, results: Results, provenance: Provenance, target: Destination
+) -> list[CijieWarning]:
+    """As `write`, to a target that has passed `check_output`."""
     if folder := _folder_of(output, target):
         with drafting(folder) as draft:
             _write_folders(results, draft)
-    else:
-        with open_destination(target) as file:
-            write(output, results, provenance, file)
+        return []
+    with open_destination(target) as file:
+        return write(output, results, provenance, file)
 
 
-def write(output: Output, results: Results, provenance: Provenance, file: IO[bytes]) -> None:
-    """AntConc's folders are written as a zip archive."""
+def write(
+    output: Output, results: Results, provenance: Provenance, file: IO[bytes]
+) -> list[CijieWarning]:
+    """Returns the notices to show with the file. AntConc's folders are written as a zip archive."""
+    if output in (Output.CONLLU, Output.CONLLU_HEADS):
+        writer = ConlluWriter(dummy_heads=output is Output.CONLLU_HEADS)
+        file.writelines(map(str.encode, writer.lines(results, provenance)))
+        return writer.notices
     if output in _LINE_WRITERS:
         file.writelines(map(str.encode, _LINE_WRITERS[output](results, provenance)))
     elif output is Output.ANTCONC:
@@ -89,6 +97,7 @@ def write(output: Output, results: Results, provenance: Provenance, file: IO[byt
             else:
                 with spooled(file) as spool:
                     write_workbook(spool, {"Cijie": table}, str(provenance))
+    return []
 
 
 def export(output: Output, results: Results, provenance: Provenance) -> bytes:

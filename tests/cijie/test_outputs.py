@@ -145,6 +145,7 @@ def test_a_path_that_cannot_be_written_is_refused_before_the_work():
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_gets_one_line():
+    run("dict add terms 喜欢学习")
     assert shell("dict list > /dev/full") == "cijie: No space left on device.\n"
 
 
@@ -174,6 +175,7 @@ from sqlalchemy import Engine, event
 from cijie.cli import main
 
 @event.listens_for(Engine, "do_execute")
+@event.listens_for(Engine, "do_executemany")
 def interrupt(cursor, statement, *_):
     if statement.startswith("INSERT INTO dictionaries"):
         signal.raise_signal(signal.SIGINT)
@@ -185,6 +187,7 @@ main()
 
 
 def test_ctrl_c_inside_a_statement_ends_a_restore_quietly():
+    run("dict add terms 喜欢学习")
     run("backup backup.zip")
     result = subprocess.run([sys.executable, "-c", INTERRUPTED_RESTORE], capture_output=True)
     assert (result.returncode, result.stderr) == (130, b"")

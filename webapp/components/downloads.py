@@ -21,6 +21,7 @@ OUTPUT_LABELS = {
     Output.TEXT: mark("SIGHAN text"),
     Output.JSONL: mark("JSONL with offsets"),
     Output.CONLLU: mark("CoNLL-U"),
+    Output.CONLLU_HEADS: mark("CoNLL-U with dummy heads"),
     Output.VERTICAL: mark("Sketch Engine vertical"),
     Output.ANTCONC: mark("AntConc folders"),
     Output.CSV: mark("CSV"),

@@ -39,7 +39,7 @@ def test_awkward_lines_export_as_the_engine_cut_them(engine):
     analysis = analyse(engine, records)
     made = export.package(analysis.corpus, records, analysis.criteria, Output.JSONL, MADE_BY)
     direct = zip(records, engine.stream(record.text for record in records), strict=True)
-    assert made == (export_directly(Output.JSONL, direct, MADE_BY), ".jsonl")
+    assert made == (export_directly(Output.JSONL, direct, MADE_BY), ".jsonl", [])
     report = json.loads(make_report(analysis, MADE_BY, TABLES, Selection()).to_json())
     assert report["lines"] == len(records)
     assert len(report["disagreements"]) > len(analysis.disagreements()) > 0

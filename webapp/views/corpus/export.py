@@ -9,6 +9,7 @@ from cijie.core.rows import IMPORTED
 from cijie.webapp.address import choose, choose_criteria, place
 from cijie.webapp.components.downloads import OUTPUT_LABELS, download_button
 from cijie.webapp.components.job_progress import watch_job
+from cijie.webapp.components.upload import show_notices
 from cijie.webapp.i18n import mark, t, titles
 from cijie.webapp.state import workspace
 from cijie.workbench.analyses import AnalysedText, start_export
@@ -18,6 +19,7 @@ _ABOUT = {
     Output.TEXT: mark("Words with spaces between them. Several criteria stand side by side."),
     Output.JSONL: mark("Loses nothing: the text, its file, line and columns, and every span."),
     Output.CONLLU: mark("A sentence for each line and criterion, with file and line as comments."),
+    Output.CONLLU_HEADS: mark("Every word hangs from the first, since UD's scorer needs a tree."),
     Output.VERTICAL: mark("A token to a line, with file, line and columns as attributes."),
     Output.ANTCONC: mark("A folder for each criterion, and in it a file for each of your files."),
     Output.CSV: mark("File, line and text, a column for each criterion, then your own columns."),
@@ -43,6 +45,7 @@ def render(run: AnalysedText) -> None:
         start_export(workspace(), key, run, output, criteria)
         st.rerun()
     if job and (made := watch_job(job, t("Making the file"))):
+        show_notices(made.notices)
         size = f"{max(len(made.data) / 1e6, 0.1):,.1f}"
         download_button(
             t("Download ({size} MB)", size=size),

@@ -1,0 +1,114 @@
+"""Writes CoNLL-U that passes level 1 of UD's validator, or that says why a sentence cannot."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+from cijie.core.errors import CijieWarning
+from cijie.core.formats.headers import column_names
+from cijie.core.formats.line_writers import Results, filled, one_line, tokens_of
+from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.records import Record
+from cijie.core.text.segmentation import Segmentation
+
+_OWN_KEYS = ("sent_id", "text", "criterion", "source", "line")
+_REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
+_FAULT_COMMENT = "# UD's validator refuses {characters}: it wants NFC, and no U+FFFD\n"
+_MOST_NAMED = 5
+
+
+class ConlluWriter:
+    """A sentence for each record and criterion. The text is never changed to suit the validator."""
+
+    def __init__(self, *, dummy_heads: bool) -> None:
+        self._dummy_heads = dummy_heads
+        self._identifiers = _Identifiers()
+        self._faulty = 0
+        self._first_fault: dict[str, object] = {}
+
+    def lines(self, results: Results, provenance: Provenance) -> Iterator[str]:
+        opening = f"# {str(provenance).replace('=', '-')}\n"
+        for record, rows in filled(results):
+            identifier = self._identifiers.following(record.columns.get("sent_id", ""))
+            for name, row in rows.items():
+                sent_id = identifier if len(rows) == 1 else f"{identifier}-{_unspaced(name)}"
+                comments = opening + _comments(record, sent_id, name)
+                opening = ""
+                yield comments + self._fault(record, comments) + self._tokens(row) + "\n"
+
+    @property
+    def notices(self) -> list[CijieWarning]:
+        """What the user should know of the lines made so far."""
+        notice = CijieWarning(
+            "Sentences that UD's validator will refuse: {count:,}. It wants Unicode NFC and no "
+            "U+FFFD, but {place} holds {characters}. The text is written unchanged, and a comment "
+            "marks each such sentence.",
+            count=self._faulty,
+            **self._first_fault,
+        )
+        return [notice] if self._faulty else []
+
+    def _fault(self, record: Record, comments: str) -> str:
+        """The comments hold the text, and so every character of the words."""
+        if _REPLACEMENT not in comments and unicodedata.is_normalized("NFC", comments):
+            return ""
+        changed = Counter(comments) - Counter(unicodedata.normalize("NFC", comments))
+        culprits = [c for c in comments if c == _REPLACEMENT or c in changed]
+        marks = [c for c in comments if unicodedata.combining(c)]  # they are only out of order
+        named = list(dict.fromkeys(culprits or marks))[:_MOST_NAMED]
+        characters = " ".join(f"U+{ord(character):04X}" for character in named)
+        place = f"{record.source or '-'}:{record.line}"
+        self._first_fault = self._first_fault or {"place": place, "characters": characters}
+        self._faulty += 1
+        return _FAULT_COMMENT.format(characters=characters)
+
+    def _tokens(self, row: Segmentation) -> str:
+        # UD's scorer needs a tree, so every word may hang from the first.
+        root, other = ("0\troot", "1\tdep") if self._dummy_heads else ("_\t_", "_\t_")
+        return "".join(
+            f"{index}\t{' '.join(word.split())}\t_\t_\t_\t_\t{other if index > 1 else root}\t_\t"
+            f"{'SpaceAfter=No' if glued else '_'}\n"
+            for index, (word, glued) in enumerate(tokens_of(row), 1)
+        )
+
+
+class _Identifiers:
+    """A record's own `sent_id`, or else its number. One that is taken gets -2, -3 and so on."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._numbered = 0  # numbers are not remembered one by one, to keep memory flat
+        self._copies: dict[str, int] = {}
+
+    def following(self, given: str) -> str:
+        self._count += 1
+        base = _unspaced(given)
+        if not base and str(self._count) not in self._copies:
+            self._numbered = self._count
+            return str(self._count)
+        identifier = base = base or str(self._count)
+        while identifier in self._copies or self._could_be_a_number_given_out(identifier):
+            self._copies[base] = self._copies.get(base, 1) + 1
+            identifier = f"{base}-{self._copies[base]}"
+        self._copies[identifier] = 1
+        return identifier
+
+    def _could_be_a_number_given_out(self, identifier: str) -> bool:
+        highest = str(self._numbered)
+        is_number = identifier.isascii() and identifier.isdecimal() and identifier[0] != "0"
+        return is_number and (len(identifier), identifier) <= (len(highest), highest)
+
+
+def _comments(record: Record, sent_id: str, criterion: str) -> str:
+    columns = {key: value for key, value in record.columns.items() if key != "sent_id"}
+    keys = column_names([*_OWN_KEYS, *(one_line(key).replace("=", "-") for key in columns)])
+    values = [sent_id, record.text, criterion, record.source, str(record.line), *columns.values()]
+    return "".join(
+        f"# {key} = {one_line(value).strip()}\n"
+        for key, value in zip(keys, values, strict=True)
+        if value.strip()
+    )
+
+
+def _unspaced(text: str) -> str:
+    return "_".join(text.split())
