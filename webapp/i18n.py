@@ -10,6 +10,7 @@ from babel.messages.pofile import read_po
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cijie.core.errors import CijieError
+from cijie.core.translation import Translator
 
 Key = TypeVar("Key")
 
@@ -40,8 +41,13 @@ def chosen_language() -> str | None:
 
 def t(template: str, /, **values: object) -> str:
     """Translate and fill a template. A user's text must be escaped if the result is Markdown."""
-    translated = catalogue(language()).get(template, template)
-    return translated.format(**values) if values else translated
+    return translator()(template, **values)
+
+
+def translator() -> Translator:
+    """`t` to hand on: it keeps the visitor's language in any thread."""
+    code = language()
+    return Translator(code, catalogue(code))
 
 
 def tn(singular: str, plural: str, count: int, /, **values: object) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cijie.core.translation import ENGLISH, Translator
+
 
 @dataclass(frozen=True)
 class Provenance:
@@ -9,9 +11,13 @@ class Provenance:
     dictionaries: tuple[str, ...] = ()
     checksum: str = ""  # tells two trainings of one model apart
 
-    def __str__(self) -> str:
-        model = f"{self.model} ({self.checksum})" if self.checksum else self.model
-        dictionaries = ", ".join(self.dictionaries) or "none"
-        return " ".join(
-            f"Segmented by Cijie. Model: {model}. Dictionaries: {dictionaries}.".split()
+    def describe(self, t: Translator) -> str:
+        sentence = t(
+            "Segmented by Cijie. Model: {model}. Dictionaries: {dictionaries}.",
+            model=f"{self.model} ({self.checksum})" if self.checksum else self.model,
+            dictionaries=", ".join(self.dictionaries) or t("none"),
         )
+        return " ".join(sentence.split())
+
+    def __str__(self) -> str:
+        return self.describe(ENGLISH)

@@ -1,97 +1,188 @@
-"""What all the grid's exports share: blocks that fit a page, and the note beneath them."""
+"""The figure set for paper: blocks that fit a page, and the words above and beneath them."""
 
 import re
+import textwrap
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from cijie.core.criteria import label
 from cijie.core.formats.provenance import Provenance
-from cijie.core.grid.columns import Grid
-from cijie.core.text.segmentation import Segmentation
+from cijie.core.grid.figure import Figure, FigureRow, FigureWord, Mark
+from cijie.core.translation import Translator
 
-Sentences = Sequence[Mapping[str, Segmentation]]
-
-MARK = "▲"
-CAVEAT = "Each row is the model's imitation of a corpus, not the standard's own ruling."
+TRIANGLE, DIAMOND = "▲", "◆"
 HAN_FONTS = "'Noto Serif CJK SC', 'Source Han Serif SC', 'Songti SC', SimSun, serif"
+RULE_COLOUR, NOTE_COLOUR, REFERENCE_COLOUR = "858380", "555350", "E4E2DE"
+LABEL_SCALE = 0.7  # of the size of the text
 
+_COLUMN_PADDING = 0.56  # ems, as on the screen
+_LABEL_LETTERS = 20
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-class Word(NamedTuple):
-    first: int  # column
-    past: int
+class Tone(StrEnum):
+    PLAIN = "plain"
+    MARKED = "marked"
+    CHANGED = "changed"
+
+    @property
+    def ink(self) -> str:
+        return {"marked": "A63A2B", "changed": "27567F"}.get(self, RULE_COLOUR)
+
+    @property
+    def fill(self) -> str:
+        return {"marked": "F5E3DF", "changed": "DFE7EE"}.get(self, "F4F3F0")
+
+
+class Edge(StrEnum):
+    SURE = "sure"
+    UNSURE = "unsure"
+    OPEN = "open"  # the word goes on in another block
+
+
+class Column(NamedTuple):
     text: str
-    tail: str  # an ellipsis if the word goes on in the next block
+    width: float  # in ems of the text
+    scale: float  # below 1 where a run of letters is wider than a whole block
+    is_spaced: bool
+
+
+class Box(NamedTuple):
+    """A word, or as much of it as lies in one block."""
+
+    first: int  # column of the block
+    past: int
+    is_marked: bool
+    is_changed: bool
+    start: Edge
+    end: Edge
+
+    @classmethod
+    def sample(cls, mark: Mark) -> "Box":
+        """A word that has only this mark, for a legend."""
+        end = Edge.UNSURE if mark is Mark.UNSURE else Edge.SURE
+        return cls(0, 1, mark is Mark.MARKED, mark is Mark.CHANGED, Edge.SURE, end)
+
+    @property
+    def tone(self) -> Tone:
+        return Tone.CHANGED if self.is_changed else Tone.MARKED if self.is_marked else Tone.PLAIN
+
+
+class BlockRow(NamedTuple):
+    label: list[str]  # its lines
+    is_reference: bool
+    apart: bool
+    boxes: list[Box]
+    near: set[int]  # the columns that a near cut follows
 
 
 class Block(NamedTuple):
-    """A stretch of a sentence under every row."""
+    """A stretch of the text under every row."""
 
-    columns: list[str]
-    widths: list[float]  # a Han character has the width 1
-    rows: list[tuple[str, list[Word]]]
-    disputed: set[int]  # the columns that a disputed gap follows
+    label_width: float
+    columns: list[Column]
+    rows: list[BlockRow]
+    disputes: dict[int, int]  # the columns that a disputed gap follows, and how many rows cut it
 
 
-def blocks(rows: Mapping[str, Segmentation], limit: float) -> Iterator[Block]:
-    """Blocks no wider than the limit, ended where all rows cut whenever that is possible."""
-    grid = Grid(rows.values())
-    columns = [printable(grid.text[start:end]) for start, end in grid.columns]
-    widths = [min(max(text_width(column) * 0.7, 1), limit) for column in columns]
-    words = {printable(label(name)): grid.words(row) for name, row in rows.items()}
-    disputed, wraps = set(grid.disputed_gaps), {*grid.wrap_points, len(columns) - 1}
+class Captions(NamedTuple):
+    language: str
+    title: str
+    text: str
+    headline: str
+    legend: dict[Mark, str]
+    notes: list[str]
 
-    def word(first: int, past: int, start: int, end: int) -> Word:
-        a, b = max(first, start), min(past, end)
-        text = printable(grid.text[grid.columns[a][0] : grid.columns[b - 1][1]])
-        return Word(a - start, b - start, text, "…" * (past > end))
 
+def captions_of(figure: Figure, made_by: Sequence[Provenance], t: Translator) -> Captions:
+    caveat = t("Each row is the model's imitation of a corpus, not the standard's own ruling.")
+    return Captions(
+        t.language,
+        t("Word boundaries compared"),
+        _printable(figure.grid.text),
+        figure.headline.replace("**", ""),
+        {mark: _printable(meaning) for mark, meaning in figure.legend.items()},
+        [*(_printable(provenance.describe(t)) for provenance in made_by), caveat],
+    )
+
+
+def blocks(figure: Figure, width: float) -> Iterator[Block]:
+    """Blocks of at most this many ems, ended where all rows cut whenever that is possible."""
+    labels = [_label(row) for row in figure.rows]
+    label_width = max(text_width(line) for lines in labels for line in lines) * LABEL_SCALE + 1
+    room = width - label_width
+    columns = [_column(figure, start, end, room) for start, end in figure.grid.columns]
+    wraps = {*figure.grid.wrap_points, len(columns) - 1}
     start = 0
     while start < len(columns):
         end = start + 1
-        while end < len(columns) and sum(widths[start : end + 1]) <= limit:
+        while end < len(columns) and sum(c.width for c in columns[start : end + 1]) <= room:
             end += 1
         end = max((gap + 1 for gap in range(start, end) if gap in wraps), default=end)
+        gaps = range(start, end)
         yield Block(
+            label_width,
             columns[start:end],
-            widths[start:end],
-            [
-                (name, [word(a, b, start, end) for a, b in spans if a < end and b > start])
-                for name, spans in words.items()
-            ],
-            {gap - start for gap in range(start, end) if gap in disputed},
+            [_row(row, lines, gaps) for row, lines in zip(figure.rows, labels, strict=True)],
+            {gap - start: figure.disputes[gap] for gap in gaps if gap in figure.disputes},
         )
         start = end
 
 
-def pieces(block: Block, word: Word) -> list[str]:
-    """A word's text column by column, for formats that keep each character in its column."""
-    *others, last = block.columns[word.first : word.past]
-    return [*others, last + word.tail]
-
-
-def is_disputed(block: Block, word: Word) -> bool:
-    """Whether some row lacks this word."""
-    return not block.disputed.isdisjoint(range(word.first - 1, word.past))
-
-
-def notes(provenance: Provenance) -> list[str]:
-    return [printable(str(provenance)), f"{MARK} marks a gap where the rows disagree. {CAVEAT}"]
-
-
 def text_width(text: str) -> float:
     """About how many ems the text takes."""
-    if len(text) > 1 and not text[0].isalnum():
-        return 1  # one grapheme cluster
-    return sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.6 for c in text)
+    if len(text) > 1 and unicodedata.category(text[0]) == "So":
+        return 1  # one emoji of several code points
+    return sum(map(_character_width, text))
 
 
-def label_width(block: Block) -> float:
-    return max(text_width(f"x{name}") for name, _ in block.rows) * 1.2
+def _character_width(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF" or character >= "\u2010":
+        return 1
+    usual = 0.75 if character.isupper() else 0.55
+    return usual + 0.25 * (character in "MWmw%&@")
 
 
-def printable(text: str) -> str:
+def _label(row: FigureRow) -> list[str]:
+    names = (_printable(label(name)) for name in row.criteria)
+    *lines, last = textwrap.wrap(", ".join(names), _LABEL_LETTERS, break_on_hyphens=False)
+    note = _printable(row.note)
+    if note and len(last) + len(note) < _LABEL_LETTERS:
+        return [*lines, f"{last} {note}" if note.startswith("≈") else f"{last} · {note}"]
+    return [*lines, last, *textwrap.wrap(note, _LABEL_LETTERS)]
+
+
+def _column(figure: Figure, start: int, end: int, room: float) -> Column:
+    whole = figure.grid.text
+    text = _printable(whole[start:end])
+    width = max(text_width(text), 0.6) + _COLUMN_PADDING
+    is_spaced = whole[end : end + 1].isspace() and bool(whole[end:].strip())
+    return Column(text, min(width, room), min(room / width, 1), is_spaced)
+
+
+def _row(row: FigureRow, lines: list[str], shown: range) -> BlockRow:
+    def edge(gap: int, is_shown: bool) -> Edge:
+        return Edge.OPEN if not is_shown else Edge.UNSURE if gap in row.doubts else Edge.SURE
+
+    def box(word: FigureWord) -> Box:
+        return Box(
+            max(word.first, shown.start) - shown.start,
+            min(word.past, shown.stop) - shown.start,
+            word.marked,
+            bool(word.before),
+            edge(word.first - 1, word.first in shown),
+            edge(word.past - 1, word.past - 1 in shown),
+        )
+
+    boxes = [box(word) for word in row.words if word.first < shown.stop and word.past > shown.start]
+    near = {gap - shown.start for gap in shown if row.doubts.get(gap) is Mark.NEAR}
+    return BlockRow(lines, bool(row.reference), row.apart, boxes, near)
+
+
+def _printable(text: str) -> str:
     """Neither XML nor TeX can hold control characters."""
     return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))

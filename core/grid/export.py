@@ -1,14 +1,16 @@
 """The grid as a figure for a paper or a report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 
 from cijie.core.formats.provenance import Provenance
+from cijie.core.grid.blocks import captions_of
+from cijie.core.grid.figure import Figure
 from cijie.core.grid.html import html_grid
 from cijie.core.grid.latex import latex_grid
 from cijie.core.grid.svg import svg_grid
 from cijie.core.grid.word import word_grid
-from cijie.core.text.segmentation import Segmentation
+from cijie.core.translation import ENGLISH, Translator
 
 
 class GridOutput(StrEnum):
@@ -29,6 +31,6 @@ _WRITERS = {
 
 
 def export_grid(
-    output: GridOutput, sentences: Sequence[Mapping[str, Segmentation]], provenance: Provenance
+    output: GridOutput, figure: Figure, made_by: Sequence[Provenance], t: Translator = ENGLISH
 ) -> bytes:
-    return _WRITERS[output]([rows for rows in sentences if any(rows.values())], provenance)
+    return _WRITERS[output](figure, captions_of(figure, made_by, t))

@@ -1,87 +1,96 @@
 """The grid as one HTML file, which fetches nothing and runs nothing."""
 
-from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 
-from cijie.core.criteria import label
-from cijie.core.formats.provenance import Provenance
-from cijie.core.grid.blocks import (
-    HAN_FONTS,
-    MARK,
-    Block,
-    Sentences,
-    Word,
-    blocks,
-    is_disputed,
-    notes,
-    pieces,
-    printable,
-)
-from cijie.core.grid.columns import identical_readings
-from cijie.core.text.segmentation import Segmentation
+from cijie.core.grid.blocks import HAN_FONTS, TRIANGLE, Block, BlockRow, Box, Captions, blocks
+from cijie.core.grid.figure import Figure, Mark
 
-_COLUMNS = 24
+_WIDTH = 44  # ems
 _PAGE = """<!doctype html>
-<html lang="en">
+<html lang="{language}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Word boundaries compared</title>
+<title>{title}</title>
 <style>
 :root {{ --han: {fonts}; }}
 {style}</style>
 </head>
 <body>
-<h1>Word boundaries compared</h1>
+<h1>{title}</h1>
+<h2 lang="zh">{text}</h2>
+<p>{headline}</p>
+<section>
+{tables}
+</section>
+<ul>
+{legend}
+</ul>
 {notes}
-{sections}
 </body>
 </html>
 """
 
 
-def html_grid(sentences: Sentences, provenance: Provenance) -> bytes:
+def html_grid(figure: Figure, captions: Captions) -> bytes:
     return _PAGE.format(
+        language=captions.language,
         fonts=HAN_FONTS,
         style=Path(__file__).with_name("html.css").read_text(encoding="utf-8"),
-        notes="\n".join(f"<p>{escape(note)}</p>" for note in notes(provenance)),
-        sections="\n".join(map(_section, sentences)),
+        title=escape(captions.title),
+        text=escape(captions.text),
+        headline=escape(captions.headline),
+        tables="\n".join(map(_table, blocks(figure, _WIDTH))),
+        legend="\n".join(_legend_item(*item) for item in captions.legend.items()),
+        notes="\n".join(f"<p>{escape(note)}</p>" for note in captions.notes),
     ).encode()
 
 
-def _section(rows: Mapping[str, Segmentation]) -> str:
-    text = next(iter(rows.values())).text
-    groups = [" = ".join(map(label, names)) for names in identical_readings(rows)]
-    summary = f"{len(groups)} readings: {'; '.join(groups)}." if groups[1:] else "One reading."
+def _table(block: Block) -> str:
+    marks = "".join(
+        f"<td><span>{TRIANGLE}<br>{block.disputes[gap]}</span></td>"
+        if gap in block.disputes
+        else "<td></td>"
+        for gap in range(len(block.columns))
+    )
+    widths = [block.label_width, *(column.width for column in block.columns)]
     return "\n".join(
         [
-            f'<section>\n<h2 lang="zh">{escape(printable(text))}</h2>',
-            f"<p>{escape(summary)}</p>",
-            *map(_table, blocks(rows, _COLUMNS)),
-            "</section>",
+            f'<table lang="zh" style="width:{sum(widths):.2f}em">',
+            "".join(f'<col style="width:{width:.2f}em">' for width in widths),
+            *(_row(block, row) for row in block.rows),
+            f"<tfoot><tr><td></td>{marks}</tr></tfoot>",
+            "</table>",
         ]
     )
 
 
-def _table(block: Block) -> str:
-    lines = [
-        f'<tr><th scope="row">{escape(name)}</th>{"".join(_cell(block, w) for w in words)}</tr>'
-        for name, words in block.rows
-    ]
-    marks = "".join(
-        f'<td style="--width:{width:.2f}"><span>{MARK * (gap in block.disputed)}</span></td>'
-        for gap, width in enumerate(block.widths)
-    )
-    footer = f"<tfoot><tr><td></td>{marks}</tr></tfoot>"
-    return "\n".join(['<table lang="zh">', *lines, footer, "</table>"])
+def _row(block: Block, row: BlockRow) -> str:
+    heading = "<br>".join(map(escape, row.label))
+    cells = "".join(_cell(block, row, box) for box in row.boxes)
+    kind = _classes(reference=row.is_reference, apart=row.apart)
+    return f'<tr{kind}><th scope="row">{heading}</th>{cells}</tr>'
 
 
-def _cell(block: Block, word: Word) -> str:
+def _cell(block: Block, row: BlockRow, box: Box) -> str:
     spans = "".join(
-        f'<span style="--width:{block.widths[n]:.2f}">{escape(piece)}</span>'
-        for n, piece in enumerate(pieces(block, word), word.first)
+        f"<span{_classes(near=gap in row.near, spaced=column.is_spaced)} "
+        f'style="width:{column.width / column.scale:.2f}em;font-size:{column.scale:.3g}em">'
+        f"{escape(column.text)}</span>"
+        for gap, column in enumerate(block.columns[box.first : box.past], box.first)
     )
-    kind = ' class="disputed"' * is_disputed(block, word)
-    return f'<td colspan="{word.past - word.first}"{kind}>{spans}</td>'
+    edges = f"start-{box.start}", f"end-{box.end}"
+    kind = _classes("word", *edges, marked=box.is_marked, changed=box.is_changed)
+    return f'<td colspan="{box.past - box.first}"><div{kind}>{spans}</div></td>'
+
+
+def _legend_item(mark: Mark, meaning: str) -> str:
+    sample = TRIANGLE * (mark is Mark.DISPUTED)
+    return f'<li><span class="sample {mark}">{sample}</span>{escape(meaning)}</li>'
+
+
+def _classes(*names: str, **conditions: bool) -> str:
+    held = [*names, *(name for name, holds in conditions.items() if holds)]
+    return f' class="{" ".join(held)}"' if held else ""

@@ -1,87 +1,196 @@
 """The grid as Word tables, with the cells of each word merged."""
 
 import io
-from typing import Any
+from collections.abc import Sequence
+from html import escape
 
-from cijie.core.formats.provenance import Provenance
-from cijie.core.grid.blocks import MARK, Block, Sentences, blocks, label_width, notes
+from cijie.core.grid.blocks import (
+    DIAMOND,
+    LABEL_SCALE,
+    NOTE_COLOUR,
+    REFERENCE_COLOUR,
+    TRIANGLE,
+    Block,
+    BlockRow,
+    Box,
+    Captions,
+    Column,
+    Edge,
+    Tone,
+    blocks,
+    text_width,
+)
+from cijie.core.grid.figure import Figure, Mark
 
-_COLUMNS = 21
-_CELL, _HAN_SIZE, _SMALL_SIZE = 18, 11, 8  # points
+_WIDTH = 43  # ems
+_EM, _NOTE_SIZE, _DIAMOND_SIZE = 11, 8, 5  # points
 _NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-_SIDES = ("top", "left", "bottom", "right")
-_BOX = "".join(f'<w:{side} w:val="single" w:sz="4" w:color="666666"/>' for side in _SIDES)
-_NO_MARGINS = "".join(f'<w:{side} w:w="0" w:type="dxa"/>' for side in _SIDES)
+_BORDERS = {Edge.SURE: "single", Edge.UNSURE: "dashed", Edge.OPEN: "nil"}
+_NO_MARGINS = "".join(f'<w:{side} w:w="0" w:type="dxa"/>' for side in ("left", "right"))
+_SAMPLE = Column("字", 1.56, 1, False)
 
 
-def word_grid(sentences: Sentences, provenance: Provenance) -> bytes:
+def word_grid(figure: Figure, captions: Captions) -> bytes:
     import docx
     from docx.oxml import parse_xml
     from docx.oxml.ns import qn
-    from docx.shared import Pt
+    from docx.shared import Mm, Pt
 
     document = docx.Document()
-    document.core_properties.author = "Cijie"
+    document.core_properties.title, document.core_properties.author = captions.title, "Cijie"
     document.core_properties.comments = ""
+    page = document.sections[0]
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = Mm(20)
     style = document.styles["Normal"]
-    style.font.name, style.font.size = "Times New Roman", Pt(_HAN_SIZE)
+    style.font.name, style.font.size = "Times New Roman", Pt(_EM)
     style.element.rPr.rFonts.set(qn("w:eastAsia"), "SimSun")
     style.element.rPr.append(parse_xml(f'<w:lang {_NAMESPACE} w:eastAsia="zh-CN"/>'))
     style.paragraph_format.space_before = style.paragraph_format.space_after = Pt(1)
     style.paragraph_format.line_spacing = 1
-    for rows in sentences:
-        for block in blocks(rows, _COLUMNS):
-            _add_table(document, block)
-            document.add_paragraph()  # or Word joins two tables into one
-    for note in notes(provenance):
-        document.add_paragraph().add_run(note).font.size = Pt(_SMALL_SIZE)
+
+    # Written as XML, since python-docx searches the whole table for each cell that it merges.
+    gap = _paragraph("")  # or Word joins two tables into one
+    parts = [_paragraph(_run(captions.headline), holds_on=True)]
+    parts += (_grid_table(block) + gap for block in blocks(figure, _WIDTH))
+    parts += (_legend_table(captions.legend), gap)
+    parts += (_paragraph(_run(note, _NOTE_SIZE)) for note in captions.notes)
+    document.element.body[:0] = list(parse_xml(f"<w:body {_NAMESPACE}>{''.join(parts)}</w:body>"))
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
 
 
-def _add_table(document: Any, block: Block) -> None:
-    from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
-    from docx.enum.text import WD_ALIGN_PARAGRAPH
-    from docx.oxml import parse_xml
-    from docx.shared import Pt
+def _grid_table(block: Block) -> str:
+    rows = []
+    for row in block.rows:
+        label = "<w:r><w:br/></w:r>".join(_run(line, _EM * LABEL_SCALE) for line in row.label)
+        shading = _shading(REFERENCE_COLOUR) * row.is_reference
+        heading = _cell(_paragraph(label, holds_on=True), block.label_width, look=shading)
+        rows += [_thin_row(block)] * row.apart
+        rows.append(_row(heading, *(_word(block.columns, row, box) for box in row.boxes)))
+    marks = (
+        _cell(_dispute(block.disputes.get(gap)), column.width)
+        for gap, column in enumerate(block.columns)
+    )
+    rows.append(_row(_cell(_paragraph(""), block.label_width), *marks))
+    return _table([block.label_width, *(column.width for column in block.columns)], rows)
 
-    widths = [label_width(block) * _SMALL_SIZE + 6, *(_CELL * width for width in block.widths)]
-    table = document.add_table(0, len(widths))
-    table.autofit = False
-    margins = parse_xml(f"<w:tblCellMar {_NAMESPACE}>{_NO_MARGINS}</w:tblCellMar>")
-    table._tbl.tblPr.insert_element_before(margins, "w:tblLook")
-    for column, width in zip(table.columns, widths, strict=True):
-        column.width = Pt(width)
 
-    for name, words in block.rows:
-        heading, *cells = table.add_row().cells
-        heading.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
-        heading.paragraphs[0].add_run(name).font.size = Pt(_SMALL_SIZE)
-        heading.paragraphs[0].paragraph_format.keep_with_next = True
-        for first, past, text, tail in words:
-            # `merge` searches the whole table each time, which is slow for a long text.
-            cell = cells[first]
-            for swallowed in cells[first + 1 : past]:
-                swallowed._tc.getparent().remove(swallowed._tc)
-            cell._tc.grid_span = past - first
-            cell.width = Pt(sum(widths[first + 1 : past + 1]))
-            cell._tc.tcPr.append(parse_xml(f"<w:tcBorders {_NAMESPACE}>{_BOX}</w:tcBorders>"))
-            cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
-            paragraph = cell.paragraphs[0]
-            paragraph.add_run(text + tail)
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
-            if (
-                len(text) == past - first > 1 and not text.isascii()
-            ):  # each character over its own column
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.DISTRIBUTE
-                inset = Pt((_CELL - _HAN_SIZE) / 2)
-                paragraph.paragraph_format.left_indent = inset
-                paragraph.paragraph_format.right_indent = inset
+def _legend_table(legend: dict[Mark, str]) -> str:
+    width, rows = 2 * _SAMPLE.width, []
+    for mark, meaning in legend.items():
+        if mark is Mark.DISPUTED:
+            triangle = _paragraph(_run(TRIANGLE, _NOTE_SIZE, Tone.MARKED.ink), "center")
+            sample = _cell(triangle, width, span=2)
+        else:
+            row = BlockRow([], False, False, [], {0} if mark is Mark.NEAR else set())
+            sample = _word([_SAMPLE] * 2, row, Box.sample(mark)._replace(past=2))
+        words = _paragraph(_run(meaning, _NOTE_SIZE), left=_NOTE_SIZE, holds_on=True)
+        rows.append(_row(sample, _cell(words, _WIDTH - width)))
+    return _table([_SAMPLE.width, _SAMPLE.width, _WIDTH - width], rows)
 
-    _, *cells = table.add_row().cells
-    for gap in block.disputed:
-        paragraph = cells[gap].paragraphs[0]
-        paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-        paragraph.paragraph_format.right_indent = Pt(-_SMALL_SIZE / 2)
-        paragraph.add_run(MARK).font.size = Pt(_SMALL_SIZE)
+
+def _word(columns: Sequence[Column], row: BlockRow, box: Box) -> str:
+    """Spacing after each column's last character keeps the next in its own column."""
+    own = columns[box.first : box.past]
+    margins = [max(c.width - text_width(c.text) * c.scale, 0) * _EM / 2 for c in own]
+    runs = []
+    for number, column in enumerate(own):
+        gap, size, is_last = box.first + number, _EM * column.scale, number == len(own) - 1
+        style = {"is_bold": box.is_marked, "is_dotted": gap in row.near or gap - 1 in row.near}
+        text = column.text + " " * (column.is_spaced and not is_last)
+        spacing = 0 if is_last else margins[number] + margins[number + 1]
+        spacing -= _EM / 4 * text.endswith(" ")
+        if spacing and text[:-1].isascii():
+            runs += [_run(text[:-1], size, **style), _run(text[-1], size, spacing=spacing, **style)]
+        else:
+            runs.append(_run(text, size, spacing=spacing, **style))
+    runs += [_run(DIAMOND, _DIAMOND_SIZE, box.tone.ink)] * box.is_changed
+    across = 'w:val="single" w:sz="12" w:color="FFFFFF"'
+    start, end = (
+        f'w:val="{_BORDERS[edge]}" w:sz="8" w:color="{NOTE_COLOUR}"'
+        for edge in (box.start, box.end)
+    )
+    borders = f"<w:top {across}/><w:left {start}/><w:bottom {across}/><w:right {end}/>"
+    fill = REFERENCE_COLOUR if row.is_reference and box.tone is Tone.PLAIN else box.tone.fill
+    return _cell(
+        # Negative indents keep a word on one line in a font that is wider than was guessed.
+        _paragraph("".join(runs), "center", left=-_EM, right=-_EM, holds_on=True),
+        sum(column.width for column in own),
+        span=len(own),
+        look=f"<w:tcBorders>{borders}</w:tcBorders>{_shading(fill)}",
+    )
+
+
+def _dispute(votes: int | None) -> str:
+    if votes is None:
+        return _paragraph("")
+    triangle = _run(TRIANGLE, _NOTE_SIZE, Tone.MARKED.ink)
+    count = _run(str(votes), _NOTE_SIZE)
+    return _paragraph(triangle, "right", right=-_NOTE_SIZE / 2) + _paragraph(
+        count, "right", right=-_NOTE_SIZE * text_width(str(votes)) / 2
+    )
+
+
+def _thin_row(block: Block) -> str:
+    width = block.label_width + sum(column.width for column in block.columns)
+    cell = _cell(_paragraph("", holds_on=True), width, span=len(block.columns) + 1)
+    return f'<w:tr><w:trPr><w:trHeight w:val="80" w:hRule="exact"/></w:trPr>{cell}</w:tr>'
+
+
+def _table(widths: Sequence[float], rows: Sequence[str]) -> str:
+    grid = "".join(f'<w:gridCol w:w="{_twips(width * _EM)}"/>' for width in widths)
+    return (
+        f'<w:tbl><w:tblPr><w:tblW w:w="{_twips(sum(widths) * _EM)}" w:type="dxa"/>'
+        f'<w:tblLayout w:type="fixed"/><w:tblCellMar>{_NO_MARGINS}</w:tblCellMar></w:tblPr>'
+        f"<w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
+    )
+
+
+def _row(*cells: str) -> str:
+    return f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{''.join(cells)}</w:tr>"
+
+
+def _cell(content: str, width: float, *, span: int = 1, look: str = "") -> str:
+    return (
+        f'<w:tc><w:tcPr><w:tcW w:w="{_twips(width * _EM)}" w:type="dxa"/>'
+        f'<w:gridSpan w:val="{span}"/>{look}<w:vAlign w:val="center"/></w:tcPr>{content}</w:tc>'
+    )
+
+
+def _shading(fill: str) -> str:
+    return f'<w:shd w:val="clear" w:color="auto" w:fill="{fill}"/>'
+
+
+def _paragraph(
+    runs: str, align: str = "left", *, left: float = 0, right: float = 0, holds_on: bool = False
+) -> str:
+    """One that holds on stays on the page of the next."""
+    return (
+        f'<w:p><w:pPr>{"<w:keepNext/>" * holds_on}<w:autoSpaceDE w:val="0"/>'
+        f'<w:autoSpaceDN w:val="0"/><w:ind w:left="{_twips(left)}" w:right="{_twips(right)}"/>'
+        f'<w:jc w:val="{align}"/></w:pPr>{runs}</w:p>'
+    )
+
+
+def _run(
+    text: str,
+    size: float = _EM,
+    colour: str = "auto",
+    *,
+    spacing: float = 0,
+    is_bold: bool = False,
+    is_dotted: bool = False,
+) -> str:
+    # The hint gives “ ① ▲ and their like the Chinese font, and so the width of one em.
+    underline = '<w:u w:val="dottedHeavy"/>' * is_dotted
+    return (
+        f'<w:r><w:rPr><w:rFonts w:hint="eastAsia"/>{"<w:b/>" * is_bold}<w:color w:val="{colour}"/>'
+        f'<w:spacing w:val="{_twips(spacing)}"/><w:sz w:val="{max(round(2 * size), 2)}"/>'
+        f'{underline}</w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r>'
+    )
+
+
+def _twips(points: float) -> int:
+    return round(20 * points)

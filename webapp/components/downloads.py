@@ -1,6 +1,6 @@
 """Buttons that export a table, a corpus or the grid. Each file is made when it is asked for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import pandas as pd
@@ -11,8 +11,8 @@ from cijie.core.formats.records import Output
 from cijie.core.formats.table_writers import write_csv, write_xlsx
 from cijie.core.formats.writing import safe_file_name
 from cijie.core.grid.export import GridOutput, export_grid
-from cijie.core.text.segmentation import Segmentation
-from cijie.webapp.i18n import mark, t
+from cijie.core.grid.figure import Figure
+from cijie.webapp.i18n import mark, t, translator
 from cijie.webapp.server import hosting
 from cijie.webapp.state import workspace
 from cijie.workbench.workspace import Permission
@@ -82,14 +82,8 @@ def table_downloads(
             download_button(label, data, stem=stem, suffix=output, key=f"{key}-{output}")
 
 
-def grid_downloads(
-    sentences: Sequence[Mapping[str, Segmentation]],
-    provenance: Provenance,
-    *,
-    key: str,
-    stem: str = "cijie-grid",
-) -> None:
+def grid_downloads(figure: Figure, made_by: Sequence[Provenance], *, key: str) -> None:
     with st.container(horizontal=True):
         for output, label in _GRID_LABELS.items():
-            data = partial(export_grid, output, sentences, provenance)
-            download_button(label, data, stem=stem, suffix=output, key=f"{key}-{output}")
+            data = partial(export_grid, output, figure, made_by, translator())
+            download_button(label, data, stem="cijie-grid", suffix=output, key=f"{key}-{output}")

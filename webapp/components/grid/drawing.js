@@ -2,7 +2,6 @@
 // A column is {text, space}; a word is {first, past} in columns; gap n follows column n.
 
 const SURE = 0.95;
-const UNSURE = 0.8;
 
 function element(tag, className = "", ...children) {
   const node = document.createElement(tag);
@@ -51,10 +50,10 @@ function wrapColumns(widths, preferredGaps, room) {
 
 /**
  * One row's words within a block, as `.words > .word > .character[data-column]`.
- * `probabilities`, if given, fades the unsure cuts and hints at the near ones.
+ * `probabilities`, if given, fades the less sure cuts, and `doubts` marks gaps as unsure or near.
  * `decorate(node, word)` may add to each word.
  */
-function drawWords({ columns, widths, block: [from, to], words, probabilities, decorate }) {
+function drawWords({ columns, widths, block: [from, to], words, probabilities, doubts, decorate }) {
   const line = element("div", "words");
   for (const word of words) {
     if (word.past <= from || word.first >= to) continue;
@@ -65,15 +64,14 @@ function drawWords({ columns, widths, block: [from, to], words, probabilities, d
       const chance = probabilities?.[gap] ?? 1;
       // Left unset for a sure cut, so that most words share one computed style.
       if (chance < SURE) node.style.setProperty(`--${side}-strength`, Math.max(0.25, 2 * chance - 1));
-      node.classList.toggle(`unsure-${side}`, chance < UNSURE);
+      node.classList.toggle(`unsure-${side}`, doubts?.[gap] === "unsure");
     }
     for (let column = Math.max(word.first, from); column < Math.min(word.past, to); column++) {
       const character = node.appendChild(element("span", "character", columns[column].text));
       character.dataset.column = column;
       character.style.width = `${widths[column]}px`;
       character.classList.toggle("spaced", Boolean(columns[column].space));
-      const isInner = column < word.past - 1;
-      character.classList.toggle("near-cut", isInner && probabilities?.[column] > 1 - UNSURE);
+      character.classList.toggle("near-cut", doubts?.[column] === "near");
     }
     decorate?.(node, word);
   }

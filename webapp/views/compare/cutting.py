@@ -8,11 +8,11 @@ import streamlit as st
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.dictionary.matching import occurrences
 from cijie.core.engine import Engine, Rows
+from cijie.core.grid.view import SteeredRows
 from cijie.core.text.folding import fold
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import active_model, is_slow
-from cijie.webapp.views.compare.rows import SteeredRows
 
 _REMEMBERED = 12
 _NOTICEABLE = 80  # characters; below this, a notice would only make the grid jump

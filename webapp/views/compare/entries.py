@@ -9,13 +9,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from cijie.core.dictionary.entry import Entry, Identity, Kind, make_entry
 from cijie.core.dictionary.index import Dictionary
+from cijie.core.grid.view import SteeredRows
 from cijie.core.steering.outcomes import Outcome, Verdict, explain, look_up
 from cijie.webapp.dictionaries import KIND_LABELS, announce, describe_outcome, entry_adder
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import forget_notice, noticing_errors, show_notice
 from cijie.webapp.state import workspace
-from cijie.webapp.views.compare.rows import SteeredRows
 from cijie.workbench import entries
 from cijie.workbench.dictionaries import Change, StoredDictionary, undo
 

@@ -10,16 +10,18 @@ from cijie.core.criteria import UNC, resolve
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
+from cijie.core.grid.figure import Figure, describe
+from cijie.core.grid.view import Comparison
 from cijie.webapp import state
 from cijie.webapp.components.grid.component import show_grid
 from cijie.webapp.dictionaries import dictionary_picker, entry_adder
-from cijie.webapp.i18n import t
+from cijie.webapp.i18n import t, translator
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import show_errors
 from cijie.webapp.views.compare import cards, controls, entries, settings
 from cijie.webapp.views.compare.cutting import cut
 from cijie.webapp.views.compare.model_status import show_model_status
-from cijie.webapp.views.compare.rows import Comparison, grid_content, headline
+from cijie.webapp.views.compare.rows import grid_content
 from cijie.webapp.views.compare.settings import LONGEST_TEXT, Settings
 from cijie.workbench.dictionaries import in_memory
 
@@ -83,12 +85,12 @@ def _show_comparison(chosen: Settings) -> None:
         with show_errors():
             add, dictionaries = entry_adder(), in_memory(state.workspace())
         by_model = {name: cut(chosen.text, name, shown, dictionaries) for name in models}
-    comparison = Comparison(by_model, reference, chosen.fold)
-    summary.markdown(headline(comparison))
+    figure = describe(Comparison(by_model, reference, chosen.fold), translator())
+    summary.markdown(figure.headline)
     with tools:
-        _show_export(comparison, dictionaries)
+        _show_export(figure, models, dictionaries)
     show_grid(
-        grid_content(comparison, state.active_model().lexicon),
+        grid_content(figure, state.active_model().lexicon),
         key="grid",
         on_reference=lambda name: settings.change(reference="" if name == reference else name),
         on_entry=partial(entries.add_from_grid, add),
@@ -127,7 +129,7 @@ def _known(names: Sequence[str], available: Sequence[str]) -> list[str]:
     return [name for name in available if name in found]
 
 
-def _show_export(comparison: Comparison, dictionaries: Sequence[Dictionary]) -> None:
+def _show_export(figure: Figure, models: Sequence[str], dictionaries: Sequence[Dictionary]) -> None:
     export = st.popover(t("Export"), type="tertiary", key="compare_export", on_change="rerun")
     if not export.open:
         return
@@ -135,9 +137,6 @@ def _show_export(comparison: Comparison, dictionaries: Sequence[Dictionary]) -> 
         grid_downloads,  # it loads Word's and Excel's writers
     )
 
+    made_by = [Engine(state.active_model(name), dictionaries).provenance for name in models]
     with export:
-        for model, cuts in comparison.by_model.items():
-            if comparison.pairs_models:
-                st.caption(escape(model))
-            provenance = Engine(state.active_model(model), dictionaries).provenance
-            grid_downloads([cuts.rows], provenance, key=f"compare_export_{model}")
+        grid_downloads(figure, made_by, key="compare_export")

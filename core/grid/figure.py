@@ -1,0 +1,141 @@
+"""The one description of a grid, from which the screen and every export are drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from cijie.core.criteria import UNC, label
+from cijie.core.grid import columns as layout
+from cijie.core.grid.view import Comparison, RowName
+from cijie.core.steering.outcomes import changed_words
+from cijie.core.translation import ENGLISH, Translator
+
+_UNSURE_BELOW = 0.8  # the chance that a gap is as the row has it
+
+
+class Mark(StrEnum):
+    DISPUTED = "disputed"
+    MARKED = "marked"
+    UNSURE = "unsure"
+    NEAR = "near"
+    CHANGED = "changed"
+
+
+class FigureWord(NamedTuple):
+    first: int  # column
+    past: int
+    confidence: float
+    marked: bool
+    before: str  # its characters as they were cut without the dictionaries, if that differs
+
+
+class FigureRow(NamedTuple):
+    criteria: list[str]  # several, where identical rows are folded
+    reference: str  # the one of them, if any, against which the other rows are marked
+    note: str
+    resemblance: list[tuple[str, float]]  # the corpora that the text is like, the likest first
+    apart: bool  # whether space sets it off from the row above
+    words: list[FigureWord]
+    probabilities: list[float]  # of a cut at each gap
+    doubts: dict[int, Mark]  # the gaps of the unsure cuts and of the near ones
+
+
+@dataclass(frozen=True)
+class Figure:
+    grid: layout.Grid
+    rows: list[FigureRow]
+    disputes: dict[int, int]  # how many rows cut at each disputed gap
+    pairs_models: bool
+    headline: str  # with its gist between ** and **
+    legend: dict[Mark, str]
+
+
+def describe(comparison: Comparison, t: Translator = ENGLISH) -> Figure:
+    grid = layout.Grid(comparison.rows.values())
+    groups = comparison.groups()
+    rows = [
+        _row(comparison, grid, group, above, t)
+        for group, above in zip(groups, [groups[0], *groups], strict=False)
+    ]
+    votes = grid.votes
+    disputes = {gap: votes[gap] for gap in grid.disputed_gaps}
+    headline = _headline(comparison, len(disputes), t)
+    legend = _legend(comparison, rows, t)
+    return Figure(grid, rows, disputes, comparison.pairs_models, headline, legend)
+
+
+def _row(
+    comparison: Comparison,
+    grid: layout.Grid,
+    group: Sequence[RowName],
+    above: Sequence[RowName],
+    t: Translator,
+) -> FigureRow:
+    members = [comparison.by_model[model].rows[criterion] for criterion, model in group]
+    plains = [comparison.by_model[model].plain[criterion] for criterion, model in group]
+    row, criteria = members[0], list(dict.fromkeys(source.criterion for source in group))
+    chances = layout.least_sure([grid.probabilities(member) for member in members])
+    before = {
+        span: " ".join(layout.words_over(plain, span))
+        for plain in plains
+        for span in changed_words(plain, row)
+    }
+    marks = layout.minority_words(row, comparison.yardsticks(criteria[0]))
+    words = [
+        FigureWord(*word, round(layout.confidence(chances, word), 3), marked, before.get(span, ""))
+        for word, span, marked in zip(grid.words(row), row.spans, marks, strict=True)
+    ]
+    reference = comparison.reference if comparison.reference in criteria else ""
+    resemblance = sorted(members[-1].resemblance.items(), key=lambda item: -item[1])
+    notes = [" = ".join(source.model for source in group)] if comparison.pairs_models else []
+    notes += [f"≈ {corpus}" for corpus, _ in resemblance[:1]]
+    notes += [t("reference")] if criteria == [reference] else []
+    apart = criteria[0] != above[0].criterion and (comparison.pairs_models or criteria[0] == UNC)
+    doubts = _doubts(words, chances)
+    return FigureRow(
+        criteria, reference, " · ".join(notes), resemblance, apart, words, chances, doubts
+    )
+
+
+def _doubts(words: Sequence[FigureWord], chances: Sequence[float]) -> dict[int, Mark]:
+    cuts = {word.past - 1 for word in words}
+    return {
+        gap: Mark.UNSURE if gap in cuts else Mark.NEAR
+        for gap, chance in enumerate(chances)
+        if (chance if gap in cuts else 1 - chance) < _UNSURE_BELOW
+    }
+
+
+def _headline(comparison: Comparison, gaps: int, t: Translator) -> str:
+    if comparison.pairs_models:
+        criteria = comparison.criteria
+        differing = sum(len(set(comparison.under(name).values())) > 1 for name in criteria)
+        if not differing:
+            return t("**The models agree**")
+        return t(
+            "**The models differ** in {count} of {total} rows", count=differing, total=len(criteria)
+        )
+    readings = len(layout.identical_readings(comparison.rows))
+    if readings == 1:
+        return t("**One reading**")
+    disputed = t("1 disputed gap") if gaps == 1 else t("{count} disputed gaps", count=gaps)
+    return f"{t('**{count} different readings**', count=readings)} · {disputed}"
+
+
+def _legend(comparison: Comparison, rows: Sequence[FigureRow], t: Translator) -> dict[Mark, str]:
+    if comparison.pairs_models:
+        marked = t("not a word for the other model")
+    elif comparison.reference:
+        marked = t("not a word in {row}", row=label(comparison.reference))
+    else:
+        marked = t("a minority reading")
+    legend = {
+        Mark.DISPUTED: t("disputed gap, and how many rows cut it"),
+        Mark.MARKED: marked,
+        Mark.UNSURE: t("unsure cut"),
+        Mark.NEAR: t("nearly cut"),
+    }
+    if any(word.before for row in rows for word in row.words):
+        legend[Mark.CHANGED] = t("changed by your dictionary")
+    return legend
