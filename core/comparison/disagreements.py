@@ -60,6 +60,7 @@ class Disagreements:
         rows = [corpus.criteria.index(name) for name in self.criteria]
         self._closes = corpus.closes if self.criteria == corpus.criteria else corpus.closes[rows]
         agreed, cut = self._closes.min(axis=0), self._closes.max(axis=0)
+        self._text = corpus.text
         self._shown, text = np.ones(len(corpus.text), dtype=np.bool_), corpus.text
         if group_numbers:
             self._shown, text = _mask_numbers(corpus.text, cut)
@@ -115,8 +116,14 @@ class Disagreements:
         )
 
     def select(self, search: str = "", kind: Overlap | None = None) -> Ints:
-        """The numbers of the disagreements of a kind whose string holds the search."""
-        wanted = containing(self.strings, search.replace(CUT_MARK, "") or search)
+        """The numbers of those of a kind that hold the search, as shown or as written."""
+        search = search.replace(CUT_MARK, "") or search
+        wanted = containing(self.strings, search)
+        if _NUMBER.search(search):
+            grouped = np.flatnonzero(containing(self.strings, NUMBER_MARK))
+            for number in grouped.tolist():
+                written = slices(self._text, *self.spans(number).T)
+                wanted[number] |= containing(written, search).any()
         if kind:
             wanted &= self.crossing == (kind is Overlap.CROSSING)
         return np.flatnonzero(wanted)

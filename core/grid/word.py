@@ -100,8 +100,11 @@ def _word(columns: Sequence[Column], row: BlockRow, box: Box) -> str:
         gap, size, is_last = box.first + number, _EM * column.scale, number == len(own) - 1
         style = {"is_bold": box.is_marked, "is_dotted": gap in row.near or gap - 1 in row.near}
         text = column.text + " " * (column.is_spaced and not is_last)
-        spacing = 0 if is_last else margins[number] + margins[number + 1]
-        spacing -= _EM / 4 * text.endswith(" ")
+        spacing = 0.0
+        if not is_last:
+            # A space takes a quarter of an em, and Word adds as much between Chinese and Latin.
+            is_parted = column.is_spaced or text.isascii() != own[number + 1].text.isascii()
+            spacing = margins[number] + margins[number + 1] - _EM / 4 * is_parted
         if spacing and text[:-1].isascii():
             runs += [_run(text[:-1], size, **style), _run(text[-1], size, spacing=spacing, **style)]
         else:
@@ -168,8 +171,8 @@ def _paragraph(
 ) -> str:
     """One that holds on stays on the page of the next."""
     return (
-        f'<w:p><w:pPr>{"<w:keepNext/>" * holds_on}<w:autoSpaceDE w:val="0"/>'
-        f'<w:autoSpaceDN w:val="0"/><w:ind w:left="{_twips(left)}" w:right="{_twips(right)}"/>'
+        f"<w:p><w:pPr>{'<w:keepNext/>' * holds_on}"
+        f'<w:ind w:left="{_twips(left)}" w:right="{_twips(right)}"/>'
         f'<w:jc w:val="{align}"/></w:pPr>{runs}</w:p>'
     )
 

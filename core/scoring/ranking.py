@@ -17,7 +17,7 @@ FEWEST_SENTENCES = 30
 @dataclass(frozen=True)
 class Standing:
     criterion: str
-    rank: int  # shared by those that the sentences cannot tell from the first of that rank
+    rank: int  # never worse than that of a lower F1
     f1: Estimate
     behind_best: Estimate
 
@@ -52,14 +52,15 @@ def counts_by_criterion(
 
 
 def rank(counts: Mapping[str, Sequence[Counts]]) -> list[Standing]:
-    """The best of the unranked ties with all whose paired interval against it holds zero."""
-    unranked = sorted(counts, key=lambda name: -(total(counts[name]).f1 or 0))
+    """The best of the unranked shares its rank down to the last that cannot be told from it."""
+    scores = {name: total(sentences).f1 or 0 for name, sentences in counts.items()}
+    unranked = sorted(counts, key=lambda name: -scores[name])
     best = counts[unranked[0]]
     standings: list[Standing] = []
     while unranked:
         leader, place = counts[unranked[0]], len(standings) + 1
         tied = [n for n in unranked if not differences(leader, counts[n])["f1"].excludes_zero]
-        for name in tied:
+        for name in [n for n in unranked if scores[n] >= scores[tied[-1]]]:
             f1, behind = estimates(counts[name])["f1"], differences(best, counts[name])["f1"]
             standings.append(Standing(name, place, f1, behind))
             unranked.remove(name)

@@ -64,6 +64,13 @@ def test_numbers_can_be_counted_as_one_unless_a_row_cuts_them(make_corpus):
     assert [corpus.text[a:b] for a, b in grouped.spans(0)] == ["3月", "１２月", "6.75月"]
 
 
+def test_a_search_finds_the_digits_that_grouping_hides(make_corpus):
+    corpus = make_corpus(A=["3月", "5多", "２０多"], B=["3|月", "5|多", "２０|多"])
+    grouped = Disagreements(corpus, group_numbers=True)
+    found = [[grouped.strings[n] for n in grouped.select(s)] for s in ("0多", "0|多", "#多", "7多")]
+    assert found == [["#多"], ["#多"], ["#多"], []]
+
+
 def test_the_search_ignores_script_and_bars_and_combines_with_the_kind(make_corpus):
     disputes = Disagreements(make_corpus(A=["科學家|研究|生命"], B=["科學|家|研究生|命"]))
     assert disputes.select("学|家").tolist() == [0]

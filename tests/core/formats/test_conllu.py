@@ -38,7 +38,14 @@ def sent_ids(text):
 @pytest.fixture(scope="module")
 def passes():
     validator = Validator(lang="zh", level=1, output=None)
-    return lambda text: validator.validate_file_handle(io.StringIO(text, newline=None)).passed()
+
+    def check(text):
+        try:
+            return validator.validate_file_handle(io.StringIO(text, newline=None)).passed()
+        except ValueError:  # it fails to name a control character while it reports an error
+            return False
+
+    return check
 
 
 WORDS = st.text("中𠮷e1#_=\x00\u200d\u0301\u0323\uf900\ufffd", min_size=1, max_size=3)

@@ -1,46 +1,100 @@
 import io
+import re
 import shutil
 import subprocess
 
 import docx
+import numpy as np
 import pytest
 from lxml import etree, html
 
 from cijie.core.formats.provenance import Provenance
-from cijie.core.grid.blocks import blocks
+from cijie.core.grid.blocks import Edge, blocks
 from cijie.core.grid.export import GridOutput, export_grid
+from cijie.core.grid.figure import Mark, describe
+from cijie.core.grid.view import Comparison, SteeredRows
 from cijie.core.text.alignment import align
+from cijie.core.text.segmentation import Segmentation
+from cijie.core.translation import ENGLISH, Translator
+from cijie.webapp.i18n import catalogue
 
-MADE_BY = Provenance("lstm", ("医学_terms <b>",), "ab12cd34")
+MADE_BY = [Provenance("lstm", ("医学_terms <b>",), "ab12cd34")]
 NOTE = "Model: lstm (ab12cd34). Dictionaries: 医学_terms <b>."
 
 
-def rows_of(**words):
-    return {name: align(cut.replace("|", ""), cut.split("|")) for name, cut in words.items()}
+def cut(words):
+    return align(words.replace("|", ""), words.split("|"))
 
 
-NAMES = rows_of(PKU="王|小明|买|iPhone", UNC="王小明|买|iPhone")
-AWKWARD = rows_of(PKU="[|*|\\input{x}|$5|%|&|#|_|^|~|<i>|\x01")
+def unsteered(**words):
+    rows = {name: cut(row) for name, row in words.items()}
+    return SteeredRows(rows, rows)
 
 
-def exported(output, *sentences):
-    return export_grid(output, sentences, MADE_BY)
+WHOLE, PARTED = cut("王小明|买|iPhone"), cut("王|小明|买|iPhone")
+CHANCES = np.array([0.6, 0.3, 1, 1, 0, 0, 0, 0, 0, 1])
+DOUBTFUL = Segmentation.from_arrays(PARTED.text, PARTED.bounds, CHANCES)
+ROWS = {"AS": WHOLE, "MSRA": WHOLE, "PKU": DOUBTFUL}
+# Folded, against a reference, with both doubts and a word that a dictionary changed.
+EVERY_MARK = Comparison(
+    {"lstm": SteeredRows(ROWS, ROWS | {"PKU": cut("王|小明|买iPhone")})}, "PKU", fold=True
+)
+PAIRED = Comparison({"bert": unsteered(PKU="王|小明"), "lstm": unsteered(PKU="王小明")})
+AWKWARD = Comparison(
+    {
+        "lstm": unsteered(
+            PKU="[|*|\\input{x}|$5|%|&|#|_|^|~|<i>|\x01|}\u0301|①|Ⅲ|α|們|😀|" + "w" * 200
+        )
+    }
+)
+
+
+def exported(output, comparison, t=ENGLISH):
+    return export_grid(output, describe(comparison, t), MADE_BY, t)
+
+
+def readable(output, comparison, t):
+    data = exported(output, comparison, t)
+    if output is GridOutput.WORD:
+        return "".join(docx.Document(io.BytesIO(data)).element.xpath("//w:t/text()"))
+    return re.sub(r"\\glyph\{(.)\}", r"\1", data.decode())
 
 
 def test_blocks_end_where_all_rows_cut_and_a_longer_word_is_continued():
-    rows = rows_of(A="一二|三四|五六七八九十", B="一|二三四|五六七八九十")
-    found = list(blocks(rows, 5))
-    assert ["".join(block.columns) for block in found] == ["一二三四", "五六七八九", "十"]
-    assert [block.disputed for block in found] == [{0, 1}, set(), set()]
-    assert found[1].rows[0][1] == [(0, 5, "五六七八九", "…")]
+    rows = unsteered(A="一二|三四|五六七八九十", B="一|二三四|五六七八九十")
+    found = list(blocks(describe(Comparison({"lstm": rows})), 10))
+    texts = ["".join(column.text for column in block.columns) for block in found]
+    assert texts == ["一二三四", "五六七八九", "十"]
+    assert [block.disputes for block in found] == [{0: 1, 1: 1}, {}, {}]
+    edges = [(box.start, box.end) for block in found[1:] for box in block.rows[0].boxes]
+    assert edges == [(Edge.SURE, Edge.OPEN), (Edge.OPEN, Edge.SURE)]
 
 
-def test_latex_has_a_multicolumn_for_each_word_and_escapes_the_text():
-    source = exported(GridOutput.LATEX, NAMES, AWKWARD).decode()
-    assert r"PKU & \multicolumn{1}{c}{王} & \multicolumn{2}{c}{小明} & " in source
-    assert r"{[}UNC{]} & \multicolumn{3}{c}{王小明} & " in source
-    assert r"\textbackslash{}input\{x\}" in source
+@pytest.mark.parametrize("output", GridOutput)
+def test_every_export_has_the_rows_and_the_legend_of_the_screen_in_its_language(output):
+    chinese = Translator("zh", catalogue("zh"))
+    legend = describe(EVERY_MARK, chinese).legend
+    text = readable(output, EVERY_MARK, chinese)
+    assert list(legend) == list(Mark)
+    for words in ("2 种不同切法", "AS, MSRA", "参照", "模型：lstm (ab12cd34)", *legend.values()):
+        assert words in text
+    assert not re.search("Model|imitation|compared", text)
+    assert re.search("PKU.+bert.+PKU.+lstm.+other model", readable(output, PAIRED, ENGLISH), re.S)
+
+
+def test_latex_has_a_multicolumn_for_each_word_with_its_marks():
+    source = re.sub(r"\\col\{[\d.]+\}", "", exported(GridOutput.LATEX, EVERY_MARK).decode())
+    assert r"\multicolumn{3}{c}{\marked{\word{marked}\sure\sure{{王}{小}{明}}}}" in source
+    assert r"\multicolumn{2}{c}{\word{plain}\unsure\sure{{小}\near{明}}}" in source
+    assert r"\changed{\word{changed}\sure\sure{{买}}}" in source
+    assert source.count(r"\rowcolor{reference}") == source.count(r"\disputed{1}") == 1
     assert NOTE.replace("_", r"\_") in source
+
+
+def test_latex_escapes_the_text_and_seeks_a_font_for_what_is_rare():
+    source = exported(GridOutput.LATEX, AWKWARD).decode()
+    assert r"\textbackslash{}input\{x\}" in source
+    assert all(rf"\glyph{{{character}}}" in source for character in "①Ⅲα們😀")
 
 
 @pytest.mark.skipif(
@@ -48,41 +102,51 @@ def test_latex_has_a_multicolumn_for_each_word_and_escapes_the_text():
     or subprocess.run(["kpsewhich", "xeCJK.sty"], capture_output=True).returncode,
     reason="needs XeLaTeX with xeCJK",
 )
-def test_latex_compiles(tmp_path):
-    (tmp_path / "grid.tex").write_bytes(exported(GridOutput.LATEX, NAMES, AWKWARD))
+@pytest.mark.parametrize("comparison", [EVERY_MARK, AWKWARD])
+def test_latex_compiles_and_drops_no_character(tmp_path, comparison):
+    (tmp_path / "grid.tex").write_bytes(exported(GridOutput.LATEX, comparison))
     command = ["xelatex", "-interaction=nonstopmode", "-halt-on-error", "-no-pdf", "grid.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout
-    assert "Overfull" not in run.stdout
+    log = (tmp_path / "grid.log").read_text(encoding="utf-8", errors="replace")
+    assert not re.findall("Overfull.*|Missing character.*|No font has [①Ⅲα們]", log)
 
 
-def test_word_merges_the_cells_of_a_word():
-    document = docx.Document(io.BytesIO(exported(GridOutput.WORD, NAMES, AWKWARD)))
-    assert [[cell.text for cell in row.cells] for row in document.tables[0].rows] == [
-        ["PKU", "王", "小明", "小明", "买", "iPhone"],
-        ["[UNC]", "王小明", "王小明", "王小明", "买", "iPhone"],
-        ["", "▲", "", "", "", ""],
+def test_word_merges_the_cells_of_a_word_and_marks_it():
+    document = docx.Document(io.BytesIO(exported(GridOutput.WORD, EVERY_MARK)))
+    table = document.tables[0]
+    assert [[cell.text for cell in row.cells] for row in table.rows] == [
+        ["AS, MSRA", "王小明", "王小明", "王小明", "买", "iPhone"],
+        ["PKU · reference", "王", "小明", "小明", "买◆", "iPhone◆"],
+        ["", "▲\n1", "", "", "", ""],
     ]
+    found = table._tbl.xpath
+    assert "".join(found(".//w:r[w:rPr/w:b]/w:t/text()")) == "王小明"
+    assert "".join(found(".//w:r[w:rPr/w:u]/w:t/text()")) == "小明"
+    assert "".join(found(".//w:tc[.//w:right/@w:val='dashed']//w:t/text()")) == "王"
     assert any(NOTE in paragraph.text for paragraph in document.paragraphs)
+    awkward = docx.Document(io.BytesIO(exported(GridOutput.WORD, AWKWARD)))
+    assert "<i>" in [cell.text for cell in awkward.tables[0].rows[0].cells]
 
 
 def test_svg_draws_a_box_for_each_word():
-    picture = etree.fromstring(exported(GridOutput.SVG, NAMES, AWKWARD))
-    words = ["".join(group.itertext()) for group in picture.iterfind("{*}g")]
-    assert words[:7] == ["王", "小明", "买", "iPhone", "王小明", "买", "iPhone"]
-    assert "<i>" in words
+    picture = etree.fromstring(exported(GridOutput.SVG, EVERY_MARK))
+    words = [("".join(group.itertext()), group.get("class")) for group in picture.iterfind("{*}g")]
+    assert words[:2] == [("王小明", "marked"), ("买", "plain")]
+    assert words[3:6] == [("王", "plain"), ("小明", "plain"), ("买", "changed")]
+    dashes = [path.get("stroke-dasharray") for path in picture.findall("{*}g")[4].iter("{*}path")]
+    assert dashes == ["4 3", "none", "1.5 2.5"]
     assert NOTE in " ".join(text.text for text in picture.iterfind("{*}text"))
+    assert "<i>" in "".join(etree.fromstring(exported(GridOutput.SVG, AWKWARD)).itertext())
 
 
-def test_the_report_is_self_contained_and_keeps_text_as_text():
-    page = html.fromstring(exported(GridOutput.HTML, NAMES, AWKWARD).decode())
-    cells = page.xpath("(//table)[1]/tr[2]/td")
-    found = [(cell.text_content(), cell.get("colspan")) for cell in cells]
+def test_the_page_is_self_contained_and_keeps_text_as_text():
+    page = html.fromstring(exported(GridOutput.HTML, EVERY_MARK).decode())
+    found = [(cell.text_content(), cell.get("colspan")) for cell in page.xpath("(//tr)[1]/td")]
     assert found == [("王小明", "3"), ("买", "1"), ("iPhone", "1")]
+    marks = {"marked": "王小明", "end-unsure": "王", "near": "小", "changed": "买iPhone"}
+    for kind, text in marks.items():
+        assert "".join(n.text_content() for n in page.find(".//table").find_class(kind)) == text
     assert NOTE in page.text_content()
+    page = html.fromstring(exported(GridOutput.HTML, AWKWARD).decode())
     assert not page.xpath("//script | //link | //i | //b | //*[@src or @href]")
-
-
-@pytest.mark.parametrize("output", [GridOutput.LATEX, GridOutput.SVG, GridOutput.HTML])
-def test_blank_sentences_leave_only_the_note(output):
-    assert b"ab12cd34" in exported(output, rows_of(PKU=" "))

@@ -18,6 +18,17 @@ def test_a_tie_is_called_a_tie():
     assert standings[2].behind_best.value == pytest.approx(0.35)
 
 
+def test_a_higher_f1_never_ranks_below_a_lower_one():
+    """The steady one is surely behind the best, and the erratic one, though lower, is not."""
+    correct = {
+        "best": [90] * 30,
+        "steady": [89] * 30,
+        "erratic": [100, 100, 100, 40] * 7 + [100] * 2,
+    }
+    standings = rank({name: [Counts(100, 100, n) for n in row] for name, row in correct.items()})
+    assert [(s.criterion, s.rank) for s in standings] == [(name, 1) for name in correct]
+
+
 def test_a_row_s_own_cuts_rank_it_first(lstm):
     engine = Engine(lstm)
     texts = [f"王小明在{1990 + n}年3月买了两个苹果" for n in range(30)]

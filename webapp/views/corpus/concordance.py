@@ -59,8 +59,10 @@ def _row(line: Line, link: str) -> str:
         for reading, names in line.readings.items()
     )
     return (
-        f'<tr><td class="place" title="{place}"><bdi>{place}</bdi></td>{cells}<td>{readings}</td>'
-        f'<td><a href="{escape(link)}" target="_blank">{t("Open in the grid")}</a></td></tr>'
+        f'<tr><td class="place" title="{place}"><bdi>{place}</bdi></td>{cells}'
+        f'<td class="readings">{readings}</td>'
+        f'<td class="link"><a href="{escape(link)}" target="_blank">{t("Open in the grid")}</a>'
+        "</td></tr>"
     )
 
 

@@ -24,6 +24,13 @@ def render(findings: Findings) -> None:
         count=ours[0].value,
     )
     st.markdown(f"#### {escape(sentence)}", anchors=False)
+    st.markdown(
+        t(
+            "**May it be sold? The models may not.** They are for non-commercial research only, "
+            "as the corpora that they learned from are. The code is under the MIT licence, so a "
+            "model that you train on text of your own is free of those terms."
+        )
+    )
 
     title = t("Errors per 100 words")
     data = pd.DataFrame(
@@ -58,5 +65,6 @@ def render(findings: Findings) -> None:
             "are differences of standard. Text unlike the corpora scores lower: see Other text."
         ),
         *(measured_on(findings, f.system, "scores") for f in ours if f.sample),
-        t("The models are for non-commercial research only."),
     )
+    papers = (f"- {escape(citation)}" for citation in findings.references)
+    st.caption("\n".join([t("The models implement these two papers:"), *papers]))
