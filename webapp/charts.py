@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from cijie.webapp.components.downloads import table_downloads
-from cijie.webapp.i18n import t
+from cijie.webapp.components.headings import in_language
+from cijie.webapp.i18n import t, translator
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart
 
@@ -41,7 +42,9 @@ def show_chart(chart: Chart, table: pd.DataFrame, *, name: str, description: str
     """`name` is the download's file name and must be unique on the page."""
     st.altair_chart(themed(chart), alt=description, key=f"chart-{name}")
     with st.expander(t("Figures as a table"), key=f"figures-{name}"):
-        st.dataframe(table, hide_index=True, alt=description)
+        st.dataframe(
+            in_language(table, translator()), hide_index=True, placeholder="", alt=description
+        )
         table_downloads(table, stem=name, key=f"download-{name}")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from cijie.webapp.i18n import LANGUAGES, choose_language, language, t
+from cijie.webapp.i18n import LANGUAGES, choose_language, language, streamlit_phrases, t
 from cijie.webapp.server import hosting
 from cijie.webapp.state import workspace
 
@@ -48,8 +48,14 @@ def render(title: str, sign_in: StreamlitPage) -> None:
 
 
 def _run_scripts() -> None:
-    """The language is for screen readers, and for app.css, which translates Streamlit's English."""
-    one_click = (_ASSETS / "one_click.js").read_text(encoding="utf-8")
+    """The page's language is for screen readers, and for the script that rewords Streamlit's."""
+    scripts = [f"document.documentElement.lang = '{language()}'", _asset("one_click.js")]
+    if phrases := streamlit_phrases(language()):
+        scripts.append(f"const PHRASES = {phrases};\n{_asset('streamlit_words.js')}")
     with st.container(key="language_script"):
-        for script in (f"document.documentElement.lang = '{language()}'", one_click):
+        for script in scripts:
             st.html(f"<script>{{{script}}}</script>", unsafe_allow_javascript=True)
+
+
+def _asset(name: str) -> str:
+    return (_ASSETS / name).read_text(encoding="utf-8")

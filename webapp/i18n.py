@@ -81,3 +81,10 @@ def catalogue(code: str) -> dict[str, str]:
         with path.open("rb") as file:
             translations |= {str(m.id): str(m.string) for m in read_po(file) if m.id and m.string}
     return translations
+
+
+@cache
+def streamlit_phrases(code: str) -> str:
+    """The words of Streamlit's own widgets, as JSON for assets/streamlit_words.js."""
+    path = _LOCALES / code / "streamlit.json"
+    return path.read_text(encoding="utf-8") if path.exists() else ""

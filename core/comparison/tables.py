@@ -12,6 +12,8 @@ from cijie.core.comparison.concordance import Line
 from cijie.core.comparison.disagreements import Disagreements
 from cijie.core.comparison.statistics import WordCounts
 
+COUNT_PREFIX = "count_"
+
 
 def describe(readings: Iterable[tuple[str, Sequence[str]]]) -> str:
     """`一|个 (AS CTB6); 一个 (PKU)`."""
@@ -84,4 +86,4 @@ def concordance_table(lines: Sequence[Line]) -> pd.DataFrame:
 
 def _count_column(criterion: str) -> str:
     """Prefixed, since a user may call her own criterion `word` or `kind`."""
-    return f"count_{criterion}"
+    return COUNT_PREFIX + criterion

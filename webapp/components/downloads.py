@@ -12,6 +12,7 @@ from cijie.core.formats.table_writers import write_csv, write_xlsx
 from cijie.core.formats.writing import safe_file_name
 from cijie.core.grid.export import GridOutput, export_grid
 from cijie.core.grid.figure import Figure
+from cijie.webapp.components.headings import in_language
 from cijie.webapp.i18n import mark, t, translator
 from cijie.webapp.server import hosting
 from cijie.webapp.state import workspace
@@ -70,8 +71,10 @@ def download_button(
 def table_downloads(
     table: pd.DataFrame | Callable[[], pd.DataFrame], *, stem: str, key: str
 ) -> None:
+    visitors_words = translator()
+
     def make(suffix: str) -> bytes:
-        frame = table if isinstance(table, pd.DataFrame) else table()
+        frame = in_language(table if isinstance(table, pd.DataFrame) else table(), visitors_words)
         rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
         write = write_csv if suffix == "csv" else write_xlsx
         return write([str(name) for name in frame.columns], rows)

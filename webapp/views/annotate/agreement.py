@@ -49,7 +49,13 @@ def render(project: Project, _annotator: Annotator | None) -> None:
             columns=[t("Annotator"), t("Against"), t("Sentences"), t("Gaps"), *titles[:2]],
         )
         figures = dict.fromkeys(titles[:2], st.column_config.NumberColumn(format="%.3f"))
-        st.dataframe(pairs, hide_index=True, column_config=figures, alt=t("Agreement by pair"))
+        st.dataframe(
+            pairs,
+            hide_index=True,
+            placeholder="",
+            column_config=figures,
+            alt=t("Agreement by pair"),
+        )
         table_downloads(pairs, stem="agreement", key="annotate-agreement")
     st.subheader(t("Progress"), anchor=False)
     st.dataframe(_progress(project), hide_index=True, alt=t("Progress"))

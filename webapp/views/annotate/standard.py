@@ -60,9 +60,9 @@ def render(project: Project, annotator: Annotator | None) -> None:
         st.caption(
             t(
                 "Word F1 against {count:,} sentences, with 95% intervals from resampling them. "
-                "Criteria share a rank when the interval of their difference holds zero. Each is "
-                "an imitation of its corpus by {model}, with no dictionary, and not the "
-                "standard's own ruling.",
+                "Criteria share a rank when the interval of their difference holds zero, and "
+                "with all that lie between them. Each is an imitation of its corpus by {model}, "
+                "with no dictionary, and not the standard's own ruling.",
                 count=len(sentences),
                 model=escape(model),
             )

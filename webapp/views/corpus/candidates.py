@@ -10,7 +10,8 @@ from cijie.core.comparison.tables import candidates_table
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.webapp import dictionaries
 from cijie.webapp.address import choose
-from cijie.webapp.i18n import mark, t, titles
+from cijie.webapp.components.headings import REASON_LABELS
+from cijie.webapp.i18n import t, titles
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors, notify
 from cijie.webapp.state import workspace
@@ -19,11 +20,6 @@ from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_bo
 from cijie.workbench.analyses import AnalysedText
 from cijie.workbench.dictionaries import in_memory
 
-_REASONS: dict[str, str] = {
-    Reason.UNKNOWN: mark("new word"),
-    Reason.INCONSISTENT: mark("cut inconsistently"),
-    Reason.COMPOUND: mark("compound"),
-}
 _CLICK = "corpus_add_term"
 
 
@@ -37,7 +33,7 @@ def render(run: AnalysedText) -> None:
             "New word: in no training text, yet kept whole. Cut inconsistently: now one word, "
             "now cut. Compound: nearly always cut, but its parts keep together."
         )
-        reasons = {"": t("all"), **titles(_REASONS)}
+        reasons = {"": t("all"), **titles(REASON_LABELS)}
         reason = choose(st.selectbox, t("Reason"), reasons, "reason", help=about, width=210)
         kinds = {kind: t(dictionaries.KIND_LABELS[kind]) for kind in (Kind.SUGGEST, Kind.FORCE)}
         kind = choose(st.selectbox, t("Add as"), kinds, "add_as", width=140)
@@ -58,7 +54,7 @@ def render(run: AnalysedText) -> None:
             notify(added, dictionaries.way_back(change))
 
     table = candidates_table(shown)
-    table["reason"] = [t(_REASONS[item.reason]) for item in shown]
+    table["reason"] = [t(REASON_LABELS[item.reason]) for item in shown]
     table["kept_whole"] *= 100
     table["usual_cut"] = table["usual_cut"].map(spaced)
     table.insert(1, "action", [t("✓ Added") if held else t("Add") for held in is_held])

@@ -9,14 +9,13 @@ from cijie.core.comparison.disagreements import Disagreement, Disagreements, Ove
 from cijie.core.comparison.tables import disagreements_table
 from cijie.core.criteria import label
 from cijie.webapp.address import choose, choose_criteria, switch
-from cijie.webapp.i18n import mark, t, titles
+from cijie.webapp.components.headings import OVERLAP_LABELS
+from cijie.webapp.i18n import t, titles
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import active_model
 from cijie.webapp.views.corpus import concordance
 from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_box, spaced
 from cijie.workbench.analyses import AnalysedText
-
-_KINDS: dict[str, str] = {Overlap.NESTED: mark("nested"), Overlap.CROSSING: mark("crossing")}
 
 
 def render(run: AnalysedText) -> None:
@@ -30,7 +29,7 @@ def render(run: AnalysedText) -> None:
             "Nested: the rows differ only in how finely they cut. Crossing: their words "
             "overlap, which points to an ambiguity or an error."
         )
-        kinds = {"": t("all"), **titles(_KINDS)}
+        kinds = {"": t("all"), **titles(OVERLAP_LABELS)}
         kind = choose(st.selectbox, t("Kind"), kinds, "kind", help=about, width=150)
         group_numbers = switch(t("Count all numbers as \\#"), "numbers", default=True)
     if len(criteria) == 1:
@@ -79,7 +78,7 @@ def _overview(disagreements: Sequence[Disagreement]) -> pd.DataFrame:
             "string": disagreement.string,
             "frequency": disagreement.frequency,
             "undisputed": disagreement.undisputed,
-            "kind": t(_KINDS[disagreement.kind]),
+            "kind": t(OVERLAP_LABELS[disagreement.kind]),
             "first": spaced(disagreement.variants[0].reading),
             "first_by": _choosers(disagreement.variants[0]),
             "second": spaced(disagreement.variants[1].reading),

@@ -26,9 +26,9 @@ def render(findings: Findings) -> None:
     st.markdown(f"#### {escape(sentence)}", anchors=False)
     st.markdown(
         t(
-            "**May it be sold? The models may not.** They are for non-commercial research only, "
-            "as the corpora that they learned from are. The code is under the MIT licence, so a "
-            "model that you train on text of your own is free of those terms."
+            "**May it be sold? The models may not.** Like the corpora that they learned from, they "
+            "are for non-commercial research only, and so is a criterion built on them. The code "
+            "is under the MIT licence, and can train a new model on text that you may use."
         )
     )
 

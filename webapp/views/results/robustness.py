@@ -36,7 +36,9 @@ def render(findings: Findings) -> None:
     table = pd.DataFrame(checks).rename_axis(t("Check")).reset_index()
     if len(table):
         st.subheader(t("Scripts, long lines and suggestions"), anchor=False)
-        st.dataframe(table, hide_index=True, alt=t("Scripts, long lines and suggestions"))
+        st.dataframe(
+            table, hide_index=True, placeholder="", alt=t("Scripts, long lines and suggestions")
+        )
         table_downloads(table, stem="checks", key="results-checks")
         note(
             t(
