@@ -49,7 +49,8 @@ def render(title: str, sign_in: StreamlitPage) -> None:
 
 def _run_scripts() -> None:
     """The page's language is for screen readers, and for the script that rewords Streamlit's."""
-    scripts = [f"document.documentElement.lang = '{language()}'", _asset("one_click.js")]
+    scripts = [f"document.documentElement.lang = '{language()}'"]
+    scripts += map(_asset, ("one_click.js", "keep_keyboard.js"))
     if phrases := streamlit_phrases(language()):
         scripts.append(f"const PHRASES = {phrases};\n{_asset('streamlit_words.js')}")
     with st.container(key="language_script"):

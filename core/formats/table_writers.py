@@ -86,7 +86,7 @@ def _fill(page: Any, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
         if _utf_16_units(text) > MAX_CELL_CHARACTERS or row > MAX_SHEET_ROWS:
             raise CijieError(
                 "Row {row:,} does not fit in Excel, which holds {rows:,} rows and {size:,} "
-                "characters in a cell. Export CSV or JSONL instead.",
+                "characters in a cell (𠮷 or an emoji counts as two). Export CSV or JSONL instead.",
                 row=row,
                 rows=MAX_SHEET_ROWS,
                 size=MAX_CELL_CHARACTERS,

@@ -118,9 +118,11 @@ def test_nothing_is_lost_to_a_second_tab_a_closed_tab_or_a_restart(new_page, tmp
     other.locator("[data-offset='2']").dispatch_event("click")
     other.close()
     page.locator("[data-offset='4']").dispatch_event("click")
+    expect(page.get_by_role("dialog")).to_be_focused()
     options = ("--model", "lstm", "--port", str(urlsplit(server.url).port))
     with running_server(tmp_path, options), workspace_in(tmp_path) as workspace:
         assert saved(page, workspace, project).segmentation.words == ["研究", "生命", "的起源"]
+        expect(page.locator(".sheet")).to_be_focused()
         page.goto(f"{url}&sentence=2")
         expect_words(page, "你好 吗")
         assert saved(page, workspace, project, 1).segmentation.words == ["你好", "吗"]

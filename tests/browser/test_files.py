@@ -1,6 +1,8 @@
 import docx
 from playwright.sync_api import expect
 
+from cijie.core.formats.records import Record
+from cijie.workbench import texts
 from scripts.local_app import settle
 
 
@@ -27,11 +29,48 @@ def test_doubts_about_uploaded_files_are_settled_in_the_preview(page):
     expect(page.get_by_text("holds no Chinese when read as UTF-8")).to_be_hidden()
 
 
-def test_the_grid_downloads_as_a_word_table_that_names_the_model(page):
-    page.goto("/?text=我们喜欢学习")
-    page.get_by_role("button", name="Export").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Word").click()
-    document = docx.Document(download.value.path())
-    assert [cell.text for cell in document.tables[0].rows[0].cells[1:3]] == ["我们", "我们"]
-    assert any("Model: lstm" in paragraph.text for paragraph in document.paragraphs)
+def download(page, name):
+    settle(page)
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    return started.value.path()
+
+
+def test_the_grid_downloads_as_it_is_shown_and_in_its_language(page):
+    page.goto("/?text=王小明来了&criteria=AS,MSRA,PKU&fold=1&reference=PKU&lang=zh")
+    expect(page.get_by_role("rowheader")).to_have_count(2)
+    legend = page.locator(".legend .item").all_inner_texts()
+    page.get_by_role("button", name="导出").click()
+    document = docx.Document(download(page, "Word"))
+    grid, key = ([[cell.text for cell in row.cells] for row in t.rows] for t in document.tables)
+    assert [row[:2] for row in grid[:2]] == [["AS, MSRA", "王小明"], ["PKU · 参照", "王"]]
+    assert [row[-1] for row in key] == legend
+    assert any("模型：lstm" in paragraph.text for paragraph in document.paragraphs)
+
+
+def test_streamlits_own_words_follow_the_language_and_a_users_text_does_not(page, workspace):
+    text = texts.add(
+        workspace, "No results", [Record("昨天下午我们买了两个苹果，大家都说好。")] * 3
+    )
+    page.goto("/?lang=zh")
+    page.get_by_role("textbox").press("a")
+    expect(page.get_by_test_id("InputInstructions")).to_have_text("按回车确认")
+    page.goto(f"/corpus?text={text.id}&lang=zh")
+    page.get_by_role("combobox", name="文本").click()
+    expect(page.get_by_role("option", name="No results")).to_be_visible()
+    page.keyboard.type("zzz")
+    expect(page.get_by_role("listbox")).to_have_text("没有匹配项")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="分析").click()
+    assert download(page, "CSV").read_text("utf-8-sig").startswith("字串,类型,频次,")
+    page.get_by_role("button", name="主菜单").click()
+    expect(page.get_by_test_id("stMainMenuList")).to_contain_text("深色")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="English").click()
+    expect(page.get_by_role("button", name="Main menu")).to_be_visible()
+    assert download(page, "CSV").read_text("utf-8-sig").startswith("string,kind,frequency,")
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    for side in ("left", "right"):
+        context = page.locator(f".cijie-concordance td.{side}").first
+        page.wait_for_function("cell => cell.clientWidth > 100", arg=context.element_handle())

@@ -5,12 +5,15 @@
 const ATTRIBUTES = ["aria-label", "title", "placeholder"];
 const reworded = new WeakMap(); // by text node or attribute: what it said, and what it says now
 
+function patternOf(english) {
+  const literal = english.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
+  // A button's label may go on to name its table or chart.
+  return new RegExp(`^${literal.replaceAll("{}", "(.+)")}(?=$|: )`);
+}
+
 const scopes = Object.entries(PHRASES).map(([selector, phrases]) => ({
   selector,
-  phrases: Object.entries(phrases).map(([english, translation]) => ({
-    pattern: new RegExp(`^${english.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replaceAll("{}", "(.+)")}$`),
-    translation,
-  })),
+  phrases: Object.entries(phrases).map(([english, translation]) => ({ pattern: patternOf(english), translation })),
 }));
 
 function* wordsIn(element) {

@@ -1,5 +1,7 @@
 """Both papers' ablations, rerun with small models that are trained for the purpose."""
 
+import re
+
 import pandas as pd
 import streamlit as st
 
@@ -34,6 +36,10 @@ _CHOU = {
         ),
     ),
 }
+_SCALE = re.compile(
+    r"(?:(?P<layers>\d+) layers; )?(?P<steps>\S+) steps of (?P<batch>\S+) characters on "
+    r"(?P<corpora>.+); one seed; scored on up to (?P<tested>\S+) characters of each test set"
+)
 
 
 def render(findings: Findings) -> None:
@@ -121,5 +127,17 @@ def _run_name(figure: Figure) -> str:
 
 def _recipe(findings: Findings, name: str) -> None:
     experiment = findings.experiments[name]
-    note(t("Scale: {scale}", scale=experiment["scale"]))
+    note(t("Scale: {scale}", scale=_scale(experiment["scale"])))
     st.code(experiment["command"], language=None, wrap_lines=True)
+
+
+def _scale(recorded: str) -> str:
+    """The result file holds this as an English sentence."""
+    if not (found := _SCALE.fullmatch(recorded)):
+        return recorded
+    depth = t("{count} layers; ", count=found["layers"]) if found["layers"] else ""
+    return depth + t(
+        "{steps} steps of {batch} characters on {corpora}; one seed; scored on up to {tested} "
+        "characters of each test set",
+        **found.groupdict(),
+    )
