@@ -8,6 +8,7 @@ import errno
 import os
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -58,6 +59,8 @@ def is_stream(path: Path) -> bool:
 def open_destination(target: Destination) -> Iterator[IO[bytes]]:
     if not isinstance(target, Path):
         yield target
+    elif target == DASH and sys.stdout is not sys.__stdout__:  # a caller has redirected it
+        yield sys.stdout.buffer
     elif is_stream(target):
         # Opening /dev/stdout by name would empty a file that the shell opened to append to.
         descriptor = _descriptor(target)

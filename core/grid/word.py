@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 from cijie.core.grid.blocks import (
@@ -98,17 +99,19 @@ def _word(columns: Sequence[Column], row: BlockRow, box: Box) -> str:
     runs = []
     for number, column in enumerate(own):
         gap, size, is_last = box.first + number, _EM * column.scale, number == len(own) - 1
-        style = {"is_bold": box.is_marked, "is_dotted": gap in row.near or gap - 1 in row.near}
+        run = partial(
+            _run, size=size, is_bold=box.is_marked, is_dotted=bool({gap - 1, gap} & row.near)
+        )
         text = column.text + " " * (column.is_spaced and not is_last)
         spacing = 0.0
         if not is_last:
             # A space takes a quarter of an em, and Word adds as much between Chinese and Latin.
             is_parted = column.is_spaced or text.isascii() != own[number + 1].text.isascii()
             spacing = margins[number] + margins[number + 1] - _EM / 4 * is_parted
-        if spacing and text[:-1].isascii():
-            runs += [_run(text[:-1], size, **style), _run(text[-1], size, spacing=spacing, **style)]
+        if spacing and len(text) > 1 and text[:-1].isascii():
+            runs += [run(text[:-1]), run(text[-1], spacing=spacing)]
         else:
-            runs.append(_run(text, size, spacing=spacing, **style))
+            runs.append(run(text, spacing=spacing))
     runs += [_run(DIAMOND, _DIAMOND_SIZE, box.tone.ink)] * box.is_changed
     across = 'w:val="single" w:sz="12" w:color="FFFFFF"'
     start, end = (
