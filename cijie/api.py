@@ -10,7 +10,7 @@ from cijie.core.criteria import ALL, UNC, resolve
 from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
-from cijie.core.errors import CijieError
+from cijie.core.errors import CijieError, CijieWarning, warn
 from cijie.core.formats.records import Format, Output, ReadOptions
 from cijie.core.formats.writing import output_for
 from cijie.core.models.loading import load_model, model_files
@@ -36,7 +36,8 @@ class Segmenter:
         stored: the names of dictionaries in the app's database, as for `--use`.
         encoding: that of the dictionary files, where it cannot be detected.
 
-    A mistake in the input raises `CijieError`, and a failure to write `OSError`.
+    A mistake in the input raises `CijieError`, and a failure to write `OSError`. What a
+    reader leaves out is issued as a `CijieWarning`.
     """
 
     def __init__(
@@ -103,6 +104,7 @@ class Segmenter:
         sheet: str | None = None,
         header_row: int | None = None,
         sentences: bool = False,
+        join_lines: bool = False,
     ) -> None:
         """What `cijie segment` does, with its options. `out` is a path or a binary file."""
         target = Path(out) if isinstance(out, str | os.PathLike) else out
@@ -114,6 +116,7 @@ class Segmenter:
             sheet=sheet,
             header_row=header_row,
             sentences=sentences,
+            join_lines=join_lines,
         )
         task = FileTask(_paths(files), options, target, output, self._engine_files)
         task.run(self._engine, self._resolve(criteria))
@@ -151,4 +154,10 @@ def _choice(choices: type[Choice], name: str) -> Choice:
 def _dictionary_of(lines: list[str], kind: Kind) -> Dictionary:
     from cijie.core.dictionary.lines import parse_line
 
-    return Dictionary((parse_line(line, kind) for line in lines if line.strip()), f"{kind} list")
+    entries = []
+    for line in filter(str.strip, lines):
+        try:
+            entries.append(parse_line(line, kind))
+        except CijieWarning as reason:
+            warn([CijieWarning("{text!r} is left out. {reason}", text=line, reason=reason)])
+    return Dictionary(entries, f"{kind} list")

@@ -8,7 +8,8 @@ class CijieError(Exception):
     """A mistake that the user can fix, as one line that names the cause and the fix.
 
     The template and its values stay apart so that the app can translate the message:
-    `CijieError("{file} is empty. Add some text.", file=name)`.
+    `CijieError("{file} is empty. Add some text.", file=name)`. A command's flag stands alone in
+    brackets, which pages leave out: "Set the encoding (--encoding)."
     """
 
     def __init__(self, template: str, /, **values: object) -> None:

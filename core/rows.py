@@ -13,6 +13,11 @@ from cijie.core.text.segmentation import Segmentation
 IMPORTED = "[imported]"  # the row of the words that came with a text
 
 
+def is_imported(row: str) -> bool:
+    """Of a text's several rows, each is called [imported NAME]."""
+    return row.startswith(IMPORTED[:-1])
+
+
 class RowSource(Protocol):
     def cut(self, lines: Iterable[str]) -> Iterator[Rows]:
         """Its rows for each line in turn, by name. It may read ahead."""

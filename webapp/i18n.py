@@ -1,5 +1,6 @@
 """English and Chinese. The English text is the key, and `locales/zh/*.po` hold the Chinese."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ LANGUAGES = {"en": "English", "zh": "中文"}
 _LOCALES = Path(__file__).parent / "locales"
 _CHOICE = "chosen_language"
 LANGUAGE_PARAMETER = "lang"
+_FLAG = re.compile(r" ?[(（]--[-a-z]+[)）]")
 
 
 def language() -> str:
@@ -65,13 +67,14 @@ def mark(template: str, /) -> str:
     return template
 
 
-def error_text(error: CijieError) -> str:
-    """The error in the visitor's language, as plain text."""
+def error_text(error: CijieError, code: str | None = None) -> str:
+    """The error in the visitor's language, as plain text, and without a command's flags."""
     values = {
-        name: error_text(value) if isinstance(value, CijieError) else value
+        name: error_text(value, code) if isinstance(value, CijieError) else value
         for name, value in error.values.items()
     }
-    return t(error.template, **values)
+    template = _FLAG.sub("", catalogue(code or language()).get(error.template, error.template))
+    return template.format(**values) if values else template
 
 
 @cache

@@ -63,11 +63,13 @@ def command(
     sheet: options.SheetOption = None,
     header_row: options.HeaderRowOption = None,
     sentences: options.SentencesOption = False,
+    join_lines: options.JoinLinesOption = False,
 ) -> None:
     """Find where the criteria disagree on a text, with word counts and candidate terms.
 
     All criteria are compared unless some are named. The words of a file that is already
-    segmented are one more row, which is named as '[imported]'.
+    segmented are one more row, which is named as '[imported]'. If the file has several, each is
+    '[imported NAME]'.
 
     \b
     Examples:
@@ -91,7 +93,16 @@ def command(
     check_destination(out or DASH, [*paths, *options.engine_files(model, dict_files, force_files)])
     if out:
         check_suffix(out, names)
-    reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
+    reading = ReadOptions(
+        input_format,
+        encoding,
+        column,
+        sheet,
+        header_row,
+        sentences=sentences,
+        join_lines=join_lines,
+        all_criteria=True,
+    )
     records = [record for path in paths for record in read_records(path, reading)]
 
     engine = options.open_engine(model, dict_files, force_files, stored, encoding)

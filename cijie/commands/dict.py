@@ -19,9 +19,10 @@ from cijie.commands.inputs import read_records
 from cijie.core.criteria import BUILT_IN, UNC, resolve
 from cijie.core.dictionary.columns import parse_criteria
 from cijie.core.dictionary.entry import Kind, kind_of, make_entry
-from cijie.core.dictionary.reading import DictionaryFormat, ImportOptions, read_dictionary_file
+from cijie.core.dictionary.lines import DictionaryFormat
+from cijie.core.dictionary.reading import ImportOptions, read_dictionary_file
 from cijie.core.dictionary.report import EntriesRead, read_entries
-from cijie.core.dictionary.writing import export_entries, format_for
+from cijie.core.dictionary.writing import ExportFormat, export_entries, format_for
 from cijie.core.errors import CijieError
 from cijie.core.formats.destinations import check_destination, open_destination
 from cijie.core.formats.paths import file_name
@@ -46,7 +47,7 @@ command = typer.Typer(
 Name = Annotated[str, typer.Argument(help="A dictionary's name.")]
 NewName = Annotated[str, typer.Argument(help="A name that no dictionary has.")]
 Words = Annotated[list[str], typer.Argument(help="Entries. A bar makes a split: '好|吃'.")]
-File = Annotated[Path, typer.Argument(help="A word list, jieba, pkuseg, CSV, TSV or xlsx file.")]
+File = Annotated[Path, typer.Argument(help="A word list, a table, or another tool's dictionary.")]
 KindOption = Annotated[
     Kind, typer.Option("--kind", case_sensitive=False, help="The kind of entries that state none.")
 ]
@@ -161,10 +162,13 @@ def import_file(
     encoding: options.EncodingOption = None,
     sheet: options.SheetOption = None,
     column: options.ColumnOption = None,
+    header_row: options.HeaderRowOption = None,
     limit: Limit = 20,
 ) -> None:
     """Add a file's entries as one change, and report on its lines. Bad lines are left out."""
-    reading = _read(file, kind, form, encoding, sheet, column)
+    reading = _read(
+        file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column, header_row)
+    )
     source = Path(file_name(file)).name
     with open_workspace() as workspace:
         change, already_present = entries.import_entries(workspace, name, reading.entries, source)
@@ -182,10 +186,13 @@ def check(
     encoding: options.EncodingOption = None,
     sheet: options.SheetOption = None,
     column: options.ColumnOption = None,
+    header_row: options.HeaderRowOption = None,
     limit: Limit = 0,
 ) -> None:
     """Preview an import: print the entries and the report, and store nothing."""
-    reading = _read(file, kind, form, encoding, sheet, column)
+    reading = _read(
+        file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column, header_row)
+    )
     for entry in reading.entries[: limit or None]:
         print_entry(entry)
     report = reading.report()
@@ -198,7 +205,7 @@ def export(
     name: Name,
     file: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")],
     form: Annotated[
-        DictionaryFormat | None,
+        ExportFormat | None,
         typer.Option("--format", case_sensitive=False, help="Follows the file's suffix."),
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
@@ -207,7 +214,7 @@ def export(
     check_destination(file, overwrite=overwrite)
     with open_workspace() as workspace:
         held = entries.listed(workspace, named(workspace, name).id)
-    exported = export_entries(held, form or format_for(file.name))
+    exported = export_entries(held, DictionaryFormat(form) if form else format_for(file.name))
     with open_destination(file) as stream:
         stream.write(exported.data)
     print(f"Entries written: {exported.written:,}.", *exported.losses, sep="\n", file=sys.stderr)
@@ -267,13 +274,5 @@ def _known_criteria() -> tuple[str, ...]:
         return (*BUILT_IN, *(own.criterion.name for own in criteria.listed(workspace)[0]), UNC)
 
 
-def _read(
-    file: Path,
-    kind: Kind,
-    form: DictionaryFormat | None,
-    encoding: str | None,
-    sheet: str | None,
-    column: str | None,
-) -> EntriesRead:
-    importing = ImportOptions(kind, _known_criteria(), form, encoding, sheet, column)
+def _read(file: Path, importing: ImportOptions) -> EntriesRead:
     return read_entries(read_dictionary_file(file, importing))

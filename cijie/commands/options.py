@@ -61,7 +61,10 @@ ColumnOption = Annotated[
     typer.Option("--column", metavar="NAME|N", help="The column or JSON key that holds the text."),
 ]
 SheetOption = Annotated[
-    str | None, typer.Option("--sheet", metavar="NAME", help="The sheet of an Excel file.")
+    str | None,
+    typer.Option(
+        "--sheet", metavar="NAME", help="The sheet of an Excel file; all for every sheet of a text."
+    ),
 ]
 HeaderRowOption = Annotated[
     int | None,
@@ -69,6 +72,9 @@ HeaderRowOption = Annotated[
 ]
 SentencesOption = Annotated[
     bool, typer.Option("--sentences", help="Split paragraphs into sentences.")
+]
+JoinLinesOption = Annotated[
+    bool, typer.Option("--join-lines", help="Make paragraphs of hard-wrapped lines.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, with nothing rounded.")]
 

@@ -50,7 +50,8 @@ def command(
     """
     reading = ReadOptions(input_format, encoding, column, sheet, header_row)
     gold_records = read_file(gold, reading, words=True).records
-    records = read_file(predicted, replace(reading, criterion=criterion), words=True).records
+    reading = replace(reading, criterion=criterion, may_be_uncut=True)
+    records = read_file(predicted, reading, words=True).records
     require_same_text(gold_records, records)
     wanted, given = sentences_of(gold_records), sentences_of(records)
     known = read_known_words(*read_whole(words), encoding) if words else None

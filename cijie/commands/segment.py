@@ -47,6 +47,7 @@ def command(
     sheet: options.SheetOption = None,
     header_row: options.HeaderRowOption = None,
     sentences: options.SentencesOption = False,
+    join_lines: options.JoinLinesOption = False,
 ) -> None:
     """Cut text into words, under UNC unless a criterion is named.
 
@@ -62,7 +63,15 @@ def command(
     paths = files or [DASH]
     out = out or DASH
     output = output or output_for(out)
-    reading = ReadOptions(input_format, encoding, column, sheet, header_row, sentences=sentences)
+    reading = ReadOptions(
+        input_format,
+        encoding,
+        column,
+        sheet,
+        header_row,
+        sentences=sentences,
+        join_lines=join_lines,
+    )
     with ExitStack() as stack:
         # Buffered even under PYTHONUNBUFFERED, and closed while a broken pipe is still handled.
         target = stack.enter_context(open_destination(out)) if is_stream(out) else out

@@ -18,6 +18,7 @@ from cijie.core.errors import CijieError
 from cijie.core.formats.records import Record
 from cijie.core.progress import Progress, unwatched
 from cijie.core.rows import IMPORTED, GivenRow, ModelRows, RowSource, cut_lines
+from cijie.core.text.segmentation import Segmentation
 
 # What the counting adds to the time of segmentation, in seconds for each second under `lstm`.
 _COUNTING_SHARE = 0.2
@@ -67,23 +68,23 @@ def analyse(
     criteria: str | Iterable[str] = ALL,
     report: Progress = unwatched,
 ) -> Analysis:
-    """If every record came segmented, that segmentation is on offer as a row, the last."""
+    """Words that came with every record are on offer as rows, the last."""
     lines = [record.text for record in records]
     if not any(map(str.strip, lines)):
         raise CijieError("There is no text to analyse.")
-    is_segmented = all(record.segmentation is not None for record in records)
-    asked = resolve(criteria, [*engine.model.criteria, *[IMPORTED] * is_segmented])
-    names = [name for name in asked if name != IMPORTED]
-    rows = (*names, IMPORTED) if IMPORTED in asked else tuple(names)
+    given = _given_rows(records)
+    asked = resolve(criteria, [*engine.model.criteria, *given])
+    names = [name for name in asked if name not in given]
+    imported = [name for name in asked if name in given]
+    rows = (*names, *imported)
     if len(rows) < 2:
         raise CijieError("A comparison needs at least two different criteria.")
     characters = sum(map(len, lines))
     counting = characters * _COUNTING_SHARE if engine.model.manifest.kind == "lstm" else 0
     total = characters + counting
 
-    sources: list[RowSource] = [ModelRows(engine, names)]
-    if IMPORTED in rows:
-        sources.append(GivenRow(IMPORTED, (record.segmentation for record in records)))
+    sources: list[RowSource] = [ModelRows(engine, names)] if names else []
+    sources += [GivenRow(name, given[name]) for name in imported]
     results = cut_lines(lines, sources, lambda done, _: report(done, total))
     corpus = SegmentedCorpus.collect(lines, rows, results)
     words = WordCounts(corpus, engine.model.lexicon)
@@ -95,6 +96,17 @@ def analyse(
     analysis.disagreements()
     report(total, total)
     return analysis
+
+
+def _given_rows(records: Sequence[Record]) -> dict[str, list[Segmentation]]:
+    """A file's one row is [imported], and each of several [imported NAME]."""
+    given: dict[str, list[Segmentation]] = {}
+    for record in records:
+        if record.segmentation is not None:
+            given.setdefault(IMPORTED, []).append(record.segmentation)
+        for name, row in (record.rows or {}).items():
+            given.setdefault(f"[imported {name}]", []).append(row)
+    return {name: row for name, row in given.items() if len(row) == len(records)}
 
 
 def estimate_seconds(engine: Engine, lines: Sequence[str], criteria: str = ALL) -> float:

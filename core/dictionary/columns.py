@@ -24,10 +24,11 @@ HEADER = ("word", "kind", "criteria", "note", "frequency", "tag")
 
 _SPELLINGS = {
     "word": "word words entry term terms text chinese "
-    "词 词语 词条 词汇 单词 术语 词目 中文 中文术语",
+    "词 词语 词条 词汇 单词 术语 词目 "
+    "词组 短语 名词 关键词 名称 中文 中文术语 中文名称 中文名 术语名称",
     "kind": "kind 方式",
     "criteria": "criteria criterion 标准 分词标准",
-    "note": "note notes comment comments remark 备注 注释 说明",
+    "note": "note notes comment comments remark definition 备注 注释 说明 释义 定义 解释",
     "frequency": "frequency freq count 词频 频次 频率",
     "tag": "tag pos 词性",
 }
@@ -39,6 +40,8 @@ _KINDS = {kind.value: kind for kind in Kind} | {
     fold("切开"): Kind.SPLIT,
     fold("拆分"): Kind.SPLIT,
 }
+_WORD_COLUMN = re.compile("词|术语|名|中文|word|term|name")
+_OTHER_COLUMN = re.compile("类|领域|学科|来源|category")
 _SEPARATORS = re.compile(r"[\s,;，；、]+")
 _WHOLE_NUMBER = re.compile(r"(\d{1,18}|\d{1,3}(?:[,' \xa0\u202f]\d{3}){1,5})(?:\.0+)?")
 
@@ -48,6 +51,7 @@ class Layout:
     names: list[str]  # of every column: its header, or else its number
     roles: dict[str, int]
     has_header: bool
+    unread: list[str]  # the columns that have no role
 
     def entry(self, cells: Sequence[str], default: Kind, criteria: Sequence[str]) -> Entry:
         named = {role: cells[i].strip() if i < len(cells) else "" for role, i in self.roles.items()}
@@ -81,16 +85,26 @@ def find_layout(name: str, heading: Heading, column: str | None) -> Layout:
             roles.setdefault(role, index)
     if column is not None:
         roles["word"] = find_text_column(name, names, heading.body, column)
-    elif "word" not in roles:
-        roles["word"] = _most_chinese(heading.body, len(names))
-    return Layout(names, roles, heading.header is not None)
+    else:
+        roles["word"] = max(range(len(names)), key=lambda i: _merit(names[i], i, heading.body))
+    unread = [
+        n for i, n in enumerate(names) if i not in roles.values() and cells_of(heading.body, i)
+    ]
+    return Layout(names, roles, heading.header is not None, unread)
 
 
-def _most_chinese(body: Sequence[Row], width: int) -> int:
-    """The first column in which most cells hold Chinese, or else the first that is filled."""
-    columns = [cells_of(body, index) for index in range(width)]
-    merits = [(sum(bool(HAN.search(c)) for c in cs) * 2 > len(body), bool(cs)) for cs in columns]
-    return merits.index(max(merits))
+def _merit(name: str, index: int, body: Sequence[Row]) -> tuple[bool, ...]:
+    """What speaks for a column as that of the words, the weightiest first."""
+    cells, role = cells_of(body, index), _ROLES.get(plain(name))
+    return (
+        role == "word",
+        role is None,
+        sum(bool(HAN.search(cell)) for cell in cells) * 2 > len(body),
+        not _OTHER_COLUMN.search(plain(name)),
+        len(set(cells)) * 2 > len(cells),  # categories repeat
+        bool(_WORD_COLUMN.search(plain(name))),
+        bool(cells),
+    )
 
 
 def _kind(cell: str) -> Kind:

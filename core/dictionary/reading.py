@@ -1,38 +1,37 @@
 """Dictionary files in: word lists and tables."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import partial
 from pathlib import Path, PurePath
 
 from cijie.core.criteria import BUILT_IN, UNC
 from cijie.core.dictionary.columns import WORDS, find_layout
-from cijie.core.dictionary.entry import Entry, Kind, kind_of, make_entry
+from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.dictionary.index import Dictionary
-from cijie.core.dictionary.lines import has_count_or_tag, parse_line
+from cijie.core.dictionary.lines import (
+    DictionaryFormat,
+    detect_layout,
+    parse,
+    parse_rime,
+    rime_columns,
+)
 from cijie.core.dictionary.report import LineStatus, Remark
-from cijie.core.errors import CijieError, warn
+from cijie.core.errors import CijieError, CijieWarning, warn
 from cijie.core.formats.detection import format_of_name
 from cijie.core.formats.headers import plain
 from cijie.core.formats.limits import within_limits
 from cijie.core.formats.opening import OpenFile
 from cijie.core.formats.paths import read_whole
 from cijie.core.formats.records import TABLE_FORMATS, Format, ReadOptions
-from cijie.core.formats.tables import delimited_rows
+from cijie.core.formats.tables import SAMPLE_LINES, delimited_rows
 
-
-class DictionaryFormat(StrEnum):
-    LIST = "list"
-    JIEBA = "jieba"
-    PKUSEG = "pkuseg"
-    CSV = "csv"
-    TSV = "tsv"
-    XLSX = "xlsx"
-
-    @property
-    def is_table(self) -> bool:
-        return self in (DictionaryFormat.CSV, DictionaryFormat.TSV, DictionaryFormat.XLSX)
+_REMARKS_SAID = 5
+_TITLE_LINES, _LONGEST_HEAD = 4, 1_000
+_HASHTAG = re.compile(r"#[^#\s]+#")
+_COMMA_FIELDS = re.compile(r"[^,\s]*[^\x00-\x7f],[!-~]+")
+_COMMENT = CijieError("Read as a comment.")
+_SETTINGS = CijieError("Read as the file's settings.")
 
 
 @dataclass(frozen=True)
@@ -63,9 +62,10 @@ class DictionaryFile(OpenFile):
         super().__init__(name, within_limits(name, data), reading)
         self._import = options
         if self.archive_format() is Format.XLSX:
-            self.format, rows = DictionaryFormat.XLSX, self.sheet_rows()
+            self.format, rows = DictionaryFormat.XLSX, self.one_sheet()
         else:
-            self._texts = list(self.lines(is_hint=is_hint))
+            # Files that were joined end to end have a byte order mark at each seam.
+            self._texts = [line.removeprefix("\ufeff") for line in self.lines(is_hint=is_hint)]
             self.format = options.format or _detect(name, self._texts)
             if not self.format.is_table:
                 return
@@ -81,29 +81,58 @@ class DictionaryFile(OpenFile):
         return self._read_rows() if self.format.is_table else self._read_lines()
 
     def _read_rows(self) -> Iterator[tuple[int, Entry | Remark]]:
-        (titles, header, _), options = self._heading, self._import
-        heading = CijieError("Read as a title or a header.")
-        for line, cells in [*titles, header] if header else titles:
-            yield line, Remark(line, ", ".join(cells), LineStatus.SKIPPED, heading)
+        (titles, header, *_), options = self._heading, self._import
+        for line, cells in titles:
+            yield line, _remark(line, cells, LineStatus.SKIPPED, CijieError("Read as a title."))
+        if header:
+            unread = ", ".join(self._layout.unread)
+            reason = CijieError(
+                "Read as the header. Columns left out: {names}."
+                if unread
+                else "Read as the header.",
+                names=unread,
+            )
+            yield header.line, _remark(*header, LineStatus.SKIPPED, reason)
         for line, cells in self._rows:
             try:
                 yield line, self._layout.entry(cells, options.kind, options.known_criteria)
             except CijieError as error:
-                yield line, _rejection(line, ", ".join(cells), error)
+                yield line, _remark(line, cells, LineStatus.REJECTED, error)
 
     def _read_lines(self) -> Iterator[tuple[int, Entry | Remark]]:
-        kind = self._import.kind
-        parse = partial(parse_line, kind=kind, is_jieba=self.format is DictionaryFormat.JIEBA)
-        is_literal = self._import.format in (DictionaryFormat.LIST, DictionaryFormat.PKUSEG)
+        is_rime, kind = self.format is DictionaryFormat.RIME, self._import.kind
+        head = self._texts[: _rime_head(self._texts)] if is_rime else []
+        columns = rime_columns(head)
         for line, text in enumerate(self._texts, start=1):
-            # Files that were joined end to end have a byte order mark at each seam.
-            text = text.removeprefix("\ufeff")
-            if text.strip():
-                try:
-                    is_word = is_literal and "\t" not in text
-                    yield line, make_entry(text, kind_of(text, kind)) if is_word else parse(text)
-                except CijieError as error:
-                    yield line, _rejection(line, text, error)
+            if not text.strip():
+                continue
+            if reason := _SETTINGS if line <= len(head) else self._as_comment(text):
+                yield line, _remark(line, [text], LineStatus.SKIPPED, reason)
+                continue
+            try:
+                found = (
+                    [parse_rime(text, columns, kind)] if is_rime else parse(text, self.format, kind)
+                )
+            except CijieError as error:
+                yield line, _remark(line, [text], LineStatus.REJECTED, error)
+            else:
+                yield from ((line, entry) for entry in found)
+
+    def _as_comment(self, text: str) -> CijieError | None:
+        if not _is_comment(text):
+            return None
+        is_list = self.format in (
+            DictionaryFormat.LIST,
+            DictionaryFormat.JIEBA,
+            DictionaryFormat.PKUSEG,
+        )
+        if not is_list or not text.strip()[1:2].isalnum():
+            return _COMMENT
+        if self._import.format:
+            return None
+        return CijieWarning(
+            "Read as a comment. If it is an entry, name the format (--input-format)."
+        )
 
 
 def read_dictionary_file(path: Path, options: ImportOptions) -> DictionaryFile:
@@ -115,20 +144,25 @@ def read_dictionary_file(path: Path, options: ImportOptions) -> DictionaryFile:
 def load_dictionary(
     path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None = None
 ) -> Dictionary:
-    """A file as a dictionary in memory. A bad line is an error, so that none goes unnoticed."""
+    """A file as a dictionary in memory. An invalid entry is an error; one left out warns."""
     options = ImportOptions(kind, tuple(criteria), encoding=encoding)
     file = DictionaryFile(*read_whole(path), options, is_hint=True)
-    warn(file.notices)
+    left_out: list[Remark] = []
     rejected: list[Remark] = []
 
     def entries() -> Iterator[Entry]:
         for _, found in file:
             if isinstance(found, Entry):
                 yield found
+            elif isinstance(found.reason, CijieWarning):
+                left_out.append(found)
             elif found.status is LineStatus.REJECTED:
                 rejected.append(found)
 
     dictionary = Dictionary(entries(), name=PurePath(file.name).name)
+    warn([*file.notices, *_notices_of(file.name, left_out)])
+    if not (len(dictionary) or left_out or rejected):
+        warn([CijieWarning("{file} has no entries.", file=file.name)])
     if not rejected:
         return dictionary
     first = {"file": file.name, "line": rejected[0].line, "reason": rejected[0].reason}
@@ -141,21 +175,50 @@ def load_dictionary(
     )
 
 
+def _notices_of(name: str, left_out: Sequence[Remark]) -> Iterator[CijieWarning]:
+    for remark in left_out[:_REMARKS_SAID]:
+        yield CijieWarning(
+            "{file}, line {line}: {text!r} is left out. {reason}", file=name, **remark._asdict()
+        )
+    if len(left_out) > _REMARKS_SAID:
+        yield CijieWarning(
+            "{file}: in all, {count:,} lines are left out. cijie dict check lists them.",
+            file=name,
+            count=len(left_out),
+        )
+
+
 def _detect(name: str, lines: Sequence[str]) -> DictionaryFormat:
     if (named := format_of_name(name)) in TABLE_FORMATS:
         return DictionaryFormat.CSV if named is Format.CSV else DictionaryFormat.TSV
-    first = [plain(cell) for line in lines[:1] for cell in line.strip().split("\t")]
-    if len(first) > 1 and set(first) & set(WORDS.names) and not any(map(str.isdecimal, first)):
-        return DictionaryFormat.TSV  # Excel saves it as .txt
-    if any(map(has_count_or_tag, lines)):
-        return DictionaryFormat.JIEBA
-    return (
-        DictionaryFormat.PKUSEG
-        if any("\t" in line.strip() for line in lines)
-        else DictionaryFormat.LIST
-    )
+    if name.lower().endswith(".dict.yaml") or _rime_head(lines):
+        return DictionaryFormat.RIME
+    texts = [line for line in lines if line.strip() and not _is_comment(line)]
+    for line in texts[:_TITLE_LINES]:
+        cells = [plain(cell) for cell in line.strip().split("\t")]
+        if len(cells) > 1:
+            if set(cells) & set(WORDS.names) and not any(map(str.isdecimal, cells)):
+                return DictionaryFormat.TSV  # Excel saves it as .txt
+            break
+    top = texts[:SAMPLE_LINES]
+    if sum(bool(_COMMA_FIELDS.fullmatch(text)) for text in top) * 2 > len(top) > 1:
+        return DictionaryFormat.CSV
+    return detect_layout(texts)
 
 
-def _rejection(line: int, text: str, error: CijieError) -> Remark:
+def _rime_head(lines: Sequence[str]) -> int:
+    """How many lines the YAML above the entries takes."""
+    top = [line.rstrip() for line in lines[:_LONGEST_HEAD]]
+    end = top.index("...") + 1 if "..." in top else 0
+    return end if any(line.startswith(("name:", "---")) for line in top[:end]) else 0
+
+
+def _is_comment(text: str) -> bool:
+    """#话题# is an entry, and so is whatever ends in a tab."""
+    return text.lstrip().startswith("#") and not (_HASHTAG.match(text.lstrip()) or text[-1] == "\t")
+
+
+def _remark(line: int, cells: Sequence[str], status: LineStatus, reason: CijieError) -> Remark:
+    text = ", ".join(cells)
     shown = text if len(text) <= 80 else f"{text[:80]}…"
-    return Remark(line, shown, LineStatus.REJECTED, error.with_traceback(None))
+    return Remark(line, shown, status, reason.with_traceback(None))

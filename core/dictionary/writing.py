@@ -1,17 +1,24 @@
 """Dictionary files out, with word of what the format could not hold."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from cijie.core.dictionary.columns import HEADER
 from cijie.core.dictionary.entry import Entry, Kind, kind_of
-from cijie.core.dictionary.lines import parse_line
-from cijie.core.dictionary.reading import DictionaryFormat
+from cijie.core.dictionary.lines import DictionaryFormat, parse
 from cijie.core.errors import CijieError
 from cijie.core.formats.table_writers import write_csv, write_xlsx
 
-SUFFIXES = {form: f".{form}" if form.is_table else ".txt" for form in DictionaryFormat}
+ExportFormat = Literal["list", "jieba", "pkuseg", "csv", "tsv", "xlsx"]
+SUFFIXES = {
+    form: f".{form}" if form.is_table else ".txt"
+    for form in map(DictionaryFormat, get_args(ExportFormat))
+}
+# How jieba reads a line of a user's dictionary, and the only stretches in which it seeks words.
+_JIEBA_LINE = re.compile("(.+?)( [0-9]+)?( [a-z]+)?")
+_JIEBA_WORD = re.compile("[\u4e00-\u9fd5a-zA-Z0-9+#&._%-]+")
 
 
 class Export(NamedTuple):
@@ -58,8 +65,8 @@ def _row(entry: Entry) -> tuple[object, ...]:
 def _list_line(entry: Entry) -> str | None:
     if kind_of(entry.text, entry.kind) is not entry.kind:
         return None
-    # The tab keeps the end of 小米 14 from being read back as a count.
-    return f"{entry.text}\t" if " " in entry.text else entry.text
+    # The tab keeps 小米 14 from being read back with a count, and #话题 as a comment.
+    return f"{entry.text}\t" if " " in entry.text or entry.text[0] == "#" else entry.text
 
 
 def _pkuseg_line(entry: Entry) -> str | None:
@@ -71,13 +78,19 @@ def _pkuseg_line(entry: Entry) -> str | None:
 def _jieba_line(entry: Entry) -> str | None:
     if kind_of(entry.text, entry.kind) is Kind.SPLIT:
         return None
-    count = "" if entry.frequency is None else str(entry.frequency)
+    count = str(entry.frequency or "")  # a 0 would take the word away
     line = " ".join(filter(None, (entry.text, count, _jieba_tag(entry))))
     return line if " " not in entry.text or _reads_back(line, entry) else None
 
 
 def _reads_back(line: str, entry: Entry) -> bool:
-    return parse_line(line, is_jieba=True).text == entry.text
+    """Whether both jieba and Cijie find the whole entry on the line."""
+    theirs = _JIEBA_LINE.fullmatch(line)
+    try:
+        (ours,) = parse(line, DictionaryFormat.JIEBA, entry.kind)
+    except CijieError:
+        return False
+    return theirs is not None and theirs[1] == ours.text == entry.text
 
 
 def _jieba_tag(entry: Entry) -> str:
@@ -96,12 +109,19 @@ def _losses(entries: Sequence[Entry], form: DictionaryFormat) -> list[CijieError
     is_jieba, is_pkuseg = form is DictionaryFormat.JIEBA, form is DictionaryFormat.PKUSEG
     kinds = Counter(entry.kind for entry in entries)
     scoped, notes = sum(bool(e.criteria) for e in entries), sum(bool(e.note) for e in entries)
-    counts = sum(e.frequency is not None and not is_jieba for e in entries)
+    counts = sum(e.frequency is not None and not (is_jieba and e.frequency) for e in entries)
+    unmatched = [e.text for e in entries if is_jieba and not _JIEBA_WORD.fullmatch(e.text)]
     tags = sum(bool(e.tag) and not (is_pkuseg or (is_jieba and _jieba_tag(e))) for e in entries)
     losses = [
         CijieError("Suggestions that pkuseg will force: {count}.", count=kinds[Kind.SUGGEST])
         if is_pkuseg
         else CijieError("Forced entries written as plain words: {count}.", count=kinds[Kind.FORCE]),
+        CijieError(
+            "Entries that jieba reads but never finds, for a space, a symbol or a rare character: "
+            "{count}, such as {entry}.",
+            count=len(unmatched),
+            entry="".join(unmatched[:1]),
+        ),
         CijieError("Entries that lose their criteria: {count}.", count=scoped),
         CijieError("Notes left out: {count}.", count=notes),
         CijieError("Frequencies left out: {count}.", count=counts),

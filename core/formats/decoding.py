@@ -26,7 +26,7 @@ _DETECTED = (*_MARKED, "utf-8", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"
 _MEANT = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950"}
 _MEANT |= {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 _CHUNK_BYTES = 1 << 14
-_LOW_CONFIDENCE = 0.1
+_LOW_CONFIDENCE = 0.05  # chardet's mistakes between GB18030 and Big5 fall below this
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _CHINESE = re.compile(rf"{HAN.pattern}|\\u[4-9]")  # JSON may write it in escapes
 _LETTER = re.compile(r"[^\W\d_]")
@@ -50,7 +50,7 @@ class Lines:
         self._file, self._name, self._is_hint = file, name, is_hint
         self._asked = _codec_named(encoding) if encoding else None
         self._codec = self._asked or "utf-8"
-        self._has_chinese = self._has_letters = False
+        self._has_chinese = self._has_letters = self._is_guess = False
 
     @property
     def encoding(self) -> str:
@@ -60,11 +60,15 @@ class Lines:
 
     @property
     def notices(self) -> list[CijieWarning]:
-        if self._has_chinese or not self._has_letters:
+        is_foreign = self._has_letters and not self._has_chinese
+        if not (is_foreign or self._is_guess):
             return []
         notice = CijieWarning(
             "{file} holds no Chinese when read as {encoding}. "
-            "If it should, set the encoding (--encoding).",
+            "If it should, set the encoding (--encoding)."
+            if is_foreign
+            else "{file} is read as {encoding}, on little evidence. "
+            "If it looks wrong, set the encoding (--encoding).",
             file=self._name,
             encoding=self.encoding,
         )
@@ -117,13 +121,15 @@ class Lines:
 
     def _codec_of(self, sample: bytes) -> str:
         found = chardet.detect(
-            sample, include_encodings=_DETECTED, no_match_encoding="utf-8", compat_names=False
+            sample, include_encodings=_DETECTED, no_match_encoding=None, compat_names=False
         )
         codec = found["encoding"] or "utf-8"
-        is_sure = found["confidence"] > _LOW_CONFIDENCE and HAN.search(
-            sample.decode(codec, "ignore")
-        )
-        return codec if codec in _MARKED or (self._is_hint and is_sure) else self._asked or codec
+        has_chinese = bool(HAN.search(sample.decode(codec, "ignore")))
+        is_sure = has_chinese and found["confidence"] > _LOW_CONFIDENCE
+        if self._asked and codec not in _MARKED and not (self._is_hint and is_sure):
+            return self._asked
+        self._is_guess = has_chinese and not is_sure
+        return codec
 
 
 def _codec_named(encoding: str) -> str:

@@ -5,8 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 from cijie.core.formats.decoding import HAN
-from cijie.core.formats.records import Format
+from cijie.core.formats.headers import TEXTS, find_heading
+from cijie.core.formats.records import Format, ReadOptions
 from cijie.core.formats.segmented import BMES_TAG, tagged_character
+from cijie.core.formats.subtitles import TIMING
+from cijie.core.formats.tables import Row
 
 SUFFIXES = {
     ".csv": Format.CSV,
@@ -20,12 +23,14 @@ SUFFIXES = {
     ".conll": Format.CONLL,
     ".bmes": Format.BMES,
     ".bies": Format.BMES,
+    ".srt": Format.SRT,
 }
 
 _PROSE = re.compile(rf"{HAN.pattern}[，。！？；]")
 _JSON_OBJECT = re.compile(r'\s*\{\s*".*\}\s*')
 _CONLL_WORD = re.compile(r"\d+(?:[-.]\d+)?(?:(?:\t[^\t]+){5,}|(?: +\S+){7,9})\s*")
 _WORD_AND_TAGS = re.compile(r"\S{1,20}(?:\t[A-Za-z][!-~]{0,15})+\s*")
+_ID = re.compile(r"[-\w.]*\d", re.ASCII)
 _INLINE_BMES = re.compile(r".[/_][BMIES]")
 _TAGGED = {
     Format.SLASH_TAGS: re.compile(r".+/[A-Za-z][-\w\]]{0,11}", re.ASCII),
@@ -37,13 +42,15 @@ def format_of_name(name: str) -> Format | None:
     return SUFFIXES.get(PurePath(name).suffix.lower())
 
 
-def detect_format(name: str, sample: Sequence[str]) -> Format:
+def detect_format(name: str, sample: Sequence[str], options: ReadOptions, *, words: bool) -> Format:
     """The format of a text file. Its contents may overrule only the suffixes that say little."""
     named = format_of_name(name)
-    if named in (Format.CSV, Format.JSONL, Format.CONLLU, Format.BMES):
+    if named in (Format.CSV, Format.JSONL, Format.CONLLU, Format.BMES, Format.SRT):
         return named
     lines = [line for line in sample if line.strip()]
     rows = [line for line in lines if not line.startswith("#")]
+    if any(map(TIMING.fullmatch, lines[:2])):
+        return Format.SRT
     if _share(lines, _is_tagged_character) > 0.9:
         return Format.BMES
     if named is Format.CONLL or _is_conll(rows):
@@ -55,10 +62,10 @@ def detect_format(name: str, sample: Sequence[str]) -> Format:
         return Format.JSONL
     if _share(rows, _WORD_AND_TAGS.fullmatch) > 0.9 and len(lines) < len(sample):
         return Format.CONLL
-    return _by_tokens(lines)
+    return _by_tokens(lines, options, words=words)
 
 
-def _by_tokens(lines: Sequence[str]) -> Format:
+def _by_tokens(lines: Sequence[str], options: ReadOptions, *, words: bool) -> Format:
     tokens = [token for line in lines for token in line.split()]
     chinese = [token for token in tokens if HAN.search(token)]
     if not chinese:
@@ -76,9 +83,26 @@ def _by_tokens(lines: Sequence[str]) -> Format:
     )
     widths = [line.strip().count("\t") for line in lines]
     usual = max(set(widths), key=widths.count)
-    if usual and len(lines) > 1 and widths.count(usual) > (0.9 if is_cut else 0.5) * len(lines):
+    has_tabs = (
+        usual and len(lines) > 1 and widths.count(usual) > (0.9 if is_cut else 0.5) * len(lines)
+    )
+    # Where there are words, tabs part them, unless spaces in the cells do.
+    if has_tabs and (
+        any(" " in line.strip() for line in lines) if words else _is_table(lines, options)
+    ):
         return Format.TSV
     return Format.SIGHAN if is_cut else Format.TEXT
+
+
+def _is_table(lines: Sequence[str], options: ReadOptions) -> bool:
+    """A transcript has a tab after each speaker, but no header, ids or further columns."""
+    rows = [Row(number, line.rstrip().split("\t")) for number, line in enumerate(lines, 1)]
+    header = find_heading(rows, TEXTS, options).header
+    if options.column or options.header_row is not None or (header and len(header.cells) > 1):
+        return True
+    ids = {row.cells[0] for row in rows if _ID.fullmatch(row.cells[0])}
+    narrowest = min(line.count("\t") for line in lines)
+    return narrowest > 1 or (narrowest == 1 and len(ids) == len(rows))
 
 
 def _is_tagged_character(line: str) -> bool:

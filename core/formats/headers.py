@@ -21,7 +21,7 @@ _PROSE = re.compile("[，。！？；]|.{40}")
 # These two are matched against folded cells.
 _LABEL = re.compile(
     r"id|no\.?|name|english|pinyin|definition|category|kind|criteria|notes?|comments?|remark|"
-    r"freq(uency)?|count|tag|pos|方式|标准|"
+    r"freq(uency)?|count|tag|pos|方式|标准|方面|得分|"
     r".{0,4}(名称|[序编]号|姓名|类[别型]|分类|[释定含]义|解释|注释|说明|备注|[英中译]文|拼音|"
     r"术语|词[语条性频]|频[次率]|问题|回答|答案|评[论价语]|意见|反馈|留言|标题|来源|作者|日期)"
 )
@@ -29,6 +29,10 @@ _TITLE = re.compile(
     r".{2,}(词[表典库]|(语|汇|条|览|照|总|称|列)表|清单|名单|汇总|大全|一览|glossary| list)"
     r"( ?\(.*\))?|.*\d{4}[-/.年]\d\d?[-/.月].*|[^:]{2,6}: ?[^/].*"
 )
+
+
+class NoSuchColumnError(CijieError):
+    pass
 
 
 class Subject(NamedTuple):
@@ -45,6 +49,7 @@ class Heading(NamedTuple):
     titles: Sequence[Row]
     header: Row | None
     body: Sequence[Row]  # the rest of the sample
+    is_doubtful: bool = False  # the header could as well be the first row of the data
 
 
 def find_heading(sample: Sequence[Row], subject: Subject, options: ReadOptions) -> Heading:
@@ -60,7 +65,8 @@ def find_heading(sample: Sequence[Row], subject: Subject, options: ReadOptions) 
         asked = (i for i, row in enumerate(sample) if row.line >= (options.header_row or 0))
         index = next(asked, None) if options.header_row else None
     if index is not None:
-        return Heading(sample[:index], sample[index], sample[index + 1 :])
+        header = sample[index]
+        return Heading(sample[:index], header, sample[index + 1 :], _is_doubtful(header, subject))
     titles = 0 if subject.is_prose or options.header_row == 0 else _count_titles(sample)
     return Heading(sample[:titles], None, sample[titles:])
 
@@ -68,7 +74,7 @@ def find_heading(sample: Sequence[Row], subject: Subject, options: ReadOptions) 
 def _has_known_names(sample: Sequence[Row], index: int, subject: Subject) -> bool:
     row, above, body = sample[index], sample[:index], sample[index + 1 :]
     labels = [plain(cell) for cell in row.cells if cell.strip()]
-    known = [label for label in labels if label in subject.names or _LABEL.fullmatch(label)]
+    known = _known(labels, subject)
     if not known or any(map(_NUMBER.fullmatch, labels)):
         return False
     peers = [other for other in above if _filled(other) >= len(labels) and not _is_title(other)]
@@ -76,7 +82,9 @@ def _has_known_names(sample: Sequence[Row], index: int, subject: Subject) -> boo
         # Further down a list of words, 句子 may be one of them.
         is_apart = not peers or labels[0].isascii() or above[-1].line < row.line - 1
         is_under_title = index == 1 and len(above[0].cells[-1]) > 3
-        is_named = labels[0] in subject.names
+        is_named = labels[0] in subject.names or (
+            subject.is_prose and len(sample[-1].cells) == 1 and not above
+        )
         return is_named and (is_apart or is_under_title) and not _has_prose(peers[1:])
     if len(known) * 2 > len(labels):
         return not _has_prose(peers[1:])
@@ -85,6 +93,17 @@ def _has_known_names(sample: Sequence[Row], index: int, subject: Subject) -> boo
     is_brief = all(len(HAN.findall(label)) <= 6 or label.endswith("?") for label in labels)
     is_wide = len(labels) > 2 and any(label in subject.names for label in labels)
     return not peers and (is_wide or (is_brief and not recurs))
+
+
+def _is_doubtful(header: Row, subject: Subject) -> bool:
+    labels = [plain(cell) for cell in header.cells if cell.strip()]
+    is_named = any(label in subject.names for label in labels)
+    is_known = len(_known(labels, subject)) * 2 > len(labels) > 1
+    return not (is_named or is_known) and any(map(HAN.search, labels))
+
+
+def _known(labels: Iterable[str], subject: Subject) -> list[str]:
+    return [label for label in labels if label in subject.names or _LABEL.fullmatch(label)]
 
 
 def _find_by_shape(sample: Sequence[Row], subject: Subject) -> int | None:
@@ -110,8 +129,10 @@ def _find_by_shape(sample: Sequence[Row], subject: Subject) -> int | None:
 
 
 def _is_unlike_prose(columns: Sequence[tuple[str, list[str]]]) -> bool:
-    if any(not HAN.search(label) and _mostly(HAN.search, cells) for label, cells in columns):
-        return True
+    if any(label in cells for label, cells in columns):
+        return False
+    if not any(HAN.search(label) for label, _ in columns):
+        return any(_mostly(HAN.search, cells) for _, cells in columns)
     return len(columns) > 1 and all(
         len(label) <= 6 and min(map(len, cells), default=0) > len(label) + 1
         for label, cells in columns
@@ -124,8 +145,17 @@ def _count_titles(sample: Sequence[Row]) -> int:
     lone = next((index for index, width in enumerate(widths) if width > 1), 0)
     if 0 < lone <= 3 and len(widths) - lone > 2 and min(widths[lone:]) > 1:
         return lone
+    if len(sample) > 2 and widths[0] == 1 and _stands_apart(sample):
+        return 1
     titled = next((index for index, row in enumerate(sample) if not _is_title(row)), 0)
     return titled if titled <= 3 and not any(map(_is_title, sample[titled:])) else 0
+
+
+def _stands_apart(sample: Sequence[Row]) -> bool:
+    """Whether the only empty rows are those under the first."""
+    return (
+        sample[1].line > sample[0].line + 1 and sample[-1].line - sample[1].line == len(sample) - 2
+    )
 
 
 def _is_title(row: Row) -> bool:
@@ -137,7 +167,7 @@ def _has_prose(rows: Iterable[Row]) -> bool:
 
 
 def _filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row.cells)
+    return sum(bool(cell.strip()) for cell in filter(None, row.cells))
 
 
 def _usual_width(rows: Sequence[Row]) -> int:
@@ -154,20 +184,20 @@ def plain(cell: str) -> str:
 
 
 def cells_of(rows: Iterable[Row], index: int) -> list[str]:
-    return [cell for row in rows if (cell := "".join(row.cells[index : index + 1]).strip())]
+    return [cell for _, cells in rows if index < len(cells) and (cell := cells[index].strip())]
 
 
 def column_names(labels: Sequence[str], width: int = 0) -> list[str]:
     """Distinct names for the columns. One with no label is called by its number."""
-    names: list[str] = []
+    names: dict[str, None] = {}
+    copies: Counter[str] = Counter()
     for number, label in enumerate([*labels, *[""] * (width - len(labels))], 1):
         name = base = label.strip() or str(number)
-        copy = 1
         while name in names:
-            copy += 1
-            name = f"{base} ({copy})"
-        names.append(name)
-    return names
+            copies[base] += 1
+            name = f"{base} ({copies[base] + 1})"
+        names[name] = None
+    return list(names)
 
 
 def find_text_column(
@@ -181,7 +211,7 @@ def find_text_column(
             return folded.index(asked.casefold())
         if asked.isdecimal() and 1 <= int(asked) <= len(names):
             return int(asked) - 1
-        raise CijieError(
+        raise NoSuchColumnError(
             "{file} has no column {name!r}. Choose from {choices}.",
             file=file,
             name=asked,

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from cijie.core.errors import CijieError
 from cijie.core.formats.headers import TEXT_NAMES
@@ -39,13 +40,11 @@ def read_jsonl(
                 line=number,
                 key=text_key,
             )
+        spans, words = fields.get("spans"), fields.get("words", fields.get("tokens"))
         segmentation = None
-        if isinstance(spans := fields.get("spans"), dict):
-            segmentation = _from_spans(name, number, text, chooser.choose(spans))
+        if isinstance(spans, dict):
             fields = _without_own_keys(fields)
-        elif isinstance(words := fields.get("words", fields.get("tokens")), list) and all(
-            isinstance(word, str) for word in words
-        ):
+        elif isinstance(words, list) and all(isinstance(word, str) for word in words):
             segmentation = aligned(name, number, text, words)
             del fields["words" if "words" in fields else "tokens"]
         columns = {
@@ -53,7 +52,12 @@ def read_jsonl(
             for column, value in fields.items()
             if value is not None
         }
-        yield Record(text, name, number, columns, segmentation)
+        rows = spans if isinstance(spans, dict) else {}
+        yield chooser.fill(
+            Record(text, name, number, columns, segmentation),
+            {criterion: row for criterion, row in rows.items() if row is not None},
+            partial(_from_spans, name, number, text),
+        )
 
 
 def _json_object(name: str, number: int, line: str) -> dict[str, object]:
@@ -84,9 +88,7 @@ def _without_own_keys(fields: dict[str, object]) -> dict[str, object]:
     return kept | columns if isinstance(columns, dict) else kept
 
 
-def _from_spans(name: str, number: int, text: str, spans: object) -> Segmentation | None:
-    if spans is None:
-        return None
+def _from_spans(name: str, number: int, text: str, spans: object) -> Segmentation:
     try:
         if not isinstance(spans, list) or any(list(map(type, s)) != [int, int] for s in spans):
             raise TypeError(spans)

@@ -9,7 +9,7 @@ from cijie.core.errors import CijieError, CijieWarning
 from cijie.core.formats.decoding import Lines
 from cijie.core.formats.headers import Heading, Subject, find_heading
 from cijie.core.formats.limits import archive_members
-from cijie.core.formats.records import Format, ReadOptions
+from cijie.core.formats.records import ALL_SHEETS, Format, ReadOptions
 from cijie.core.formats.tables import SAMPLE_LINES, Row, filled_rows
 from cijie.core.formats.workbooks import Workbook
 
@@ -19,6 +19,7 @@ _OTHER_FILES = {
     b"\x1f\x8b\x08": "gzip",
     b"\x89PNG\r\n": "PNG",
     b"\xff\xd8\xff": "JPEG",
+    b"\x40\x15\x00\x00": "Sogou .scel",
     b"{\\rtf1": "RTF",
     b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1": ".doc/.xls",
 }
@@ -64,17 +65,38 @@ class OpenFile:
         self._lines = Lines(self._file, self.name, self._options.encoding, is_hint=is_hint)
         return iter(self._lines)
 
-    def sheet_rows(self) -> Iterator[Row]:
-        book = Workbook(self.name, self._seekable(), self._options.sheet)
-        self.sheets, self.sheet = book.sheets, book.sheet
-        if len(book.sheets) > 1 and not self._options.sheet:
-            notice = CijieWarning(
-                "{file}: reading only the sheet {name!r}. Choose another (--sheet).",
-                file=self.name,
-                name=book.sheet,
+    def sheet_rows(self) -> Iterator[tuple[str, Iterator[Row]]]:
+        """Each sheet that is asked for, or else the one that looks like the data."""
+        book, asked = Workbook(self.name, self._seekable()), self._options.sheet
+        self.sheets, self.sheet = book.sheets, asked or book.likeliest_sheet()
+        is_all = asked == ALL_SHEETS and asked not in book.sheets
+        if not asked and (others := [s for s in book.filled_sheets() if s != self.sheet]):
+            self._notice(
+                "{file}: reading only the sheet {name!r}, and not {others}. "
+                "Choose which to read (--sheet).",
+                name=self.sheet,
+                others=", ".join(map(repr, others)),
             )
-            self._notices.append(notice)
-        return filled_rows(book.rows(book.sheet))
+        for title in book.filled_sheets() if is_all else [self.sheet]:
+            yield title, self._rows_of(book, title)
+
+    def one_sheet(self) -> Iterator[Row]:
+        (_, rows), *others = list(self.sheet_rows()) or [("", iter(()))]
+        if others:
+            raise CijieError(
+                "{file}: a dictionary is read from one sheet. Choose it (--sheet).", file=self.name
+            )
+        return rows
+
+    def _rows_of(self, book: Workbook, title: str) -> Iterator[Row]:
+        yield from filled_rows(book.rows(title))
+        if cells := list(book.unsaved[title]):
+            self._notice(
+                "{file}: formulas with no saved value are read as empty: {count:,}, such as "
+                "{cell}. Open the file in a spreadsheet program and save it.",
+                count=len(cells),
+                cell=f"{title}!{cells[0]}",
+            )
 
     def table(self, rows: Iterable[Row], subject: Subject) -> tuple[Heading, Iterator[Row]]:
         """The top of a table, and all the rows under it."""
@@ -82,7 +104,18 @@ class OpenFile:
         sample = list(islice(rows, SAMPLE_LINES + (self._options.header_row or 0)))
         heading = find_heading(sample, subject, self._options)
         self.header_row = heading.header.line if heading.header else 0
+        if self._options.header_row is None:
+            guessed = [heading.header] if heading.header and heading.is_doubtful else []
+            if skipped := [*heading.titles, *guessed]:
+                self._notice(
+                    "{file}: left out as a title or a header: {rows}. "
+                    "If that is wrong, set the header row (--header-row).",
+                    rows=", ".join(repr(" ".join(filter(None, r.cells))[:30]) for r in skipped),
+                )
         return heading, chain(heading.body, rows)
+
+    def _notice(self, template: str, /, **values: object) -> None:
+        self._notices.append(CijieWarning(template, file=self.name, **values))
 
     def _kind(self) -> str | None:
         """What the first bytes show the file to be, if that is not text."""

@@ -1,23 +1,32 @@
 """The one reading layer: a file of any format to records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import IO
 
 from cijie.core.criteria import BUILT_IN, UNC
 from cijie.core.errors import CijieError, warn
 from cijie.core.formats import segmented
-from cijie.core.formats.detection import detect_format, format_of_name
-from cijie.core.formats.headers import TEXTS, cells_of, column_names, find_text_column
+from cijie.core.formats.detection import detect_format
+from cijie.core.formats.headers import (
+    TEXTS,
+    NoSuchColumnError,
+    column_names,
+    find_text_column,
+)
 from cijie.core.formats.jsonl import read_jsonl
 from cijie.core.formats.limits import within_limits
 from cijie.core.formats.opening import OpenFile
-from cijie.core.formats.paragraphs import read_docx, split_sentences
 from cijie.core.formats.paths import read_whole
-from cijie.core.formats.records import Document, Format, ReadOptions, Record
+from cijie.core.formats.records import WRAPPED_FORMATS, Document, Format, ReadOptions, Record
+from cijie.core.formats.sentences import split_sentences
+from cijie.core.formats.subtitles import read_srt
 from cijie.core.formats.tables import SAMPLE_LINES, Row, delimited_rows
+from cijie.core.formats.word_files import read_docx
+from cijie.core.formats.wrapping import join_lines
 from cijie.core.text.segmentation import Segmentation
 
 DETECT = ReadOptions()
@@ -35,7 +44,7 @@ class Reader(OpenFile):
         super().__init__(name, file, options)
         self.format = options.format
         self._words = words
-        self._chooser = segmented.Chooser(options.criterion)
+        self._chooser = segmented.Chooser(options)
 
     @property
     def criteria(self) -> list[str]:
@@ -43,9 +52,13 @@ class Reader(OpenFile):
         return [name for name in self._chooser.met if name]
 
     def __iter__(self) -> Iterator[Record]:
-        records = self._records()
+        records = self._noting_blanks(self._records())
         if self._words:
-            records = map(self._with_words, records)
+            records = self._segmented(records)
+        elif self._options.join_lines and self.format in WRAPPED_FORMATS:
+            records = join_lines(records)
+        elif self._options.join_lines:
+            self._notice("{file}: no lines are joined: it is not plain text, Word or subtitles.")
         if self._options.sentences:
             return chain.from_iterable(map(split_sentences, records))
         return records
@@ -55,25 +68,33 @@ class Reader(OpenFile):
         records = [record for record in self if record.text.strip()]
         if not records:
             raise CijieError("{file} holds no text.", file=self.name)
+        most = max(len(record.rows or ()) for record in records) or 1
+        uncut = [r.line for r in records if (len(r.rows or ()) or bool(r.segmentation)) < most]
+        if len(uncut) == len(records) and len(self.criteria) > 1:
+            self._notice(
+                "{file}: its words under {criteria} are left out until one of them is chosen.",
+                criteria=", ".join(self.criteria),
+            )
+        elif 0 < len(uncut) < len(records):
+            self._notice(
+                "{file}: words that line {line} lacks cannot be compared.",
+                line=uncut[0],
+            )
         return Document(self.name, self.format or Format.TEXT, self.encoding, records, self.notices)
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self) -> Iterable[Record]:
         name = self.name
         self.format = self.format or self.archive_format()
         if self.format is Format.DOCX:
-            return read_docx(name, self._seekable())
+            return read_docx(name, self._seekable(), self._notices)
         if self.format is Format.XLSX:
-            return self._table(self.sheet_rows())
+            return self._sheets()
 
         lines = self.lines()
         if self.format is None:
             sample = list(islice(lines, SAMPLE_LINES))
             lines = chain(sample, lines)
-            self.format = detect_format(name, sample)
-            # Tabs may part words, unless the name or spaces in the cells say that it is a table.
-            is_table = format_of_name(name) or any(" " in line.strip() for line in sample)
-            if self._words and self.format is Format.TSV and not is_table:
-                self.format = Format.SIGHAN
+            self.format = detect_format(name, sample, self._options, words=self._words)
         if self._words and self.format is Format.TEXT:
             self.format = Format.SIGHAN
         numbered = enumerate(lines, 1)
@@ -93,6 +114,8 @@ class Reader(OpenFile):
                 return segmented.read_conll(name, numbered, self._chooser)
             case Format.JSONL:
                 return self._jsonl(numbered)
+            case Format.SRT:
+                return read_srt(name, numbered)
         return (Record(line, name, number) for number, line in numbered)
 
     def _jsonl(self, lines: segmented.Numbered) -> Iterator[Record]:
@@ -101,8 +124,41 @@ class Reader(OpenFile):
             self.column = keys[0] if keys else None
             yield record
 
+    def _noting_blanks(self, records: Iterable[Record]) -> Iterator[Record]:
+        """A record with no text is in no export, though its other columns may hold some."""
+        first = count = 0
+        for record in records:
+            # Cijie's own JSONL gives even a blank line its source and number.
+            others = (v for name, v in record.columns.items() if name not in ("source", "line"))
+            if record.columns and not record.text.strip() and any(map(str.strip, others)):
+                first, count = first or record.line, count + 1
+            yield record
+        if count:
+            self._notice(
+                "{file}: rows with nothing in the column {name!r} are left out: {count:,}, "
+                "such as line {line}.",
+                name=self.column,
+                count=count,
+                line=first,
+            )
+
+    def _sheets(self) -> Iterator[Record]:
+        for title, rows in self.sheet_rows():
+            if title == self.sheet:
+                yield from self._table(rows)
+                continue
+            try:
+                for record in self._table(rows):
+                    yield replace(record, columns={"sheet": title, **record.columns})
+            except NoSuchColumnError:
+                self._notice(
+                    "{file}: the sheet {sheet!r} has no column {name!r}, and is left out.",
+                    sheet=title,
+                    name=self._options.column,
+                )
+
     def _table(self, rows: Iterator[Row]) -> Iterator[Record]:
-        (_, header, body), rows = self.table(rows, TEXTS)
+        (_, header, body, _), rows = self.table(rows, TEXTS)
         if not (header or body):
             return
         width = max(len(row.cells) for row in body) if body else 0
@@ -111,8 +167,12 @@ class Reader(OpenFile):
         names = column_names(header.cells if header else [], 0 if spills else width)
         self.column_names = names
         self.column = names[find_text_column(self.name, names, body, self._options.column)]
-        labelled = {cell.strip() for cell in header.cells} if header else set()
-        margins = [n for i, n in enumerate(names) if n not in labelled and not cells_of(body, i)]
+        used = {i for row in [header or body[0], *body] for i in _filled_places(row.cells)}
+        kept = {
+            names[index]: ""
+            for index in sorted({*used, names.index(self.column)})
+            if index < len(names)
+        }
         for line, cells in rows:
             if len(cells) > len(names) and spills:
                 raise CijieError(
@@ -123,10 +183,10 @@ class Reader(OpenFile):
                     count=len(cells),
                     width=len(names),
                 )
-            labels = names if len(cells) <= len(names) else column_names(names, len(cells))
-            columns = dict.fromkeys(labels, "") | dict(zip(labels, cells, strict=False))
+            if len(cells) > len(names):
+                names = column_names(names, len(cells))
+            columns = kept | {names[index]: cells[index] for index in _filled_places(cells)}
             text = columns.pop(self.column)
-            columns = {n: cell for n, cell in columns.items() if cell or n not in margins}
             yield self._row(text, line, columns)
 
     def _row(self, text: str, line: int, columns: dict[str, str]) -> Record:
@@ -138,10 +198,16 @@ class Reader(OpenFile):
             for name, words in columns.items()
             if name.upper() in criteria and "".join(words.split()) == "".join(text.split())
         }
-        words = self._chooser.choose(rows)
         others = {name: value for name, value in columns.items() if name not in rows or not text}
-        cut = None if words is None else segmented.aligned(self.name, line, text, words)
-        return Record(text, self.name, line, others, cut)
+        cut = partial(segmented.aligned, self.name, line, text)
+        return self._chooser.fill(Record(text, self.name, line, others), rows, cut)
+
+    def _segmented(self, records: Iterable[Record]) -> Iterator[Record]:
+        records = map(self._with_words, records)
+        sample = list(islice(records, SAMPLE_LINES))
+        if not self._options.may_be_uncut:
+            segmented.require_words(sample)
+        return chain(sample, records)
 
     def _with_words(self, record: Record) -> Record:
         if record.segmentation is not None or not record.text.strip():
@@ -160,6 +226,11 @@ class Reader(OpenFile):
         )
 
 
+def _filled_places(cells: list[str]) -> Iterator[int]:
+    """Quick even where a stray cell lies thousands of columns to the right."""
+    return compress(range(len(cells)), cells)
+
+
 def read_document(
     name: str, data: bytes, options: ReadOptions = DETECT, *, words: bool = False
 ) -> Document:
@@ -168,9 +239,12 @@ def read_document(
 
 def read_file(path: Path, options: ReadOptions = DETECT, *, words: bool = False) -> Document:
     """As `read_document`, with the notices as warnings."""
-    document = read_document(*read_whole(path), options, words=words)
-    warn(document.notices)
-    return document
+    name, data = read_whole(path)
+    reader = Reader(name, within_limits(name, data), options, words=words)
+    try:
+        return reader.document()
+    finally:
+        warn(reader.notices)  # they may explain an error
 
 
 def read_segmented(path: Path, options: ReadOptions = DETECT) -> list[Segmentation]:

@@ -25,9 +25,12 @@ class Format(StrEnum):
     TSV = "tsv"
     XLSX = "xlsx"
     DOCX = "docx"
+    SRT = "srt"
 
 
 TABLE_FORMATS = (Format.CSV, Format.TSV, Format.XLSX)
+WRAPPED_FORMATS = (Format.TEXT, Format.DOCX, Format.SRT)  # whose lines can be joined
+ALL_SHEETS = "all"  # unless a sheet has this name
 
 
 class Output(StrEnum):
@@ -57,6 +60,9 @@ class ReadOptions:
     header_row: int | None = None  # 0 where a table has no header
     criterion: str | None = None  # whose words to take from a file that holds several
     sentences: bool = False  # split each paragraph into sentences
+    join_lines: bool = False  # make paragraphs of lines that were wrapped
+    all_criteria: bool = False  # keep the words under each criterion, where there are several
+    may_be_uncut: bool = False  # a tool's output is scored whatever it looks like
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +74,7 @@ class Record:
     line: int = 0
     columns: Mapping[str, str] = field(default_factory=dict)
     segmentation: "Segmentation | None" = None
+    rows: "Mapping[str, Segmentation] | None" = None  # in its place, under `all_criteria`
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """Readers of the formats that hold words: SIGHAN, tagged words, BMES and CoNLL."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
 from cijie.core.errors import CijieError
-from cijie.core.formats.records import Record
+from cijie.core.formats.decoding import HAN
+from cijie.core.formats.records import ReadOptions, Record
 from cijie.core.text.alignment import align, from_words
 from cijie.core.text.segmentation import Segmentation
 
@@ -20,22 +22,30 @@ _PARAGRAPH_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")
 _COMPOUND_START = re.compile(r"(?<!\S)\[(?=[^\s/]+/[^\]]*/\w+\])")
 _BMES_CELLS = re.compile(r'(?:"([^"])"|([^"])|"{4})[\t,;]"?([BMIES])"?')
 _COMMENT = re.compile(r"#\s*([^=]+?)\s*= ?(.*)")
+_RAW_TEXT = re.compile(rf"{HAN.pattern}{{3}}[，。！？；]|{HAN.pattern}{{12}}")
 _TOKEN_ID = re.compile(r"\d+(?:([-.])\d+)?")
 
 
 class Chooser:
     """Takes one criterion's words where a file holds several, and notes which it has met."""
 
-    def __init__(self, criterion: str | None) -> None:
+    def __init__(self, options: ReadOptions) -> None:
         self.met: dict[str, None] = {}
-        self._wanted = (criterion or "").strip("[]").casefold()
+        self._wanted = (options.criterion or "").strip("[]").casefold()
+        self._takes_all = options.all_criteria
 
-    def choose(self, rows: Mapping[str, T]) -> T | None:
-        """The row that was asked for or, if none was, the only one."""
+    def fill(
+        self, record: Record, rows: Mapping[str, T], cut: Callable[[T], Segmentation]
+    ) -> Record:
+        """The record with the row that was asked for or, if none was, with the only one."""
         self.met |= dict.fromkeys(rows)
-        if len(rows) == 1 and (not self._wanted or "" in rows):
-            return next(iter(rows.values()))
-        return next((row for name, row in rows.items() if name.casefold() == self._wanted), None)
+        is_alone = len(rows) == 1 and (not self._wanted or "" in rows)
+        for name, row in rows.items():
+            if is_alone or name.casefold() == self._wanted:
+                return replace(record, segmentation=cut(row))
+        if self._takes_all and rows:
+            return replace(record, rows={name: cut(row) for name, row in rows.items()})
+        return record
 
 
 def read_sighan(name: str, lines: Numbered) -> Iterator[Record]:
@@ -122,7 +132,7 @@ def read_conll(name: str, lines: Numbered, chooser: Chooser) -> Iterator[Record]
 
 def _with_choice(record: Record, rows: dict[str, Segmentation], chooser: Chooser) -> Record:
     columns = {key: value for key, value in record.columns.items() if key != "criterion"}
-    return Record(record.text, record.source, record.line, columns, chooser.choose(rows))
+    return chooser.fill(replace(record, columns=columns), rows, lambda row: row)
 
 
 def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Segmentation] | None:
@@ -177,6 +187,20 @@ def aligned(name: str, line: int, text: str, words: Iterable[str]) -> Segmentati
             given=error.values["given"],
             expected=error.values["expected"],
         ) from None
+
+
+def require_words(records: Sequence[Record]) -> None:
+    """Refuse raw text, each line of which would pass for one long word."""
+    cuts = [record.segmentation.words for record in records if record.segmentation]
+    words = [word for cut in cuts for word in cut if HAN.search(word)]
+    raw = [word for word in words if _RAW_TEXT.search(word)]
+    has_no_cut = len(cuts) > 2 and max(map(len, cuts)) == 1 and len("".join(words)) > 4 * len(cuts)
+    if has_no_cut or len("".join(raw)) * 2 > len("".join(words)):
+        raise CijieError(
+            "{file} is not segmented: {word!r} would be one word. Put spaces between the words.",
+            file=records[0].source,
+            word=(raw or words)[0][:20],
+        )
 
 
 def _blocks(lines: Numbered) -> Iterator[list[tuple[int, str]]]:

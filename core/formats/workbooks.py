@@ -21,9 +21,9 @@ _SAMPLE_ROWS = 50
 
 
 class Workbook:
-    """One sheet of an Excel file: the one named, or else the first that looks like the data."""
+    """The sheets of an Excel file. `unsaved` notes each formula met that has no saved value."""
 
-    def __init__(self, name: str, file: IO[bytes], sheet: str | None = None) -> None:
+    def __init__(self, name: str, file: IO[bytes]) -> None:
         import openpyxl
 
         self._name = name
@@ -33,41 +33,80 @@ class Workbook:
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True)
         except Exception as error:  # openpyxl lets the errors of every parser below it through
             raise damaged(name) from error
-        self._sheets = {page.title: page for page in book.worksheets}
-        self.sheets = tuple(self._sheets)
+        self._pages: dict[str, Any] = {page.title: page for page in book.worksheets}
+        self.sheets = tuple(self._pages)
+        self.unsaved: dict[str, dict[str, None]] = {title: {} for title in self.sheets}
         if not self.sheets:
             raise damaged(name)
-        if sheet is not None and sheet not in self.sheets:
-            raise CijieError(
-                "{file} has no sheet {name!r}. Choose from {choices}.",
-                file=name,
-                name=sheet,
-                choices=", ".join(self.sheets),
-            )
-        self.sheet = sheet or max(self.sheets, key=self._promise)
+
+    def filled_sheets(self) -> list[str]:
+        return [title for title in self.sheets if self._first_rows(title) or self.unsaved[title]]
+
+    def likeliest_sheet(self) -> str:
+        """Hidden sheets, empty ones and covers of a line or two lose to the others."""
+
+        def promise(title: str) -> tuple[bool, bool, bool]:
+            rows = self._first_rows(title)
+            return rows > 0, self._pages[title].sheet_state == "visible", rows > 2
+
+        return max(self.sheets, key=promise)
 
     def rows(self, title: str) -> Iterator[tuple[int, list[str]]]:
-        page: Any = self._sheets[title]
-        page.reset_dimensions()  # many programs state the size wrongly
+        """Those that are not empty."""
+        if title not in self.sheets:
+            raise CijieError(
+                "{file} has no sheet {name!r}. Choose from {choices}.",
+                file=self._name,
+                name=title,
+                choices=", ".join(self.sheets),
+            )
         try:
-            for number, cells in enumerate(page.iter_rows(), 1):
+            for number, cells in _filled_cells(self._pages[title], self.unsaved[title]):
                 check_lines(self._name, number, MAX_SHEET_ROWS)
-                yield number, [_shown(cell) for cell in cells]
+                row = [""] * max(cells, default=0)
+                for column, shown in cells.items():
+                    row[column - 1] = shown
+                if any(map(str.strip, cells.values())):
+                    yield number, row
         except CijieError:
             raise
         except Exception as error:
             raise damaged(self._name) from error
 
-    def _promise(self, title: str) -> tuple[bool, bool, bool]:
-        """Hidden sheets, empty ones and covers of a line or two lose to the others."""
-        filled = [cells for _, cells in islice(self.rows(title), _SAMPLE_ROWS) if any(cells)]
-        return bool(filled), self._sheets[title].sheet_state == "visible", len(filled) > 2
+    def _first_rows(self, title: str) -> int:
+        return len(list(islice(self.rows(title), 3)))
+
+
+def _filled_cells(page: Any, unsaved: dict[str, None]) -> Iterator[tuple[int, dict[int, str]]]:
+    """`iter_rows` would pad each row as far as its last styled cell, and hide formulas."""
+    from openpyxl.cell.read_only import ReadOnlyCell
+    from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+
+    class Parser(WorkSheetParser):
+        def parse_cell(self, element: Any) -> Any:
+            cell = super().parse_cell(element)
+            is_formula = element.find(FORMULA_TAG) is not None
+            if is_formula and cell["value"] is None and element.get("t") != "str":
+                unsaved[ReadOnlyCell(page, **cell).coordinate] = None
+            return cell
+
+    book = page.parent
+    with page._get_source() as source:
+        parser = Parser(
+            source,
+            page._shared_strings,
+            True,
+            book.epoch,
+            book._date_formats,
+            book._timedelta_formats,
+        )
+        for number, cells in parser.parse():
+            filled = (ReadOnlyCell(page, **cell) for cell in cells if cell["value"] is not None)
+            yield number, {cell.column: _shown(cell) for cell in filled}
 
 
 def _shown(cell: Any) -> str:
     value = cell.value
-    if value is None:
-        return ""
     if isinstance(value, str):
         return _SPELT.sub(lambda match: chr(int(match[1], 16)), value)
     if isinstance(value, bool):

@@ -1,9 +1,9 @@
 """What the scorer takes from files: two segmentations of one text, and a word list."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
-from cijie.core.errors import CijieError, warn
+from cijie.core.errors import CijieError, CijieWarning, warn
 from cijie.core.formats.detection import format_of_name
 from cijie.core.formats.limits import within_limits
 from cijie.core.formats.opening import OpenFile
@@ -43,15 +43,20 @@ def require_same_text(gold: Sequence[Record], output: Sequence[Record]) -> None:
             )
 
 
-def read_known_words(name: str, data: bytes, encoding: str | None = None) -> KnownWords:
+def read_known_words(
+    name: str,
+    data: bytes,
+    encoding: str | None = None,
+    say: Callable[[Sequence[CijieWarning]], None] = warn,
+) -> KnownWords:
     """A word list, a table or a training text: whatever stands between spaces is a word."""
     file = OpenFile(name, within_limits(name, data), ReadOptions(encoding=encoding))
-    rows = file.sheet_rows() if file.archive_format() is Format.XLSX else None
+    rows = file.one_sheet() if file.archive_format() is Format.XLSX else None
     if format_of_name(name) in TABLE_FORMATS:
         rows = rows or delimited_rows(name, file.lines(), "," if name.endswith(".csv") else "\t")
     texts = (cell for row in rows for cell in row.cells) if rows else file.lines()
     words = KnownWords(word for text in texts for word in text.split())
-    warn(file.notices)
+    say(file.notices)
     if words:
         return words
     raise CijieError("{file} has no words. Give a word list or a training text.", file=name)

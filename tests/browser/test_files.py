@@ -1,7 +1,10 @@
+import re
+
 import docx
 from playwright.sync_api import expect
 
 from cijie.core.formats.records import Record
+from cijie.core.formats.table_writers import write_sheets
 from cijie.workbench import texts
 from scripts.local_app import settle
 
@@ -27,6 +30,38 @@ def test_doubts_about_uploaded_files_are_settled_in_the_preview(page):
     choose(page, "Text column", "a")
     expect(page.get_by_text("1 line, 4 characters.")).to_be_visible()
     expect(page.get_by_text("holds no Chinese when read as UTF-8")).to_be_hidden()
+
+
+def test_all_sheets_and_files_of_one_name_are_stored_apart(page, workspace):
+    page.goto("/corpus")
+    book = write_sheets({"一班": (["text"], [["你好"]]), "二班": (["text"], [["再见"]])})
+    files = [("a.xlsx", book), ("a.txt", "早上好".encode()), ("a.txt", "晚上好".encode())]
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files]
+    )
+    expect(page.get_by_text("and not '二班'. Choose which to read.")).to_be_visible()
+    choose(page, "File to preview", "a (2).txt")
+    choose(page, "File to preview", "a.xlsx")
+    choose(page, "Sheet", "All sheets")
+    expect(page.get_by_text("2 lines, 4 characters.")).to_be_visible()
+    page.get_by_role("button", name="Save the text").click()
+    expect(page.get_by_text("4 lines · 10 characters")).to_be_visible()
+    records = texts.records(workspace, texts.listed(workspace)[0])
+    assert {record.source for record in records} == {"a.xlsx", "a.txt", "a (2).txt"}
+
+
+def test_an_imports_header_is_chosen_and_its_report_is_in_the_visitors_language(page):
+    page.goto("/dictionaries?lang=zh")
+    page.get_by_role("tab", name="导入").click()
+    upload = {"name": "a.csv", "mimeType": "", "buffer": "旧称\n茶碗\n".encode()}
+    page.locator("input[type=file]").set_input_files(upload)
+    choose(page, "表头", "第 1 行")
+    expect(page.locator("td", has_text="按表头读取。")).to_be_attached()
+    page.get_by_role("button", name="导入", exact=True).click()
+    expect(page.get_by_role("button", name="下载报告")).to_be_visible()
+    report = download(page, "下载报告").read_text("utf-8-sig")
+    assert "按表头读取。" in report
+    assert not re.search("[A-Za-z]", report)
 
 
 def download(page, name):

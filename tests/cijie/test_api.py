@@ -6,7 +6,7 @@ import json
 import pytest
 
 import cijie as package
-from cijie import CijieError, Segmentation, Segmenter
+from cijie import CijieError, CijieWarning, Segmentation, Segmenter
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.workbench import entries
 
@@ -78,3 +78,14 @@ def test_mistakes_are_raised_at_the_call(segmenter):
         segmenter.segment_many(SENTENCE)
     with pytest.raises(TypeError, match="not bytes"):
         segmenter.segment(SENTENCE.encode())
+
+
+def test_wrapped_lines_are_joined_and_what_is_left_out_is_a_warning(tmp_path):
+    (text := tmp_path / "a.txt").write_text("我们明天去图\n书馆。\n", encoding="utf-8")
+    (words := tmp_path / "words.txt").write_text("图书馆 3 n\n明天 0\n", encoding="utf-8")
+    with pytest.warns(CijieWarning, match="line 2: '明天 0' is left out"):
+        segmenter = Segmenter(force_files=words)
+    segmenter.segment_files(text, out := tmp_path / "out.txt", "PKU", join_lines=True)
+    assert out.read_text(encoding="utf-8") == "我们 明天 去 图书馆 。\n"
+    with pytest.warns(CijieWarning, match="'明天 0' is left out"):
+        Segmenter(suggest=["明天 0"])

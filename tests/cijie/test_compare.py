@@ -65,3 +65,17 @@ def test_a_mistake_is_one_line(cijie, gold, options, cause):
     assert result.returncode == 1
     assert cause in result.stderr
     assert result.stderr.count("\n") == 1
+
+
+def test_each_named_row_of_a_file_is_compared(cijie, tmp_path):
+    line = {
+        "text": "我们来了",
+        "spans": {"PKU": [[0, 2], [2, 4]], "mine": [[0, 2], [2, 3], [3, 4]]},
+    }
+    (path := tmp_path / "rows.jsonl").write_text(json.dumps(line))
+    result = cijie("compare", path, "-c", "[imported pku],[imported mine]", "--json")
+    assert result.stderr == ""
+    chosen = {
+        row["chosen_by"]: row["variant"] for row in json.loads(result.stdout)["disagreements"]
+    }
+    assert chosen == {"[imported PKU]": "来了", "[imported mine]": "来|了"}

@@ -75,3 +75,8 @@ def test_migrate_backup_and_restore(tmp_path, monkeypatch):
     run("restore", tmp_path / "backup.zip")
     assert run("dict", "show", "a").stdout == "茶盏\tsuggest\tall\n"
     assert "is saved in" in run("restore", tmp_path / "backup.zip", "--replace").stdout
+
+
+def test_the_header_row_can_be_set(cijie, tmp_path):
+    (path := tmp_path / "a.csv").write_text("我的\n旧称\n茶碗\n", encoding="utf-8")
+    assert cijie("dict", "check", path, "--header-row", "2").stdout == "茶碗\tsuggest\tall\n"

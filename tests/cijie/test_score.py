@@ -1,8 +1,10 @@
 import json
+import os
 
 import pytest
 
 from cijie.core.errors import CijieError
+from cijie.core.formats.limits import MAX_BYTES
 from cijie.core.scoring.inputs import read_known_words
 
 
@@ -55,3 +57,11 @@ def test_a_word_list_may_be_a_table_but_not_empty():
     assert "研究" in known
     with pytest.raises(CijieError, match="has no words"):
         read_known_words("words.txt", b"\n")
+
+
+def test_the_gold_must_be_segmented_and_within_the_limit(cijie, tmp_path):
+    (raw := tmp_path / "raw.txt").write_text("我们喜欢学习。\n", encoding="utf-8")
+    assert "raw.txt is not segmented" in cijie("score", raw, raw, check=False).stderr
+    assert "0 correct" in cijie("score", "-", raw, stdin="我们 喜欢 学习 。").stdout
+    os.truncate(raw, MAX_BYTES + 1)
+    assert "over the limit of 200 MB" in cijie("score", raw, raw, check=False).stderr

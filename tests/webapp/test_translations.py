@@ -16,7 +16,18 @@ TEMPLATE_ARGUMENT = {
     "CijieError": 0,
     "CijieWarning": 0,
     "SignedOutError": 0,
+    "NoSuchColumnError": 0,
+    "_notice": 0,
 }
+COMMANDS_ONLY = (
+    *("cijie/", "db/backups.py", "trainer/sources/", "trainer/training.py", "webapp/server/"),
+    *(
+        "core/comparison/report.py",
+        "core/formats/destinations.py",
+        "core/formats/writing.py",
+        "core/networks/",
+    ),
+)
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +43,7 @@ def templates():
         for path in paths
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call)
-        and (name := getattr(node.func, "id", "")) in TEMPLATE_ARGUMENT
+        and (name := getattr(node.func, "id", getattr(node.func, "attr", ""))) in TEMPLATE_ARGUMENT
     ]
 
 
@@ -70,3 +81,22 @@ def test_an_error_is_translated_with_its_values(monkeypatch):
     monkeypatch.setattr(i18n, "language", lambda: "zh")
     error = CijieError("Port {port} is in use. Choose another with --port.", port=8501)
     assert i18n.error_text(error) == "端口 8501 已被占用。请用 --port 另选一个。"
+
+
+@pytest.mark.parametrize("code", i18n.LANGUAGES)
+def test_a_page_names_no_flag_of_a_command(templates, code):
+    """Only what no page can run may name one outside brackets."""
+    shown = {
+        i18n._FLAG.sub("", i18n.catalogue(code).get(template, template))
+        for expression, _, place in templates
+        for template in literals(expression)
+        if not place.startswith(COMMANDS_ONLY)
+    }
+    assert not [text for text in shown if "--" in text]
+    error = CijieError(
+        "{file}: the text could be in any of the columns {choices}. Choose one (--column).",
+        file="a (--b)",
+        choices="1",
+    )
+    assert i18n.error_text(error, code).startswith("a (--b)")
+    assert i18n.error_text(error, code).endswith(("Choose one.", "请选择一列。"))

@@ -3,6 +3,8 @@
 import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, count
+from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
 import pandas as pd
@@ -13,7 +15,7 @@ from cijie.core.formats.decoding import ENCODINGS
 from cijie.core.formats.headers import column_names
 from cijie.core.formats.limits import MAX_BYTES, MEGABYTE, within_limits
 from cijie.core.formats.reading import Reader
-from cijie.core.formats.records import TABLE_FORMATS, Document, Format, ReadOptions
+from cijie.core.formats.records import ALL_SHEETS, TABLE_FORMATS, Document, Format, ReadOptions
 from cijie.webapp.i18n import error_text, mark, t, tn
 from cijie.webapp.markdown import escape
 
@@ -30,10 +32,11 @@ FORMAT_LABELS = {
     Format.TSV: mark("TSV"),
     Format.XLSX: mark("Excel"),
     Format.DOCX: mark("Word document"),
+    Format.SRT: mark("Subtitles (SRT)"),
 }
 _PREVIEW_ROWS = 8
 _PREVIEW_CHARACTERS = 300
-_HEADER_ROWS = range(21)
+HEADER_ROWS = range(21)
 
 Value = TypeVar("Value")
 
@@ -83,12 +86,18 @@ def upload_documents(
     )
     if not sources:
         return []
-    sentences = not segmented and st.toggle(
-        t("Split paragraphs into sentences"), key=f"{key}-sentences"
-    )
+    with st.container(horizontal=True):
+        joins = not segmented and st.toggle(
+            t("Join wrapped lines"),
+            key=f"{key}-join",
+            help=t("For text copied from a PDF or an e-mail, where a line may end inside a word."),
+        )
+        sentences = not segmented and st.toggle(
+            t("Split paragraphs into sentences"), key=f"{key}-sentences"
+        )
     with st.spinner(t("Reading…")):
         for source in sources.values():
-            source.options = replace(source.options, sentences=sentences)
+            source.options = replace(source.options, join_lines=joins, sentences=sentences)
         failed = [name for name, source in sources.items() if source.attempt.error]
     shown = next(iter(failed or sources))
     if len(sources) > 1:
@@ -129,14 +138,20 @@ def _gather(
     st.caption(
         t("SIGHAN, word/TAG, word_TAG, BMES, CoNLL, CoNLL-U or JSONL.")
         if segmented
-        else t("Plain text, Word, Excel, CSV, TSV, JSONL, or a format that is already segmented.")
+        else t(
+            "Plain text, Word, Excel, CSV, TSV, JSONL, SRT, or a format that is already segmented."
+        )
     )
     known: dict[str, _Source] = st.session_state.get(f"{key}-sources", {})
-    sources = {
-        file.file_id: known.get(file.file_id)
-        or _Source(file.name, file.getvalue(), ReadOptions(), segmented)
-        for file in (uploaded if isinstance(uploaded, list) else [uploaded] if uploaded else [])
-    }
+    files = uploaded if isinstance(uploaded, list) else [uploaded] if uploaded else []
+    sources = {file.file_id: known[file.file_id] for file in files if file.file_id in known}
+    for file in files:
+        if file.file_id not in sources:
+            # Exports tell files apart by name, and a browser does not give their folders.
+            path, taken = PurePath(file.name), {source.name for source in sources.values()}
+            names = (f"{path.stem} ({copy}){path.suffix}" for copy in count(2))
+            name = next(name for name in chain([file.name], names) if name not in taken)
+            sources[file.file_id] = _Source(name, file.getvalue(), ReadOptions(), segmented)
     if paste and (text := st.text_area(t("Or paste text"), key=f"{key}-pasted")).strip():
         data = text.encode("utf-8-sig", "replace")
         name = f"pasted-{hash(text)}"
@@ -197,11 +212,10 @@ def _choices(source: _Source, key: str) -> None:
             encodings = list(dict.fromkeys([*ENCODINGS, reader.encoding or ENCODINGS[0]]))
             choose("encoding", t("Encoding"), encodings, reader.encoding, resets=["column"])
         if len(reader.sheets) > 1:
-            choose("sheet", t("Sheet"), reader.sheets, reader.sheet, resets=layout)
+            sheets = {ALL_SHEETS: t("All sheets")} | {name: name for name in reader.sheets}
+            choose("sheet", t("Sheet"), list(sheets), reader.sheet, sheets.__getitem__, layout)
         if reader.format in TABLE_FORMATS:
-            choose(
-                "header_row", t("Header"), _HEADER_ROWS, reader.header_row, _row_name, ["column"]
-            )
+            choose("header_row", t("Header"), HEADER_ROWS, reader.header_row, row_name, ["column"])
         if reader.column_names:
             choose("column", t("Text column"), reader.column_names, reader.column)
         if len(reader.criteria) > 1:
@@ -212,7 +226,7 @@ def _format_name(format: Format) -> str:
     return t(FORMAT_LABELS[format])
 
 
-def _row_name(row: int) -> str:
+def row_name(row: int) -> str:
     return t("Row {number}", number=row) if row else t("No header")
 
 
@@ -235,12 +249,11 @@ def _preview(document: Document) -> None:
         column_config={line: st.column_config.NumberColumn(width=60, pinned=True)},
         alt=t("The first lines, as they are read"),
     )
-    count, characters = len(document.records), document.characters
     st.caption(
         tn(
             "{count:,} line, {characters:,} characters.",
             "{count:,} lines, {characters:,} characters.",
-            count,
-            characters=characters,
+            len(document.records),
+            characters=document.characters,
         )
     )

@@ -122,3 +122,9 @@ def test_an_unknown_encoding_lists_the_known(name):
 def test_other_kinds_of_file_are_named():
     with pytest.raises(CijieError, match="is a PDF file"):
         read_document("a.txt", b"%PDF-1.7\n")
+
+
+def test_a_choice_on_little_evidence_gets_a_notice():
+    (notice,) = decode("蓋飯".encode("big5"))[2]
+    assert "is read as Big5-HKSCS, on little evidence" in notice
+    assert decode("蓋飯".encode("big5"), "big5")[2] == decode(TRADITIONAL.encode("big5"))[2] == []

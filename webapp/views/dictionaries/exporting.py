@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cijie.core.dictionary.reading import DictionaryFormat
+from cijie.core.dictionary.lines import DictionaryFormat
 from cijie.core.dictionary.writing import SUFFIXES, Export, export_entries
 from cijie.webapp.components.downloads import download_button
 from cijie.webapp.i18n import error_text, mark, t
@@ -18,6 +18,10 @@ FORMAT_LABELS = {
     DictionaryFormat.LIST: mark("Plain list"),
     DictionaryFormat.JIEBA: mark("jieba"),
     DictionaryFormat.PKUSEG: mark("pkuseg"),
+    DictionaryFormat.HANLP: mark("HanLP"),
+    DictionaryFormat.CEDICT: mark("CC-CEDICT"),
+    DictionaryFormat.RIME: mark("Rime"),
+    DictionaryFormat.SOGOU: mark("Sogou"),
 }
 
 
@@ -25,7 +29,7 @@ def render(chosen: StoredDictionary | None) -> None:
     if not (chosen and chosen.size):
         st.info(t("There is nothing to export yet. Add or import some entries first."))
         return
-    names = {form.value: t(name) for form, name in FORMAT_LABELS.items()}
+    names = {form.value: t(name) for form, name in FORMAT_LABELS.items() if form in SUFFIXES}
     form = DictionaryFormat(
         st.radio(t("Format"), names, format_func=names.__getitem__, horizontal=True)
     )

@@ -12,16 +12,17 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from cijie.core.criteria import label
 from cijie.core.dictionary.entry import Entry, Kind
-from cijie.core.dictionary.reading import DictionaryFile, DictionaryFormat, ImportOptions
+from cijie.core.dictionary.lines import DictionaryFormat
+from cijie.core.dictionary.reading import DictionaryFile, ImportOptions
 from cijie.core.dictionary.report import ImportReport, LineStatus, Remark, read_entries
 from cijie.core.formats.decoding import ENCODINGS
 from cijie.core.formats.table_writers import write_csv
 from cijie.core.names import unused_name
 from cijie.webapp.address import go
 from cijie.webapp.components.downloads import download_button
-from cijie.webapp.components.upload import show_notices
+from cijie.webapp.components.upload import HEADER_ROWS, row_name, show_notices
 from cijie.webapp.dictionaries import KIND_LABELS, announce
-from cijie.webapp.i18n import error_text, mark, t
+from cijie.webapp.i18n import error_text, language, mark, t
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors
 from cijie.webapp.state import active_model, workspace
@@ -46,7 +47,7 @@ def render(chosen: StoredDictionary | None) -> None:
         st.info(t("The demo cannot import files. Sign in first."))
         return
     upload = st.file_uploader(
-        t("A word list, a jieba or pkuseg dictionary, or a CSV, TSV or Excel table"),
+        t("A word list, a table, or a jieba, HanLP, pkuseg, CC-CEDICT, Rime or Sogou dictionary"),
         key=f"dictionary_upload_{st.session_state.get(_UPLOADS, 0)}",
     )
     if upload:
@@ -86,10 +87,14 @@ def _open(upload: UploadedFile) -> DictionaryFile:
         if sheet != file.sheet:
             options = replace(options, sheet=sheet)
             file = DictionaryFile(upload.name, upload.getvalue(), options)
+    if file.format.is_table:
+        rows = detect | {str(number): row_name(number) for number in HEADER_ROWS}
+        if header_row := pick(t("Header"), rows, f"header_{file.sheet}"):
+            options = replace(options, header_row=int(header_row))
+            file = DictionaryFile(upload.name, upload.getvalue(), options)
     if len(file.column_names) > 1:
-        column = pick_among(
-            t("Column of words"), file.column_names, file.column, f"column_{file.sheet}"
-        )
+        purpose = f"column_{file.sheet}_{file.header_row}"
+        column = pick_among(t("Column of words"), file.column_names, file.column, purpose)
         if column != file.column:
             file = DictionaryFile(upload.name, upload.getvalue(), replace(options, column=column))
     return file
@@ -172,16 +177,23 @@ def _show_report(change: dictionaries.Change | None, file: str, report: ImportRe
         return
     header = [t("Line"), t("Entry"), t("Result"), t("Reason")]
     statuses = {status: t(name) for status, name in _STATUSES.items()}
-    rows = [
-        (remark.line, remark.text, statuses[remark.status], error_text(remark.reason))
-        for remark in report.gravest(_MOST_REMARKS)
-    ]
+    code = language()  # the download is made in a thread that has no visitor
+
+    def cells(remark: Remark) -> tuple[int, str, str, str]:
+        return remark.line, remark.text, statuses[remark.status], error_text(remark.reason, code)
+
+    def as_file() -> bytes:
+        if code == "en":  # scripts know these names
+            return write_csv(Remark._fields, map(Remark.as_cells, report.remarks))
+        return write_csv(header, map(cells, report.remarks))
+
+    rows = list(map(cells, report.gravest(_MOST_REMARKS)))
     st.dataframe(pd.DataFrame(rows, columns=header), hide_index=True, column_config=_widths())
     if len(report.remarks) > _MOST_REMARKS:
         st.caption(t("The first {count:,} are shown. The file has all.", count=_MOST_REMARKS))
     download_button(
         t("Download the report"),
-        lambda: write_csv(Remark._fields, (r.as_cells() for r in report.remarks)),
+        as_file,
         stem="import-report",
         suffix="csv",
         key="import_report",

@@ -15,7 +15,7 @@ from cijie.webapp.address import choose, go, pick_stored, place
 from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.model_choice import pick_model, show_estimate
 from cijie.webapp.components.text_picker import text_picker
-from cijie.webapp.components.upload import upload_documents
+from cijie.webapp.components.upload import show_notices, upload_documents
 from cijie.webapp.i18n import mark, t, titles
 from cijie.webapp.notices import show_errors
 from cijie.webapp.state import workspace
@@ -89,7 +89,10 @@ def _form(gold: _Gold, *, is_running: bool) -> None:
         outputs = upload_documents("results-tools", label=label, segmented=True)
         word_list = st.file_uploader(t("Training word list"), key="results-words")
         note(t("Without a list, a word is OOV when none of the model's corpora has it."))
-    known = word_list and (word_list.name, read_known_words(word_list.name, word_list.getvalue()))
+    known = word_list and (
+        word_list.name,
+        read_known_words(word_list.name, word_list.getvalue(), say=show_notices),
+    )
     scoring = runs.Scoring(gold.name, gold.records, outputs, known or None)
 
     row = st.container(horizontal=True, vertical_alignment="bottom")
