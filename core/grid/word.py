@@ -26,7 +26,7 @@ from cijie.core.grid.figure import Figure, Mark
 _WIDTH = 43  # ems
 _EM, _NOTE_SIZE, _DIAMOND_SIZE = 11, 8, 5  # points
 _NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-_BORDERS = {Edge.SURE: "single", Edge.UNSURE: "dashed", Edge.OPEN: "nil"}
+_BORDERS = {Edge.SURE: "single", Edge.UNSURE: "dashSmallGap", Edge.OPEN: "nil"}
 _NO_MARGINS = "".join(f'<w:{side} w:w="0" w:type="dxa"/>' for side in ("left", "right"))
 _SAMPLE = Column("字", 1.56, 1, False)
 

@@ -123,7 +123,7 @@ def test_word_merges_the_cells_of_a_word_and_marks_it():
     found = table._tbl.xpath
     assert "".join(found(".//w:r[w:rPr/w:b]/w:t/text()")) == "王小明"
     assert "".join(found(".//w:r[w:rPr/w:u]/w:t/text()")) == "小明"
-    assert "".join(found(".//w:tc[.//w:right/@w:val='dashed']//w:t/text()")) == "王"
+    assert "".join(found(".//w:tc[.//w:right/@w:val='dashSmallGap']//w:t/text()")) == "王"
     assert any(NOTE in paragraph.text for paragraph in document.paragraphs)
     awkward = docx.Document(io.BytesIO(exported(GridOutput.WORD, AWKWARD)))
     assert "<i>" in [cell.text for cell in awkward.tables[0].rows[0].cells]
