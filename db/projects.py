@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from cijie.core.annotation.work import Order, Sentence
 from cijie.core.text.cuts import Cuts, cuts_of, with_cuts
@@ -49,6 +51,11 @@ class Project:
 
     def annotator(self, name: str | None) -> Annotator | None:
         return next((person for person in self.annotators if person.name == name), None)
+
+
+class Workload(NamedTuple):
+    sentences: int
+    last_saved_at: datetime | None
 
 
 def list_projects(connection: Connection, token: str | None = None) -> list[Project]:
@@ -99,10 +106,10 @@ def rename_project(connection: Connection, project_id: int, name: str) -> None:
 
 
 def delete_project(connection: Connection, project: Project) -> None:
-    for annotator in project.annotators:
-        delete_annotator(connection, annotator.id)
     for table in (rulings, project_sentences):
         connection.execute(delete(table).filter_by(project_id=project.id))
+    for annotator in project.annotators:
+        delete_annotator(connection, annotator)
     connection.execute(delete(projects).filter_by(id=project.id))
 
 
@@ -115,10 +122,23 @@ def set_start(connection: Connection, annotator_id: int, start: str) -> None:
     connection.execute(update(annotators).filter_by(id=annotator_id).values(started_from=start))
 
 
-def delete_annotator(connection: Connection, annotator_id: int) -> None:
+def read_workload(connection: Connection, people: Sequence[Annotator]) -> Workload:
+    query = select(func.count(), func.max(annotations.c.saved_at))
+    query = query.where(annotations.c.annotator_id.in_(person.id for person in people))
+    return Workload(*connection.execute(query).one())
+
+
+def delete_annotator(connection: Connection, annotator: Annotator) -> None:
+    """She leaves the rulings too, which must not hold for the next person of her name."""
     for table in (annotations, annotation_changes):
-        connection.execute(delete(table).filter_by(annotator_id=annotator_id))
-    connection.execute(delete(annotators).filter_by(id=annotator_id))
+        connection.execute(delete(table).filter_by(annotator_id=annotator.id))
+    connection.execute(delete(annotators).filter_by(id=annotator.id))
+    own = {"project_id": annotator.project_id}
+    for row in connection.execute(select(rulings).filter_by(**own)).all():
+        others = [name for name in row.parties if name != annotator.name]
+        connection.execute(
+            update(rulings).filter_by(**own, dispute=row.dispute).values(parties=others)
+        )
 
 
 def encode(cuts: Iterable[int]) -> str:

@@ -13,7 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cijie.core.criteria import label
 from cijie.webapp.i18n import LANGUAGE_PARAMETER, chosen_language, t
-from cijie.webapp.notices import forget_notice, show_errors
+from cijie.webapp.notices import clear_notices, show_errors
 
 P = ParamSpec("P")
 Choice = TypeVar("Choice", bound=str)
@@ -28,7 +28,7 @@ def arrive(page: str) -> None:
     is_new = st.session_state.get(_PAGE) != page
     st.session_state[_PAGE] = page
     if is_new:
-        forget_notice()
+        clear_notices()
     if (is_new and given) or getattr(get_script_run_ctx(), "is_history_navigation", False):
         st.session_state[f"place-{page}"] = given
     publish()

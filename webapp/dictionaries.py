@@ -1,13 +1,14 @@
 """What several pages show of dictionaries: which are on, what changed, and what an entry did."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 
 import streamlit as st
 
 from cijie.core.criteria import label
 from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.errors import CijieError
 from cijie.core.steering.outcomes import Outcome, Verdict
+from cijie.webapp.address import go, pick_stored, place
 from cijie.webapp.i18n import mark, t
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors, notify
@@ -17,7 +18,7 @@ from cijie.workbench.dictionaries import Action, Change, StoredDictionary
 
 KIND_LABELS = {Kind.SUGGEST: mark("Suggest"), Kind.FORCE: mark("Force"), Kind.SPLIT: mark("Split")}
 
-_TARGET = "target_dictionary"
+_TARGET = "add_to"
 _OUTCOMES = {
     Verdict.CHANGED: mark("{entry} changed the cut in {rows}."),
     Verdict.AGREED: mark("The model cuts {entry} so anyway in {rows}."),
@@ -58,6 +59,8 @@ def way_back(change: Change) -> tuple[str, Callable[[], None]]:
     @noticing_errors()
     def undo() -> None:
         announce(dictionaries.undo(workspace(), change.id))
+        if all(stored.id != change.dictionary_id for stored in dictionaries.listed(workspace())):
+            _let_go(change.dictionary_id, "dictionary")
 
     return t("Redo") if change.takes_back else t("Undo"), undo
 
@@ -70,9 +73,20 @@ def announce(change: Change | None) -> Change | None:
 
 def entry_adder() -> Callable[[Entry], Change | None]:
     """Adds to the dictionary that takes her new entries, as this run of the page finds it."""
-    target = _target_among(dictionaries.listed(workspace()))
+    in_use = {str(d.id): d for d in dictionaries.listed(workspace()) if d.active}
+    asked = place().get(_TARGET) if workspace().may() else None
     name = t("My words") if workspace().may() else t("Scratch")
-    return partial(entries.add_in_use, workspace(), target, new_name=name)
+
+    def add(entry: Entry) -> Change | None:
+        if in_use and asked and asked not in in_use:
+            raise CijieError(
+                "The dictionary that took your new entries is no longer in use, so nothing was "
+                "added. Choose another under Dictionaries."
+            )
+        target = in_use.get(asked or "") or next(iter(in_use.values()), None)
+        return entries.add_in_use(workspace(), target, entry, name)
+
+    return add
 
 
 def in_use_switch(stored: StoredDictionary, label: str) -> None:
@@ -81,6 +95,7 @@ def in_use_switch(stored: StoredDictionary, label: str) -> None:
     @noticing_errors()
     def switch() -> None:
         announce(dictionaries.switch(workspace(), stored.id, on=not stored.active))
+        _let_go(stored.id, _TARGET)
 
     about = t("Every dictionary in use applies on all pages, for everyone.")
     st.toggle(label, stored.active, f"in-use-{stored.id}-{stored.revision}", about, switch)
@@ -96,22 +111,17 @@ def dictionary_picker() -> None:
         st.caption(t("There is no dictionary yet. Your first entry starts one."))
     for stored in known:
         in_use_switch(stored, escape(stored.name))
-    names = {stored.id: stored.name for stored in known if stored.active}
-    if len(names) > 1 and (target := _target_among(known)):
-        key = f"target-{hash(tuple(names.items()))}"
-        st.session_state[key] = target.id
-        st.selectbox(
-            t("New entries go to"),
-            names,
-            format_func=names.__getitem__,
-            key=key,
-            on_change=lambda: st.session_state.update({_TARGET: st.session_state[key]}),
-        )
+    names = {str(stored.id): stored.name for stored in known if stored.active}
+    if not names:
+        go(**{_TARGET: None})
+    elif len(names) > 1 or place().get(_TARGET, *names) not in names:
+        pick_stored(st.container(), t("New entries go to"), names, _TARGET)
 
 
-def _target_among(known: Sequence[StoredDictionary]) -> StoredDictionary | None:
-    active = {stored.id: stored for stored in known if stored.active}
-    return active.get(st.session_state.get(_TARGET, 0)) or next(iter(active.values()), None)
+def _let_go(dictionary_id: int, parameter: str) -> None:
+    """After her own change, which needs no warning that the dictionary has gone."""
+    if place().get(parameter) == str(dictionary_id):
+        go(**{parameter: None})
 
 
 def describe_outcome(outcome: Outcome) -> str:

@@ -27,8 +27,13 @@ def notify(text: str, way_back: tuple[str, Callable[[], None]] | None = None) ->
     st.session_state[_NOTICE] = _Notice(text, way_back, language(), uuid4().hex)
 
 
-def forget_notice() -> None:
+def retract_notice() -> None:
     st.session_state.pop(_NOTICE, None)
+
+
+def clear_notices() -> None:
+    retract_notice()
+    st.session_state.pop(_FAILURE, None)
 
 
 @contextmanager
@@ -59,7 +64,7 @@ def show_notice(otherwise: str = "") -> None:
     if failure := st.session_state.pop(_FAILURE, None):
         st.error(escape(failure))
     elif notice and not notice.way_back:
-        forget_notice()
+        retract_notice()
         st.success(escape(notice.text))
     elif notice and notice.way_back and notice.language == language():
         label, undo = notice.way_back

@@ -88,5 +88,5 @@ def undo(workspace: Workspace, change: WorkChange) -> int:
         if not read_saved(transaction, annotator):
             set_start(transaction, annotator.id, project.origin.started_from)
             if change.action is WorkAction.JOIN and len(project.annotators) > 1:
-                delete_annotator(transaction, annotator.id)
+                delete_annotator(transaction, annotator)
     return count

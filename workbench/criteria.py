@@ -1,7 +1,7 @@
 """The criteria kept in the data folder, which the app shows as rows of every model."""
 
 import shutil
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -74,21 +74,22 @@ def learn(
 
 
 def start_learning(
-    workspace: Workspace,
-    key: Hashable,
-    gold: Sequence[Segmentation],
-    name: str,
-    seen: Collection[str],
+    workspace: Workspace, gold: Sequence[Segmentation], name: str, replacing: str | None
 ) -> Job[HeldOutScores]:
-    """It may replace only a criterion that the user has seen, by its checksum."""
-    named = (stored for stored in listed(workspace)[0] if stored.folder == folder_for(name))
-    if any(stored.checksum not in seen for stored in named):
+    """It replaces only the criterion whose checksum the user was shown."""
+    held = next((s.checksum for s in listed(workspace)[0] if s.folder == folder_for(name)), None)
+    if held not in (None, replacing) or ((job := find_learning(workspace, name)) and job.is_active):
         raise CijieError(
-            "Someone has just learned a criterion called {name}. Look at it.", name=name
+            "Someone is learning a criterion called {name}, or has done so. Look at it, or choose "
+            "another name.",
+            name=name,
         )
-    check_name(name)
     check_gold(gold)
-    return workspace.start_job(key, lambda granted, report: learn(granted, gold, name, report))
+    return workspace.start_job(folder_for(name), lambda own, report: learn(own, gold, name, report))
+
+
+def find_learning(workspace: Workspace, name: str) -> Job[HeldOutScores] | None:
+    return workspace.find_job(folder_for(name))
 
 
 def delete(workspace: Workspace, folder: Path, seen_checksum: str | None = None) -> None:

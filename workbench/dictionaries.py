@@ -113,7 +113,8 @@ def undo(workspace: Workspace, change_id: int | None = None) -> Change:
 
 def find_named(known: Collection[StoredDictionary], name: str) -> StoredDictionary | None:
     wanted = clean_name(name, LONGEST_NAME).casefold()
-    return next((d for d in known if clean_name(d.name).casefold() == wanted), None)
+    alike = [d for d in known if clean_name(d.name).casefold() == wanted]
+    return min(alike, key=lambda dictionary: dictionary.name != name, default=None)
 
 
 def begin(transaction: Transaction, name: str, source: StoredDictionary | None = None) -> Draft:

@@ -22,8 +22,13 @@ from cijie.workbench.workspace import Permission, Workspace
 MOST_ENTRIES = 2_000_000
 MOST_GUEST_ENTRIES = 500
 
-# A dictionary as the user saw it, or the name of one that is made if need be.
-Target = StoredDictionary | str
+
+class NewDictionary(NamedTuple):
+    name: str
+
+
+# A dictionary as the user saw it, a new one, or a command's name for one that is made if need be.
+Target = StoredDictionary | NewDictionary | str
 
 
 class Imported(NamedTuple):
@@ -74,7 +79,7 @@ def add(workspace: Workspace, target: Target, new: Sequence[Entry]) -> list[Chan
     """Each takes the place of any for its string and criteria, unless that is news to the user."""
     with workspace.writing(Permission.ENTRIES) as transaction:
         dictionary = _open(transaction, target)
-        seen = None if isinstance(target, str) else target.revision
+        seen = target.revision if isinstance(target, StoredDictionary) else None
         return [_add(workspace, transaction, dictionary.id, seen, entry) for entry in new]
 
 
@@ -157,10 +162,12 @@ def remove(workspace: Workspace, dictionary_id: int, seen: Sequence[Entry]) -> C
 
 
 def _open(transaction: Transaction, target: Target) -> StoredDictionary:
-    if not isinstance(target, str):
+    if isinstance(target, StoredDictionary):
         return existing(transaction, target.id)
+    if isinstance(target, NewDictionary):
+        return existing(transaction, begin(transaction, target.name).finish().dictionary_id)
     found = find_named(list_dictionaries(transaction), target)
-    return found or existing(transaction, begin(transaction, target).finish().dictionary_id)
+    return found or _open(transaction, NewDictionary(target))
 
 
 def _add(

@@ -65,11 +65,15 @@ def receive(
     exchange: Exchange,
     source: str,
     seen: WorkImport,
+    *,
+    merge: bool = False,
     overwrite: bool = False,
 ) -> WorkChange | None:
-    """Do what the preview showed, and nothing else. An annotator who is new joins the project."""
+    """Do just what the preview showed. A name in use needs `merge`; a new one joins."""
     with workspace.writing() as transaction:
         project = current(transaction, project)
+        if seen.annotator and not merge:
+            raise CijieError("Two annotators are called {name}. Change one.", name=seen.name)
         if _compare(transaction, project, exchange, seen.name) != seen:
             raise CijieError(
                 "The work of {name} has changed since the preview, so nothing was imported.",

@@ -51,7 +51,7 @@ def own(workspace: Workspace, annotator: Annotator) -> Gold:
     return Gold(annotator.name, (annotator,), gold_of(saved))
 
 
-def adjudicated(workspace: Workspace, project: Project, viewer: Annotator | None = None) -> Gold:
+def adjudicated(workspace: Workspace, project: Project, viewer: Annotator | None) -> Gold:
     with workspace.reading() as transaction:
         project, work = _work(transaction, project, viewer)
         whole = adjudicate(work, annotations.read_rulings(transaction, project.id)).gold

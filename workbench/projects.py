@@ -13,6 +13,7 @@ from cijie.db.database import Transaction
 from cijie.db.projects import Annotator as Annotator
 from cijie.db.projects import Origin as Origin
 from cijie.db.projects import Project as Project
+from cijie.db.projects import Workload as Workload
 from cijie.workbench import texts
 from cijie.workbench.workspace import Workspace
 
@@ -62,17 +63,25 @@ def add_annotator(workspace: Workspace, project: Project, name: str) -> Annotato
         return enrol(transaction, current(transaction, project), name)
 
 
-def remove_annotator(workspace: Workspace, annotator: Annotator) -> None:
-    """Her work goes with her."""
+def workload(workspace: Workspace, people: Sequence[Annotator]) -> Workload:
+    """What deleting them would take along, to be shown first."""
+    with workspace.reading() as transaction:
+        return projects.read_workload(transaction, people)
+
+
+def remove_annotator(workspace: Workspace, annotator: Annotator, seen: Workload) -> None:
     with workspace.writing() as transaction:
         if len(project_of(transaction, annotator).annotators) == 1:
             raise CijieError("A project needs at least one annotator.")
-        projects.delete_annotator(transaction, annotator.id)
+        _require_workload(transaction, [annotator], seen)
+        projects.delete_annotator(transaction, annotator)
 
 
-def delete(workspace: Workspace, project: Project) -> None:
+def delete(workspace: Workspace, project: Project, seen: Workload) -> None:
     with workspace.writing() as transaction:
-        projects.delete_project(transaction, current(transaction, project))
+        project = current(transaction, project)
+        _require_workload(transaction, project.annotators, seen)
+        projects.delete_project(transaction, project)
 
 
 def current(transaction: Transaction, seen: Project | Annotator) -> Project:
@@ -107,6 +116,13 @@ def enrol(transaction: Transaction, project: Project, name: str) -> Annotator:
     *_, name = _clean_team([*(person.name for person in project.annotators), name])
     projects.insert_annotator(transaction, project, name)
     return current(transaction, project).annotators[-1]
+
+
+def _require_workload(
+    transaction: Transaction, people: Sequence[Annotator], seen: Workload
+) -> None:
+    if projects.read_workload(transaction, people) != seen:
+        raise CijieError("Work has been saved there meanwhile, so nothing was deleted. Look again.")
 
 
 def _clean_team(people: Sequence[str]) -> list[str]:

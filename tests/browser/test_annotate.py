@@ -151,7 +151,7 @@ def test_two_annotators_from_a_stored_text_to_gold(page, workspace):
     expect(page.get_by_text("Every dispute is ruled on")).to_be_visible()
 
     page.get_by_role("tab", name="Gold and files").click()
-    assert "gold=adjudicated" in page.url
+    assert "download=adjudicated" in page.url
     with page.expect_download() as download:
         page.get_by_role("button", name="SIGHAN text").click()
     assert download.value.path().read_text("utf-8") == "研究 生命 的 起源\n<b> 乒乓 球 拍 </b>\n"
@@ -174,10 +174,10 @@ def test_from_her_gold_to_a_row_of_her_own(page, workspace):
 
     page.goto(f"/annotate?project={project.id}&section=consistency")
     page.get_by_role("button", name="Apply 老师的 to all").click()
-    assert str(gold.adjudicated(workspace, project).sentences[-1]) == "老师 的 书"
+    assert str(gold.adjudicated(workspace, project, None).sentences[-1]) == "老师 的 书"
     page.get_by_role("button", name="Recut them").click()
     expect(page.get_by_text("1 sentence was recut.", exact=True)).to_be_visible()
-    assert str(gold.adjudicated(workspace, project).sentences[-1]) == "老师的 书"
+    assert str(gold.adjudicated(workspace, project, None).sentences[-1]) == "老师的 书"
     page.get_by_role("button", name="Force").first.click()
     expect(page.get_by_text("is now in your dictionary")).to_be_visible()
 

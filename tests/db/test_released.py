@@ -61,7 +61,7 @@ def check_whole(database):
 
     (project,) = projects.listed(workspace)
     saved = annotations.saved(workspace, project.annotator("B")).values()
-    assert gold.adjudicated(workspace, project).sentences == [SENTENCE]
+    assert gold.adjudicated(workspace, project, None).sentences == [SENTENCE]
     assert [(str(a.segmentation), a.note) for a in saved] == [("𠮷家 研究生 命", "备注")]
     texts.delete(workspace, text)
     assert texts.add(workspace, "next", [record]).id > text.id

@@ -27,7 +27,9 @@ def previewed(workspace, *arguments):
 
 def receive(workspace, project, sent, name, overwrite=False):
     seen = exchanges.preview(workspace, project, sent, name)
-    return exchanges.receive(workspace, project, sent, "work.jsonl", seen, overwrite)
+    return exchanges.receive(
+        workspace, project, sent, "work.jsonl", seen, merge=True, overwrite=overwrite
+    )
 
 
 def words(workspace, annotator):
@@ -44,7 +46,7 @@ def test_annotators_see_only_their_own_work(workspace, project):
         "你好 \0",
         "研究生 命",
     ]
-    assert gold.adjudicated(workspace, project).sentences == []
+    assert gold.adjudicated(workspace, project, None).sentences == []
 
 
 def test_an_edit_replaces_only_what_its_author_had_seen(workspace, project):
@@ -110,11 +112,11 @@ def test_a_lapsed_ruling_does_not_revive_for_a_third_annotator(workspace, projec
     annotations.save(workspace, a, [edit((3,), "2", "1")])
     annotations.save(workspace, projects.add_annotator(workspace, project, "C"), [edit((2,), "1")])
     (again,) = gold.disputes(workspace, project, None).open
-    assert (again.key, gold.adjudicated(workspace, project).sentences) == (ruled.key, [])
+    assert (again.key, gold.adjudicated(workspace, project, None).sentences) == (ruled.key, [])
     with pytest.raises(CijieError, match="readings have changed"):
         gold.rule(workspace, project, ruled, [2])
     gold.rule(workspace, project, again, [2])
-    assert list(map(str, gold.adjudicated(workspace, project).sentences)) == ["研究 生命"]
+    assert list(map(str, gold.adjudicated(workspace, project, None).sentences)) == ["研究 生命"]
 
 
 def test_an_import_does_what_its_preview_showed_and_can_be_undone(workspace, project):
@@ -124,7 +126,9 @@ def test_an_import_does_what_its_preview_showed_and_can_be_undone(workspace, pro
     stale = exchanges.preview(workspace, project, sent, "A")
     annotations.save(workspace, a, [edit((1,), "1", note="\0")])
     with pytest.raises(CijieError, match="changed since the preview"):
-        exchanges.receive(workspace, project, sent, "b.jsonl", stale, overwrite=True)
+        exchanges.receive(workspace, project, sent, "b.jsonl", stale, merge=True, overwrite=True)
+    with pytest.raises(CijieError, match="Two annotators are called A"):
+        exchanges.receive(workspace, project, sent, "b.jsonl", stale)
 
     before = annotations.saved(workspace, a), projects.listed(workspace)
     for name in "AC":
@@ -142,12 +146,12 @@ def test_a_ruling_keeps_the_originals_and_is_not_overruled_unseen(workspace, pro
     gold.rule(workspace, project, dispute, [2, 3])
     with pytest.raises(CijieError, match=r"just ruled 研究 \| 生 \| 命"):
         gold.rule(workspace, project, dispute, [3])
-    assert [str(sentence) for sentence in gold.adjudicated(workspace, project).sentences] == [
+    assert [str(sentence) for sentence in gold.adjudicated(workspace, project, None).sentences] == [
         "研究 生 命"
     ]
     assert (words(workspace, a), words(workspace, b)) == ("研究 生命", "研究生 命")
     gold.reopen(workspace, project, dispute, (2, 3))
-    assert gold.adjudicated(workspace, project).sentences == []
+    assert gold.adjudicated(workspace, project, None).sentences == []
 
 
 def test_work_travels_by_file_and_replaces_nothing_unasked(workspace, project):
@@ -192,13 +196,13 @@ def test_deleting_takes_the_work_along(workspace, project):
     a, b = project.annotators
     for person in (a, b):
         annotations.save(workspace, person, [edit((1,), "1")])
-    projects.remove_annotator(workspace, b)
+    projects.remove_annotator(workspace, b, projects.workload(workspace, [b]))
     with pytest.raises(CijieError, match="no longer an annotator"):
         annotations.save(workspace, b, [edit((2,), "2", "1")])
     with pytest.raises(CijieError, match="at least one"):
-        projects.remove_annotator(workspace, a)
+        projects.remove_annotator(workspace, a, projects.workload(workspace, [a]))
     assert not annotations.saved(workspace, projects.add_annotator(workspace, project, "B"))
-    projects.delete(workspace, project)
+    projects.delete(workspace, project, projects.workload(workspace, project.annotators))
     assert projects.listed(workspace) == []
     with pytest.raises(CijieError, match="deleted"):
         annotations.save(workspace, a, [edit((2,), "2", "1")])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from random import Random
 from uuid import uuid4
 
@@ -124,13 +125,14 @@ class Colleague:
         return self.act(("work", person.id), annotations.recut, person, seen, (2,))
 
     def receive(self):
+        use = partial(exchanges.receive, merge=True, overwrite=True)
         project, person = self.view.project, self.annotator()
         sent = exchanges.export(self.workspace, project, self.annotator())
         self.view, seen = (
             View(self.workspace),
             exchanges.preview(self.workspace, project, sent, person.name),
         )
-        return self.act(("work", person.id), exchanges.receive, project, sent, "file", seen, True)
+        return self.act(("work", person.id), use, project, sent, "file", seen)
 
     def rule(self):
         dispute, cuts = self.random.choice(self.view.queue.open), [self.random.randint(1, 3)]

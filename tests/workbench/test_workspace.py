@@ -22,6 +22,7 @@ from cijie.core.text.alignment import from_words
 from cijie.workbench import (
     analyses,
     annotations,
+    criteria,
     dictionaries,
     entries,
     exchanges,
@@ -115,6 +116,7 @@ def test_a_guest_keeps_entries_and_nothing_else(call):
         *(f"entries.{name}" for name in ("listed", "for_word", "holders", "search")),
         *(f"entries.{name}" for name in ("add", "add_in_use", "edit", "remove")),
         "analyses.start_effect",
+        "criteria.find_learning",
         "criteria.added_to",
     }
 
@@ -149,17 +151,21 @@ def test_a_job_ends_its_work_although_she_signs_out(workspace, lstm):
 
 def test_what_has_gone_is_never_taken_for_its_successor(workspace):
     project, text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
-    projects.delete(workspace, project)
+    projects.delete(workspace, project, projects.workload(workspace, project.annotators))
     texts.delete(workspace, text)
     new_project, new_text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
     assert new_project.id > project.id
     assert new_text.id > text.id
     for use in (
-        lambda: projects.delete(workspace, project),
+        lambda: projects.delete(
+            workspace, project, projects.workload(workspace, project.annotators)
+        ),
         lambda: projects.rename(workspace, project, "mine"),
-        lambda: projects.remove_annotator(workspace, project.annotators[0]),
+        lambda: projects.remove_annotator(
+            workspace, project.annotators[0], projects.workload(workspace, [project.annotators[0]])
+        ),
         lambda: finish(workspace, project.annotators[0], 1),
-        lambda: gold.adjudicated(workspace, project),
+        lambda: gold.adjudicated(workspace, project, None),
         lambda: texts.delete(workspace, text),
     ):
         with pytest.raises(CijieError, match="been deleted"):
@@ -227,3 +233,43 @@ def test_an_annotator_gets_no_cuts_of_a_sentence_that_she_has_not_finished(works
     assert (hidden.sentences, hidden.withheld, queue.open, queue.ruled) == ([], 1, [], [])
     finish(workspace, c, 2)
     assert gold.adjudicated(workspace, project, c).sentences == [WORDS]
+
+
+def test_work_that_she_has_not_seen_is_not_deleted(workspace):
+    project = make_project(workspace)
+    seen = projects.workload(workspace, project.annotators)
+    finish(workspace, project.annotators[1], 1)
+    for use, target in (
+        (projects.delete, project),
+        (projects.remove_annotator, project.annotators[1]),
+    ):
+        with pytest.raises(CijieError, match="saved there meanwhile"):
+            use(workspace, target, seen)
+    assert projects.listed(workspace) == [project]
+
+
+def test_a_ruling_does_not_hold_for_the_next_person_of_a_name(workspace):
+    project = make_project(workspace)
+    a, b = project.annotators
+    finish(workspace, a, 2), finish(workspace, b, 3)
+    gold.rule(workspace, project, *gold.disputes(workspace, project, None).open, [2])
+    projects.remove_annotator(workspace, b, projects.workload(workspace, [b]))
+    finish(workspace, projects.add_annotator(workspace, project, "B"), 3)
+    assert len(gold.disputes(workspace, project, None).open) == 1
+
+
+def test_an_import_into_a_new_dictionary_never_reaches_an_old_one(workspace):
+    entries.add(workspace, "terms", [Entry("茶盏")])
+    with pytest.raises(CijieError, match="already a dictionary called terms"):
+        entries.import_entries(workspace, entries.NewDictionary("terms"), [Entry("窑")])
+    assert [stored.size for stored in dictionaries.listed(workspace)] == [1]
+
+
+def test_two_people_cannot_learn_under_one_name(workspace):
+    sentences = [from_words([f"第{n}号", "茶盏", "很", "好"]) for n in range(10)]
+    job = criteria.start_learning(workspace, sentences, "MINE", None)
+    for _ in range(2):  # while it is being learned, and after
+        with pytest.raises(CijieError, match="Someone is learning"):
+            criteria.start_learning(workspace, sentences[::-1], "mine", None)
+        assert job.wait(60)
+    assert [stored.report for stored in criteria.listed(workspace)[0]] == [job.result]

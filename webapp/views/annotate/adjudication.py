@@ -47,7 +47,7 @@ def render(project: Project, annotator: Annotator | None) -> None:
         _dispute(project, queue[0])
     elif ruled:
         st.success(t("Every dispute is ruled on. The result is under Gold and files."))
-        go(gold=ADJUDICATED)
+        go(download=ADJUDICATED)
     else:
         st.info(t("No dispute so far. They arise in sentences that two annotators have finished."))
     with st.container(horizontal=True):

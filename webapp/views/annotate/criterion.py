@@ -2,11 +2,13 @@
 
 import shlex
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from cijie.core.criteria import label
 from cijie.core.models.own.criterion import LONGEST_NAME
+from cijie.webapp.address import go, place
 from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.prompts import confirm
 from cijie.webapp.i18n import error_text, t, tn
@@ -30,7 +32,7 @@ def render(project: Project, annotator: Annotator | None) -> None:
     gold = choose_gold(project, annotator)
     working, damaged = criteria.listed(workspace())
     with show_errors():
-        _learning(project, gold, [stored.checksum for stored in working])
+        _learning(gold, {stored.folder: stored.checksum for stored in working})
     for stored in working:
         with st.container(border=True):
             _describe(stored, gold)
@@ -40,15 +42,16 @@ def render(project: Project, annotator: Annotator | None) -> None:
         st.button(t("Delete"), key=f"delete-criterion-{folder.name}", on_click=remove)
 
 
-def _learning(project: Project, gold: Gold, seen: list[str]) -> None:
-    key = ("own criterion", project.token, gold.annotator)
-    job, sentences = workspace().find_job(key), gold.sentences
-    is_running = bool(job and job.is_active)
+def _learning(gold: Gold, checksums: dict[Path, str]) -> None:
+    learning, sentences = place().get("learning"), gold.sentences
+    job = criteria.find_learning(workspace(), learning) if learning else None
+    is_running, warned_of = bool(job and job.is_active), None
 
     @noticing_errors()
     def start() -> None:
         name = st.session_state["criterion-name"].strip()
-        criteria.start_learning(workspace(), key, sentences, name, seen)
+        criteria.start_learning(workspace(), sentences, name, warned_of)
+        go(learning=name)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(t("Its name"), "MINE", LONGEST_NAME, "criterion-name", width=240)
@@ -58,7 +61,7 @@ def _learning(project: Project, gold: Gold, seen: list[str]) -> None:
             disabled=is_running,
             on_click=start,
         )
-    if not is_running and criteria.folder_for(name.strip()).exists():
+    if not is_running and (warned_of := checksums.get(criteria.folder_for(name.strip()))):
         st.caption(t("Learning again under this name replaces {name}.", name=escape(name)))
     if job:
         watch_job(job, t("Learning"))

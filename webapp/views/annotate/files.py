@@ -48,7 +48,7 @@ def render(project: Project, annotator: Annotator | None) -> None:
 
 
 def _gold(project: Project, annotator: Annotator | None) -> None:
-    gold = choose_gold(project, annotator)
+    gold = choose_gold(project, annotator, "download")
     if not gold.by_line:
         st.info(
             t("There is no gold yet. Accepted sentences become gold once nobody disputes them.")
@@ -79,7 +79,8 @@ def _gold(project: Project, annotator: Annotator | None) -> None:
             download_button(
                 t(label), partial(make, output), stem=stem, suffix=output.suffix, key=key
             )
-    query = {"gold": str(project.id)} | ({"annotator": gold.annotator} if gold.annotator else {})
+    parts = {"gold": project.id, "annotator": gold.annotator, "viewer": annotator and annotator.id}
+    query = {name: value for name, value in parts.items() if value}
     st.markdown(
         f"[{t('Score the models against it on the Results page')}](./results?{urlencode(query)})"
     )
@@ -139,9 +140,9 @@ def _import(project: Project) -> None:
     def take() -> None:
         if state[field] != name:  # typed without Enter: she has yet to see its preview
             return
-        overwrite = state.get(replace, False)
+        consents = {"merge": state.get(same, False), "overwrite": state.get(replace, False)}
         if change := exchanges.receive(
-            workspace(), project, exchange, upload.name, found, overwrite
+            workspace(), project, exchange, upload.name, found, **consents
         ):
             history.announce(change)
             state[_IMPORTS] += 1

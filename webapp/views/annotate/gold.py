@@ -13,11 +13,13 @@ from cijie.workbench.projects import Annotator, Project
 ADJUDICATED = "adjudicated"
 
 
-def choose_gold(project: Project, annotator: Annotator | None) -> gold.Gold:
+def choose_gold(
+    project: Project, annotator: Annotator | None, parameter: str = "gold"
+) -> gold.Gold:
     if annotator and len(project.annotators) > 1:
         choices = {"own": t("My own cuts"), ADJUDICATED: t("The adjudicated gold")}
         radio = partial(st.radio, horizontal=True, label_visibility="collapsed")
-        if choose(radio, t("Gold"), choices, "gold") == "own":
+        if choose(radio, t("Gold"), choices, parameter) == "own":
             return gold.own(workspace(), annotator)
     found = gold.adjudicated(workspace(), project, annotator)
     if found.withheld:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from cijie.webapp.address import go, pick_stored, place, show_sections
 from cijie.webapp.components.editor.component import show_editor
@@ -57,26 +58,38 @@ def render() -> None:
         return
     row = st.container(horizontal=True, vertical_alignment="bottom")
     titles = {number: project.name for number, project in known.items()}
-    chosen = pick_stored(row, t("Project"), titles, "project", resets=("annotator", "sentence"))
+    chosen = pick_stored(
+        row, t("Project"), titles, "project", resets=("annotator", "annotator_id", "sentence")
+    )
     project, annotator = known.get(chosen or ""), None
     with st.container():
         if project:
-            names = {person.name: person.name for person in project.annotators}
-            name = pick_stored(
-                row,
-                t("Working as"),
-                names,
-                "annotator",
-                or_nobody=True,
-                resets=["sentence"],
-                placeholder=t("Choose your name"),
-            )
-            annotator = project.annotator(name)
+            annotator = _choose_annotator(row, project)
             st.caption(_summary(project))
         show_notice()
     row.button(t("New project"), on_click=lambda: go(section="new"))
     if project:
         show_sections(SECTIONS, project, annotator)
+
+
+def _choose_annotator(row: DeltaGenerator, project: Project) -> Annotator | None:
+    """A link may give her name alone. Her id joins it, since a name can be given again."""
+    known = {str(person.id): person for person in project.annotators}
+    name, number = place().get("annotator"), place().get("annotator_id")
+    if name and (number is None or (number in known and known[number].name != name)):
+        go(annotator_id=named.id if (named := project.annotator(name)) else 0)
+    chosen = pick_stored(
+        row,
+        t("Working as"),
+        {number: person.name for number, person in known.items()},
+        "annotator_id",
+        or_nobody=True,
+        resets=("annotator", "sentence"),
+        placeholder=t("Choose your name"),
+    )
+    if annotator := known.get(chosen or ""):
+        go(annotator=annotator.name)
+    return annotator
 
 
 def _summary(project: Project) -> str:

@@ -1,5 +1,6 @@
 """A project's name and annotators, and its deletion."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -10,7 +11,7 @@ from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import workspace
 from cijie.workbench import projects
-from cijie.workbench.projects import Annotator, Project
+from cijie.workbench.projects import Annotator, Project, Workload
 
 
 def render(project: Project, _annotator: Annotator | None) -> None:
@@ -19,8 +20,8 @@ def render(project: Project, _annotator: Annotator | None) -> None:
     enrol = partial(projects.add_annotator, workspace(), project)
     name_form(f"enrol-{project.token}", t("Another annotator"), "", t("Add"), enrol)
 
-    def delete_project() -> None:
-        projects.delete(workspace(), project)
+    def delete_project(seen: Workload) -> None:
+        projects.delete(workspace(), project, seen)
         place().clear()
 
     st.divider()
@@ -30,10 +31,16 @@ def render(project: Project, _annotator: Annotator | None) -> None:
             if st.button(t("Remove {name}", name=name), key=f"remove-annotator-{person.id}"):
                 warning = t("All the work of {name} here will be deleted for good.", name=name)
                 remove = partial(projects.remove_annotator, workspace(), person)
-                confirm(t("Delete for good?"), warning, t("Delete"), remove)
+                _confirm(warning, [person], remove)
         if st.button(t("Delete the project")):
             warning = t(
                 "{name} will be deleted for good, with everyone's work and every ruling.",
                 name=escape(project.name),
             )
-            confirm(t("Delete for good?"), warning, t("Delete"), delete_project)
+            _confirm(warning, project.annotators, delete_project)
+
+
+def _confirm(warning: str, people: Sequence[Annotator], delete: Callable[[Workload], None]) -> None:
+    seen = projects.workload(workspace(), people)
+    amount = t("Sentences saved: {count:,}.", count=seen.sentences)
+    confirm(t("Delete for good?"), f"{warning} {amount}", t("Delete"), partial(delete, seen))

@@ -14,7 +14,7 @@ from cijie.core.steering.outcomes import Outcome, Verdict, explain, look_up
 from cijie.webapp.dictionaries import KIND_LABELS, announce, describe_outcome, entry_adder
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.notices import forget_notice, noticing_errors, show_notice
+from cijie.webapp.notices import noticing_errors, retract_notice, show_notice
 from cijie.webapp.state import workspace
 from cijie.workbench import entries
 from cijie.workbench.dictionaries import Change, StoredDictionary, undo
@@ -93,6 +93,7 @@ def _show_entry(entry: Entry, outcomes: Sequence[Outcome], held: _Holders, place
             force = partial(_add, entry_adder(), forced)
             st.button(t("Force it"), f"force_{key}", on_click=force, size="small")
         if entry == last and change:
+            st.caption(t("Added to {name}", name=escape(change.dictionary)), width="content")
             st.button(t("Undo"), f"undo_{key}", on_click=_undo, args=[change], size="small")
             return
         holders = held.get(entry.identity, {})
@@ -105,7 +106,7 @@ def _show_entry(entry: Entry, outcomes: Sequence[Outcome], held: _Holders, place
 @noticing_errors()
 def _add(add: Adder, entry: Entry) -> None:
     st.session_state[_LAST_ADDED] = (entry, add(entry))
-    forget_notice()
+    retract_notice()
 
 
 @noticing_errors()

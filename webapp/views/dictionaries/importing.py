@@ -148,7 +148,8 @@ def _confirm(file: DictionaryFile, chosen: StoredDictionary | None) -> None:
 
     def fix_target() -> None:
         """As she saw it: the run that imports may already show other dictionaries."""
-        state[_TARGET] = state.get(_NAME, "").strip() or proposal if state[seen] else chosen
+        new = entries.NewDictionary(state.get(_NAME, "").strip() or proposal)
+        state[_TARGET] = new if state[seen] else chosen
 
     if row.button(t("Import"), key="dictionary_import", type="primary", on_click=fix_target):
         with st.spinner(t("Importing…")), noticing_errors():

@@ -67,7 +67,8 @@ def _project_gold() -> _Gold | None:
     golds: dict[str, tuple[Project, Annotator | None]] = {}
     for project in projects.listed(workspace()):
         golds[str(project.id)] = project, None
-        golds |= {f"{project.id}/{p.name}": (project, p) for p in project.annotators}
+        people = [viewer] if (viewer := _viewer(project)) else project.annotators
+        golds |= {f"{project.id}/{person.name}": (project, person) for person in people}
     if annotator := place().pop("annotator", None):
         go(gold=f"{place().get('gold')}/{annotator}")
     names = {key: f"{p.name} · {a.name}" if a else p.name for key, (p, a) in golds.items()}
@@ -76,11 +77,18 @@ def _project_gold() -> _Gold | None:
     if (chosen := pick_stored(st.container(), t("Gold set"), names, "gold")) is None:
         return None
     project, person = golds[chosen]
-    gold = own(workspace(), person) if person else adjudicated(workspace(), project)
+    gold = (
+        own(workspace(), person) if person else adjudicated(workspace(), project, _viewer(project))
+    )
     if not gold.by_line:
         st.info(t("This project has no gold sentence yet. Finish some on the Annotate page."))
         return None
     return _Gold(names[chosen], gold.records(names[chosen]))
+
+
+def _viewer(project: Project) -> Annotator | None:
+    """An annotator who came by the link on her own page stays blind here."""
+    return next((p for p in project.annotators if str(p.id) == place().get("viewer")), None)
 
 
 def _form(gold: _Gold, *, is_running: bool) -> None:

@@ -12,7 +12,9 @@ from cijie.webapp import state
 from cijie.webapp.address import go, pick_stored
 from cijie.webapp.charts import interval_plot, show_chart
 from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.components.prompts import confirm
 from cijie.webapp.i18n import mark, t, tn
+from cijie.webapp.markdown import escape
 from cijie.webapp.state import workspace
 from cijie.webapp.views.results.wording import choose_measure, name_of, note, say
 from cijie.workbench import runs
@@ -35,11 +37,13 @@ def render() -> None:
         note(t("There is no run yet. Each one that you score is kept here."))
     if run is None:
         return
-    with row.popover(t("Delete"), key=f"results-delete-{run.id}"):
-        if st.button(t("Delete this run for good"), key=f"results-delete-now-{run.id}"):
-            runs.delete(workspace(), run.id)
-            go(run=None)
-            st.rerun()
+
+    def delete() -> None:
+        runs.delete(workspace(), run.id)
+        go(run=None)
+
+    if row.button(t("Delete")):
+        confirm(t("Delete for good?"), escape(_title(run)), t("Delete this run for good"), delete)
     scores = runs.scores(workspace(), run.id)
     _scores(run, scores)
     _mistakes(run, scores)
