@@ -25,7 +25,7 @@ HEADER = ("word", "kind", "criteria", "note", "frequency", "tag")
 _SPELLINGS = {
     "word": "word words entry term terms text chinese "
     "词 词语 词条 词汇 单词 术语 词目 "
-    "词组 短语 名词 关键词 名称 中文 中文术语 中文名称 中文名 术语名称",
+    "词组 短语 名词 专有名词 生词 概念 关键词 名称 中文 中文术语 中文名称 中文名 术语名称",
     "kind": "kind 方式",
     "criteria": "criteria criterion 标准 分词标准",
     "note": "note notes comment comments remark definition 备注 注释 说明 释义 定义 解释",
@@ -40,7 +40,7 @@ _KINDS = {kind.value: kind for kind in Kind} | {
     fold("切开"): Kind.SPLIT,
     fold("拆分"): Kind.SPLIT,
 }
-_WORD_COLUMN = re.compile("词|术语|名|中文|word|term|name")
+_WORD_COLUMN = re.compile("词|术语|名|概念|中文|word|term|name")
 _OTHER_COLUMN = re.compile("类|领域|学科|来源|category")
 _SEPARATORS = re.compile(r"[\s,;，；、]+")
 _WHOLE_NUMBER = re.compile(r"(\d{1,18}|\d{1,3}(?:[,' \xa0\u202f]\d{3}){1,5})(?:\.0+)?")

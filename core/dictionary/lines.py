@@ -34,13 +34,17 @@ _COUNT = r"\d{1,18}"
 _TAG = r"(?:[a-z][a-z\d_]*|[A-Z]+[a-z]?)"
 # Without a count before them, capitals are more often a part of the word, as in 维生素 C.
 _LONE_TAG = r"(?:[a-z][a-z\d_]*|[A-Z]g|NN|NR|NT|VV|VA|JJ|AD|PER|LOC|ORG|TIME)"
+_SURE_TAG = re.compile(r"n|n[rstxz]f?|vn|eng|userword")  # no word ends in one, even a Latin one
 _ANY_TAG = r"[A-Za-z][-\w.]*"
 _JIEBA = re.compile(rf"(.*?\S)\s+(?:({_COUNT})(?:\s+({_TAG}))?|({_LONE_TAG}))")
 _HANLP = re.compile(rf"(.*?\S)\s+({_ANY_TAG})\s+({_COUNT})(?:\s+{_ANY_TAG}\s+{_COUNT})*")
 _CEDICT = re.compile(r"(\S+) (\S+) \[(.*?)\]+ (?:\{.*?\} )?/(.*)/(?:\s*#.*)?")
 _SOGOU = re.compile(rf"('?[a-zü]+(?:'[a-zü]+)*)'?\s+(\S*[^\x00-\x7f]\S*)(?:\s+({_COUNT}))?")
 # What is left of a word when the fields after it fit no layout: 雾隐茶饼 1.5 n
-_STRAY_FIELDS = re.compile(r"\S*[^\x00-\x7f](?:\s+[a-z]+)?\s+[-+]?\d[\d.,e%]*(?:\s+[a-z\d]+)*")
+_STRAY_FIELDS = re.compile(
+    r"\S*[^\x00-\x7f](?:\s+[a-z]+)?\s+[-+]?\d[\d.,e%]*(?:\s+[a-z\d]+)*"
+    r"(?:\s+(?:#.*|\S*词))?"
+)
 _IS_COUNT, _IS_TAG, _IS_LONE_TAG = re.compile(_COUNT), re.compile(_TAG), re.compile(_LONE_TAG)
 _IS_ANY_TAG = re.compile(_ANY_TAG, re.ASCII)
 
@@ -58,7 +62,7 @@ def detect_layout(lines: Sequence[str]) -> DictionaryFormat:
     if sum(map(_has_tag_first, spaced)) * 2 > len(spaced):
         return DictionaryFormat.HANLP
     jieba = [found for text in spaced if (found := _JIEBA.fullmatch(text))]
-    likely = sum(_ends_clearly(found[1], is_tag=bool(found[4])) for found in jieba)
+    likely = sum(_ends_clearly(found[1], found[4]) for found in jieba)
     likely += sum(len(t.split()) > 2 and bool(_STRAY_FIELDS.fullmatch(t)) for t in spaced)
     has_both = any(found[3] for found in jieba)
     tabbed = sum("\t" in text for text in _sample(fielded))
@@ -78,12 +82,14 @@ def _most(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
 
 def _has_tag_first(text: str) -> bool:
     found = _HANLP.fullmatch(text)
-    return bool(found and _ends_clearly(found[1], is_tag=True) and _IS_LONE_TAG.fullmatch(found[2]))
+    return bool(found and _ends_clearly(found[1], found[2]) and _IS_LONE_TAG.fullmatch(found[2]))
 
 
-def _ends_clearly(word: str, *, is_tag: bool) -> bool:
+def _ends_clearly(word: str, tag: str | None) -> bool:
     """After Latin letters a number or a word may be a part of the entry: iPhone 15, Blue note."""
-    return not word[-1].isascii() or (is_tag and word[-1].isupper() and bool(HAN.search(word)))
+    if tag and (_SURE_TAG.fullmatch(tag) or (word[-1].isupper() and HAN.search(word))):
+        return True
+    return not word[-1].isascii()
 
 
 def parse_line(line: str, kind: Kind = Kind.SUGGEST) -> Entry:
@@ -127,7 +133,7 @@ def _take_apart(text: str, layout: DictionaryFormat) -> tuple[str, str | None, s
     swapped = " " in word and _HANLP.fullmatch(text)
     if swapped and (layout is DictionaryFormat.HANLP or _has_tag_first(text)):
         return swapped[1], swapped[3], swapped[2]
-    if len(lone_tag or "") > _SHORT_TAG and not HAN.search(word):
+    if len(lone_tag or "") > _SHORT_TAG and not (HAN.search(word) or _SURE_TAG.fullmatch(lone_tag)):
         return text, None, ""  # machine learning
     return word, count, lone_tag or ""
 

@@ -1,7 +1,7 @@
 """Dictionary files in: word lists and tables."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
@@ -24,11 +24,12 @@ from cijie.core.formats.limits import within_limits
 from cijie.core.formats.opening import OpenFile
 from cijie.core.formats.paths import read_whole
 from cijie.core.formats.records import TABLE_FORMATS, Format, ReadOptions
-from cijie.core.formats.tables import SAMPLE_LINES, delimited_rows
+from cijie.core.formats.tables import SAMPLE_LINES, Row, delimited_rows
 
 _REMARKS_SAID = 5
 _TITLE_LINES, _LONGEST_HEAD = 4, 1_000
 _HASHTAG = re.compile(r"#[^#\s]+#")
+_TABLE_COMMENT = re.compile(r"#+[\s!=-]")
 _COMMA_FIELDS = re.compile(r"[^,\s]*[^\x00-\x7f],[!-~]+")
 _COMMENT = CijieError("Read as a comment.")
 _SETTINGS = CijieError("Read as the file's settings.")
@@ -71,7 +72,8 @@ class DictionaryFile(OpenFile):
                 return
             delimiter = "\t" if self.format is DictionaryFormat.TSV else ","
             rows = delimited_rows(name, self._texts, delimiter, "\t,;")
-        self._heading, body = self.table(rows, WORDS)
+        self._comments: list[Row] = []
+        self._heading, body = self.table(self._without_comments(rows), WORDS)
         self._rows = list(body)
         self._layout = find_layout(name, self._heading, options.column)
         self.column_names = self._layout.names
@@ -80,8 +82,17 @@ class DictionaryFile(OpenFile):
     def __iter__(self) -> Iterator[tuple[int, Entry | Remark]]:
         return self._read_rows() if self.format.is_table else self._read_lines()
 
+    def _without_comments(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            if _TABLE_COMMENT.match(row.cells[0]) and len(row.cells) == 1:
+                self._comments.append(row)
+            else:
+                yield row
+
     def _read_rows(self) -> Iterator[tuple[int, Entry | Remark]]:
         (titles, header, *_), options = self._heading, self._import
+        for line, cells in self._comments:
+            yield line, _remark(line, cells, LineStatus.SKIPPED, _COMMENT)
         for line, cells in titles:
             yield line, _remark(line, cells, LineStatus.SKIPPED, CijieError("Read as a title."))
         if header:

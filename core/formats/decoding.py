@@ -28,8 +28,9 @@ _MEANT |= {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 _CHUNK_BYTES = 1 << 14
 _LOW_CONFIDENCE = 0.05  # chardet's mistakes between GB18030 and Big5 fall below this
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_CHINESE = re.compile(rf"{HAN.pattern}|\\u[4-9]")  # JSON may write it in escapes
-_LETTER = re.compile(r"[^\W\d_]")
+_CHINESE = re.compile(rf"{HAN.pattern}|[〇ㄅ-ㄯ\uf900-\ufaff]|\\u[4-9]")  # JSON may have escapes
+# Misread, the bytes of Chinese also become two-byte marks or characters for private use.
+_LETTER = re.compile(r"[^\W\d_]|[\u0250-\u07ff\ue000-\uf8ff]")
 
 
 def split_lines(text: str) -> list[str]:

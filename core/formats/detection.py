@@ -75,11 +75,12 @@ def _by_tokens(lines: Sequence[str], options: ReadOptions, *, words: bool) -> Fo
     for format, pattern in _TAGGED.items():
         if _share(tokens, pattern.fullmatch) > 0.6 and _share(chinese, pattern.fullmatch) > 0.6:
             return format
-    # Words are short, and never run on into the punctuation of a clause.
+    # Words are short, and never run on into the punctuation of a clause. English has spaces too.
     is_cut = (
         _share(chinese, lambda token: len(token) <= 4) > 0.8
         and _share(chinese, _PROSE.search) < 0.02
         and len(tokens) > 1.5 * len(lines)
+        and len(chinese) > sum(token.isascii() and token.isalpha() for token in tokens)
     )
     widths = [line.strip().count("\t") for line in lines]
     usual = max(set(widths), key=widths.count)
@@ -98,8 +99,13 @@ def _is_table(lines: Sequence[str], options: ReadOptions) -> bool:
     """A transcript has a tab after each speaker, but no header, ids or further columns."""
     rows = [Row(number, line.rstrip().split("\t")) for number, line in enumerate(lines, 1)]
     header = find_heading(rows, TEXTS, options).header
-    if options.column or options.header_row is not None or (header and len(header.cells) > 1):
+    if options.column or options.header_row is not None:
         return True
+    if header and len(header.cells) > 1:
+        # A line with no tab would be lost, unless it goes on a cell that a spreadsheet quoted.
+        has_aside = any("\t" not in line and HAN.search(line) for line in lines[header.line :])
+        has_quotes = any(cell[:1] == '"' for row in rows for cell in row.cells)
+        return len(header.cells) > 2 or has_quotes or not has_aside
     ids = {row.cells[0] for row in rows if _ID.fullmatch(row.cells[0])}
     narrowest = min(line.count("\t") for line in lines)
     return narrowest > 1 or (narrowest == 1 and len(ids) == len(rows))

@@ -194,7 +194,7 @@ def require_words(records: Sequence[Record]) -> None:
     cuts = [record.segmentation.words for record in records if record.segmentation]
     words = [word for cut in cuts for word in cut if HAN.search(word)]
     raw = [word for word in words if _RAW_TEXT.search(word)]
-    has_no_cut = len(cuts) > 2 and max(map(len, cuts)) == 1 and len("".join(words)) > 4 * len(cuts)
+    has_no_cut = all(len(cut) == 1 for cut in cuts) and len("".join(words)) > 4 * max(len(cuts), 2)
     if has_no_cut or len("".join(raw)) * 2 > len("".join(words)):
         raise CijieError(
             "{file} is not segmented: {word!r} would be one word. Put spaces between the words.",

@@ -16,11 +16,15 @@ _CLOSING = re.compile(r'[”’」』）)】\]〕》〉]|["＂](?!\S)')  # even 
 _MARK = re.compile(
     f"(?!(?<=[A-Za-z])['’][A-Za-z])[{re.escape(''.join([*_PAIRS, *_PAIRS.values()]))}]"
 )
+_INCHES = re.compile(r"(?<=\d)[\"']")
 # An ASCII mark counts only after Chinese, as in no URL.
 _STOP = re.compile(r"(?:[。｡！？]|(?<=[\u3400-\u9fff])[!?])[。！？!?…]*")
-_BEFORE_SPEECH = "：:，,。｡！？!?…\r\n"
+_LEAD_INS = set("：:，,")
+_BEFORE_SENTENCE = {"", *"。｡！？!?…\r\n"}
+# Who spoke, said after the speech: “去吗？”他问。
+_SPEAKER = re.compile(r"\w{1,12}(?:[说說问問喊叫]道?|[答笑嚷吼]道|回答)[。，,]")
 _GOES_ON = re.compile(
-    r"[，,、；;：:。！？]|的(?!确)|地(?=[说問问喊叫])|之类|之類|等等|便|就(?![在是算这這])"
+    r"[，,、；;：:。！？]|的(?!确)|地(?=[说問问喊叫])|之类|之類|等等|便|[却卻]|就(?![在是算这這])"
 )
 _LONGEST_PAIR = 200  # a longer quotation holds sentences of its own, wherever it stands
 
@@ -29,17 +33,22 @@ def sentence_ends(text: str) -> set[int]:
     """A closing mark stays with its sentence, which goes on after a quotation inside it."""
     pairs = _pairs(text)
     openers, closers = {start for start, _ in pairs}, {end - 1 for _, end in pairs}
+    before = {start: text[max(start - 4, 0) : start].rstrip(" \t\u3000")[-1:] for start in openers}
+    unintroduced = {
+        end - 1 for start, end in pairs if text[start] in _QUOTES and before[start] not in _LEAD_INS
+    }
     ends = set()
     for stop in _STOP.finditer(text):
         end = stop.end()
         while end in closers or (_CLOSING.match(text, end) and end not in openers):
             end += 1
-        if end == stop.end() or not _GOES_ON.match(text, end):
+        is_attributed = end - 1 in unintroduced and _SPEAKER.match(text, end)
+        if end == stop.end() or not (is_attributed or _GOES_ON.match(text, end)):
             ends.add(end)
     own_ends = set(ends)
     for start, end in pairs:
-        before = text[max(start - 4, 0) : start].rstrip(" \t\u3000")
-        is_speech = not before or before[-1] in _BEFORE_SPEECH or start in own_ends
+        is_introduced = text[start] in _QUOTES and before[start] in _LEAD_INS
+        is_speech = is_introduced or before[start] in _BEFORE_SENTENCE or start in own_ends
         if (text[start] in "《〈" or not is_speech) and end - start <= _LONGEST_PAIR:
             # A full stop is put inside a quotation only where the sentence ends with it.
             is_last = text[start] in _QUOTES and text[end - 2] == "。"
@@ -54,7 +63,7 @@ def _pairs(text: str) -> list[tuple[int, int]]:
     for mark in _MARK.finditer(text):
         if starts := opened.get(mark[0]):
             pairs.append((starts.pop(), mark.end()))
-        elif mark[0] in _PAIRS:
+        elif mark[0] in _PAIRS and not _INCHES.match(text, mark.start()):
             opened[_PAIRS[mark[0]]].append(mark.start())
     return pairs
 

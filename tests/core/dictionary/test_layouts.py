@@ -209,3 +209,58 @@ def test_a_long_tag_and_a_hashtag_survive_an_export():
     assert (
         entries(export_entries(written, DictionaryFormat.PKUSEG).data, kind=Kind.FORCE) == written
     )
+
+
+TEAS = ["茶盏", "茶饼", "盖碗", "公道杯"]
+IN_ENGLISH = ["teacup", "tea cake", "lidded bowl", "pitcher"]
+
+
+def words_of(*rows):
+    return [entry.text for entry in entries(sheet(*rows), "words.xlsx")]
+
+
+@pytest.mark.parametrize(
+    "title", ["茶艺术语", "常用词汇（第二版）", "2024年新词", "附录一 器具", "茶具名称", "Glossary"]
+)
+def test_a_title_over_one_column_is_no_entry(title):
+    assert words_of([title], *([word] for word in TEAS)) == TEAS
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ("汉语", "英语"),
+        ("中文全称", "英文全称"),
+        ("zh-CN", "en-US"),
+        ("词语（中文）", "说明（可选）"),
+    ],
+)
+def test_a_glossary_s_header_is_no_entry(header):
+    assert words_of(header, *zip(TEAS, IN_ENGLISH, strict=True)) == TEAS
+
+
+def test_a_pair_of_labels_further_down_a_glossary_is_an_entry():
+    rows = [*zip(TEAS, IN_ENGLISH, strict=True), ("名称", "name"), ("茶则", "scoop")]
+    assert words_of(*rows) == [*TEAS, "名称", "茶则"]
+
+
+def test_the_column_of_concepts_is_that_of_the_words():
+    rows = zip("1234", ["器具", "茶叶", "冲泡", "器具"], TEAS, strict=True)
+    assert words_of(["序号", "章节", "概念"], *rows) == TEAS
+
+
+@pytest.mark.parametrize("line", ["维生素B12 nz 3", "GPU nx 5", "PM2.5 userword"])
+def test_a_usual_tag_ends_a_word_of_any_script(line):
+    assert [[entry.text, entry.tag] for entry in entries(line)] == [line.split()[:2]]
+
+
+@pytest.mark.parametrize("line", ["茶饼 3 n # 待查", "茶饼 3 名词"])
+def test_more_after_the_fields_is_reported(line):
+    read = read_entries(open_file(f"茶盏 2 n\n{line}"))
+    assert [(remark.line, remark.status) for remark in read.remarks] == [(2, LineStatus.REJECTED)]
+
+
+def test_a_table_may_have_comments():
+    file = open_file("# 茶具\n茶盏,3\n# 待查\n#话题,4\n", "words.csv")
+    assert [entry.text for entry in read_entries(file).entries] == ["茶盏", "#话题"]
+    assert not file.notices

@@ -39,6 +39,36 @@ def test_a_transcript_is_plain_text(speakers, aside):
     assert read("a.txt", "\n".join(lines)) == (lines, "")
 
 
+def test_a_line_with_no_tab_makes_plain_text_even_under_a_header():
+    lines = ["说话人\t内容", f"甲\t{LONG[0]}", "（两人都笑了）", f"乙\t{LONG[1]}"]
+    assert read("a.txt", "\n".join(lines)) == (lines, "")
+
+
+@pytest.mark.parametrize(
+    "top", ["评论\n{}\n{}", "编号,微博\n1,{}\n2,{}", "user,review\na,{}\nb,{}"]
+)
+def test_a_plain_header_needs_no_notice(top):
+    assert read("a.csv", top.format(*LONG)) == (LONG, "")
+
+
+def test_a_latin_first_row_is_not_dropped_in_silence():
+    assert "'Tom ok'" in read("a.csv", f"Tom,ok\n甲,{LONG[0]}\n乙,{LONG[1]}")[1]
+
+
+@pytest.mark.parametrize("text", ["〇", "ㄅㄆㄇ", "好😀", "mostly English, and 北京"])
+def test_chinese_in_utf_8_needs_no_notice(text):
+    assert read("a.txt", text) == ([text], "")
+
+
+def test_gbk_that_is_utf_8_for_marks_is_said():
+    assert "no Chinese when read as UTF-8" in read("a.txt", "志同".encode("gbk"))[1]
+
+
+def test_two_short_lines_of_raw_text_are_no_gold():
+    with pytest.raises(CijieError, match="is not segmented"):
+        read("a.txt", "我们在图书馆看书\n他们正在研究生命\n", words=True)
+
+
 def test_a_text_file_with_ids_is_still_a_table():
     document = read_document("a.txt", f"s1\t{LONG[0]}\ns2\t{LONG[1]}\n".encode())
     assert (document.format, document.records[1].text) == (Format.TSV, LONG[1])
@@ -51,6 +81,11 @@ def test_a_text_file_with_ids_is_still_a_table():
         ("方面,回答\n内容,很好", "很好"),
         ("内容,这本书写得非常好", "这本书写得非常好"),
         ("张三,很好", "很好"),
+        ("张三,没有意见", "没有意见"),
+        ("内容,写得很好", "写得很好"),
+        ("时间,太慢了", "太慢了"),
+        ("角色,台词\n甲,很好", "很好"),
+        ("维度,反馈内容\n内容,很好", "很好"),
     ],
 )
 def test_a_first_row_of_data_is_no_header(top, first):
