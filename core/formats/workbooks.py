@@ -63,10 +63,12 @@ class Workbook:
         try:
             for number, cells in _filled_cells(self._pages[title], self.unsaved[title]):
                 check_lines(self._name, number, MAX_SHEET_ROWS)
-                row = [""] * max(cells, default=0)
+                width = max((column for column in cells if cells[column].strip()), default=0)
+                row = [""] * width
                 for column, shown in cells.items():
-                    row[column - 1] = shown
-                if any(map(str.strip, cells.values())):
+                    if column <= width:
+                        row[column - 1] = shown
+                if row:
                     yield number, row
         except CijieError:
             raise

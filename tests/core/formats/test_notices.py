@@ -128,8 +128,10 @@ def test_formulas_with_no_saved_value_are_said():
     assert "no saved value are read as empty: 1, such as Sheet!A3." in said
 
 
-def test_a_styled_empty_cell_is_never_made():
+@pytest.mark.parametrize("blank", [None, " "])
+def test_a_styled_empty_cell_is_never_made(blank):
     book = openpyxl.Workbook()
+    book.active["XFD1"] = blank
     book.active["A1"], book.active["XFD1"].font = "你好", Font(bold=True)
     assert list(Workbook("a.xlsx", io.BytesIO(saved(book))).rows("Sheet")) == [(1, ["你好"])]
 
