@@ -101,7 +101,7 @@ def measure_matching(dictionary: Dictionary, words: list[Entry]) -> None:
     units = split_units("".join(entry.text for entry in drawn)[:1_000_000])
     is_open = Constraints.of(units).open_offsets()
     with timed("Matching 1,000,000 characters"):
-        matches = effective(find_matches([dictionary], units.folded, is_open), "UNC")
+        matches = effective(find_matches([dictionary], units.text, is_open), "UNC")
     print(f"  {len(matches):,} matches")
 
 

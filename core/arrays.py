@@ -18,3 +18,9 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, concatenated."""
     offsets = np.cumsum(lengths) - lengths
     return np.asarray(np.repeat(starts - offsets, lengths) + np.arange(lengths.sum()))
+
+
+def covered(starts: Ints, ends: Ints, size: int) -> Bools:
+    """Which places lie in any of the ranges, in memory that their overlaps do not add to."""
+    steps = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
+    return np.cumsum(steps[:size]) > 0

@@ -1,6 +1,7 @@
 """The way of a sentence: units, dictionary matches, the model, constraints, spans."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from cijie.core.batching import batches, line_weight
 from cijie.core.criteria import ALL, UNC, resolve
 from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary
-from cijie.core.dictionary.matching import Matches, effective, find_matches
+from cijie.core.dictionary.matching import effective, find_matches
 from cijie.core.formats.provenance import Provenance
 from cijie.core.models.model import Model
+from cijie.core.suggestions import steer, usable
 from cijie.core.text.constraints import Constraints
 from cijie.core.text.segmentation import Segmentation
 from cijie.core.text.units import Units, split_units
@@ -21,6 +23,15 @@ Rows = dict[str, Segmentation]
 # Large enough to hide the cost of each numpy call, small enough to report progress often.
 _BATCH_CHARACTERS = 80_000
 _BERT_BATCH_CHARACTERS = 2_000  # shared among the rows, since each costs time
+
+
+class _Steering(NamedTuple):
+    """What the dictionaries ask of some criteria. Words are pairs of unit offsets."""
+
+    criteria: Sequence[str]
+    constraints: Constraints
+    suggested: Ints
+    forced: Ints
 
 
 class Engine:
@@ -55,30 +66,39 @@ class Engine:
         names = resolve(criteria, self.model.criteria)
         units = split_units("\n".join(texts))
         offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
-        fixed = Constraints.of(units)
         columns = {}
-        for group, matches in self._group_by_matches(units, fixed, names):
-            constraints, suggested = _steer(units, fixed, matches)
-            prediction = self.model.predict(units, suggested, constraints.cuts, group)
+        for group, constraints, suggested, forced in self._steering(units, names):
+            # The model is told of the forced words, so that their neighbours are cut to fit.
+            prediction = self.model.predict(units, forced, constraints.cuts, group)
+            gaps = {name: constraints.apply(prediction.gaps[name]) for name in group}
+            if len(suggested):
+                gaps = steer(self.model, units, constraints, suggested, forced, gaps)
             for name in group:
-                gaps = constraints.apply(prediction.gaps[name])
                 resemblances: Sequence[dict[str, float] | None] = [None] * len(texts)
                 if name == UNC:
                     resemblances = self._resemblances(units, offsets, prediction.resemblance)
-                columns[name] = _segmentations(texts, offsets, units, gaps, resemblances)
+                columns[name] = _segmentations(texts, offsets, units, gaps[name], resemblances)
         return [{name: columns[name][number] for name in names} for number in range(len(texts))]
 
-    def _group_by_matches(
-        self, units: Units, fixed: Constraints, criteria: Sequence[str]
-    ) -> Iterator[tuple[list[str], Matches]]:
-        """Criteria to which the same entries apply share one pass of the model."""
-        matches = find_matches(self.dictionaries, units.folded, fixed.open_offsets())
+    def _steering(self, units: Units, criteria: Sequence[str]) -> Iterator[_Steering]:
+        """Criteria to which the same entries apply share their passes of the model."""
+        fixed = Constraints.of(units)
+        if criteria and not self.dictionaries:
+            no_words = np.zeros((0, 2), dtype=np.int64)
+            yield _Steering(criteria, fixed, no_words, no_words)
+            return
+        matches = find_matches(self.dictionaries, units.text, fixed.open_offsets())
         scopes = matches.scopes
         groups: dict[tuple[bool, ...], list[str]] = {}
         for name in criteria:
             groups.setdefault(tuple(name in scope for scope in scopes), []).append(name)
         for group in groups.values():
-            yield group, effective(matches, group[0])
+            holding = effective(matches, group[0])
+            forced, constraints = holding.spans(Kind.FORCE), fixed.copy()
+            constraints.make_words(forced)
+            constraints.cut_at(holding.split_cuts()[1])
+            suggested = usable(units, constraints, units.touched_by(holding.spans(Kind.SUGGEST)))
+            yield _Steering(group, constraints, suggested, units.touched_by(forced))
 
     def _resemblances(
         self, units: Units, offsets: Ints, by_unit: Floats
@@ -90,15 +110,6 @@ class Engine:
         sums = np.add.reduceat(by_unit, firsts[:-1][filled], dtype=np.float64)
         means = iter((sums / sizes[filled, None]).tolist())
         return [dict(zip(corpora, next(means), strict=True)) if f else None for f in filled]
-
-
-def _steer(units: Units, fixed: Constraints, matches: Matches) -> tuple[Constraints, Ints]:
-    """The constraints with the binding entries added, and the words to show the model."""
-    constraints = fixed.copy()
-    constraints.make_words(matches.spans(Kind.FORCE))
-    constraints.cut_at(matches.split_cuts()[1])
-    # Forced words are suggested too, so that their neighbours are cut to fit.
-    return constraints, units.starts.searchsorted(matches.spans(Kind.SUGGEST, Kind.FORCE))
 
 
 def _segmentations(

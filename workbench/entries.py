@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cijie.core.dictionary.entry import SPLIT_MARK, Entry, Identity, Kind, make_entry
 from cijie.core.errors import CijieError
 from cijie.core.names import unused_name
-from cijie.core.text.folding import fold
+from cijie.core.text.folding import key_of
 from cijie.db.database import Transaction
 from cijie.db.dictionaries import rows
 from cijie.db.dictionaries.catalogue import StoredDictionary, existing, list_dictionaries
@@ -44,7 +44,7 @@ def listed(workspace: Workspace, dictionary_id: int) -> list[Entry]:
 
 def for_word(workspace: Workspace, dictionary_id: int, word: str) -> list[Entry]:
     """The entries for exactly this string, which may be written with a split's bars."""
-    keys = list({fold(word), fold(word).replace(SPLIT_MARK, "")})
+    keys = list({key_of(spelling).strip() for spelling in (word, word.replace(SPLIT_MARK, ""))})
     with workspace.reading(Permission.ENTRIES) as transaction:
         return [row.entry for row in rows.with_keys(transaction, dictionary_id, keys)]
 
@@ -183,7 +183,7 @@ def _add(
         frequency = old.frequency if entry.frequency is None else entry.frequency
         note, tag = entry.note or old.note, entry.tag or old.tag
         entry = replace(entry, note=note, frequency=frequency, tag=tag)
-    folded = [replace(e, text=fold(e.text)) for e in (entry, *(row.entry for row in rivals))]
+    folded = [replace(e, text=key_of(e.text)) for e in (entry, *(row.entry for row in rivals))]
     if folded[1:] == folded[:1]:
         return None
     for number, old in rivals if seen_revision is not None else ():
@@ -228,7 +228,7 @@ def _merge(seen: Entry, current: Entry, wanted: Entry) -> Entry:
 
 def _repeats(new: Sequence[Entry]) -> set[int]:
     # Bare strings rule most entries out at a fraction of the cost of their identities.
-    folded = fold("\n".join(entry.text for entry in new)).split("\n")
+    folded = [key_of(entry.text).strip() for entry in new]
     uses, firsts = Counter(folded), dict[Identity, int]()
     suspects = (index for index, text in enumerate(folded) if uses[text] > 1)
     return {index for index in suspects if firsts.setdefault(new[index].identity, index) != index}

@@ -11,7 +11,7 @@ from typing import Any
 import regex
 
 from cijie.core.errors import CijieError
-from cijie.core.text.folding import fold
+from cijie.core.text.folding import key_of
 
 SPLIT_MARK = "|"
 LONGEST_ENTRY = 200
@@ -21,7 +21,8 @@ LONGEST_NOTE = 2_000
 _SPLIT_MARKS = re.compile(r" +[|｜] +|[|｜]")
 _WHITESPACE = re.compile(r"\s")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-INVISIBLE = regex.compile(r"(?![\s\x1c-\x1f])[\p{Default_Ignorable_Code_Point}\p{Cc}]")
+# The only invisible characters that keys keep, since a program may use one as a separator.
+CONTROL = regex.compile(r"(?![\s\x1c-\x1f])\p{Cc}")
 
 
 class Kind(StrEnum):
@@ -54,19 +55,21 @@ class Entry:
     @property
     def key(self) -> str:
         """The folded string that the entry matches."""
-        return fold(self.surface)
+        return key_of(self.surface).strip()
 
     @property
     def cuts(self) -> tuple[int, ...]:
-        """Where a split entry cuts, counted from its start."""
+        """Where a split entry cuts its key."""
         if self.kind is not Kind.SPLIT:
             return ()
-        return tuple(accumulate(len(part) for part in self.parts[:-1]))
+        heads = accumulate(self.parts[:-1])
+        offsets = {len(key_of(head).lstrip()) for head in heads}
+        return tuple(sorted(offset for offset in offsets if 0 < offset < len(self.key)))
 
     @property
     def identity(self) -> "Identity":
         """Entries that share this have the same effect on every text."""
-        return fold(self.text), self.kind, self.criteria
+        return key_of(self.text).strip(), self.kind, self.criteria
 
     def applies_to(self, criterion: str) -> bool:
         return not self.criteria or criterion in self.criteria
@@ -86,7 +89,7 @@ def make_entry(
 ) -> Entry:
     """A tidied and checked entry."""
     text = text.strip()
-    if not text:
+    if not key_of(text).strip():
         raise CijieError("The entry is empty. Type a word.")
     if not text.isprintable():
         if "\n" in text or "\r" in text:
@@ -129,13 +132,13 @@ def kind_of(text: str, default: Kind) -> Kind:
 
 
 def first_invisible(text: str) -> str:
-    """The code and name of the first invisible character, or nothing."""
-    found = INVISIBLE.search(text)
+    """The code and name of the first control character, or nothing."""
+    found = CONTROL.search(text)
     return f"U+{ord(found[0]):04X} {unicodedata.name(found[0], '')}".strip() if found else ""
 
 
 def _tidy_split(text: str) -> str:
     parts = _SPLIT_MARKS.split(text)
-    if len(parts) < 2 or not all(part.strip() for part in parts):
+    if len(parts) < 2 or not all(key_of(part).strip() for part in parts):
         raise CijieError("A split needs a bar with characters on both sides, as in 好|吃.")
     return SPLIT_MARK.join(parts)

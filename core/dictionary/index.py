@@ -10,7 +10,7 @@ import numpy as np
 from cijie.core.arrays import Bools, Ints, Symbols
 from cijie.core.dictionary.entry import Entry
 from cijie.core.dictionary.packed import PackedEntries
-from cijie.core.text.folding import fold
+from cijie.core.text.folding import key_of
 
 # Single edits rebuild the newest pack only, and a new one is begun once it holds this many.
 _SMALL_PACK = 500
@@ -22,6 +22,12 @@ class Match(NamedTuple):
     start: int
     end: int
     entry: Entry
+    cuts: tuple[int, ...] = ()  # where a split entry cuts the text
+
+    @property
+    def edges(self) -> tuple[int, ...]:
+        """The offsets at which the entry wants a cut."""
+        return self.cuts or (self.start, self.end)
 
 
 class Found(NamedTuple):
@@ -48,11 +54,13 @@ class _Layer(NamedTuple):
         return [self.pack.entry(slot) for slot in slots if self.alive[slot]]
 
     def without(self, entries: Sequence[Entry]) -> Self:
+        """By their spelling, since a new folding may have made two stored entries equal."""
         doomed = [
             slot
             for entry in entries
             for slot in self.pack.slots_of(entry.key)
-            if self.alive[slot] and self.pack.entry(slot).identity == entry.identity
+            if self.alive[slot]
+            and self.pack.entry(slot) == Entry(entry.text, entry.kind, entry.criteria)
         ]
         if not doomed:
             return self
@@ -110,12 +118,12 @@ class Dictionary:
 
     def entries_for(self, word: str) -> list[Entry]:
         """The entries that match exactly this string, in any width, case or script."""
-        key = fold(word)
+        key = key_of(word).strip()
         return [e for layer in self._layers for e in layer.entries(layer.pack.slots_of(key))]
 
-    def entries_with_invisible(self) -> list[Entry]:
-        return [e for layer in self._layers for e in layer.entries(layer.pack.with_invisible)]
+    def entries_with_control(self) -> list[Entry]:
+        return [e for layer in self._layers for e in layer.entries(layer.pack.with_control)]
 
     def find(self, symbols: Symbols) -> list[Found]:
-        """Every occurrence of every entry in the code points of a folded text."""
+        """Every occurrence of every entry in the code points of a text's key."""
         return [Found(pack, *pack.find(symbols, alive)) for pack, alive in self._layers]

@@ -59,7 +59,9 @@ def detect_layout(lines: Sequence[str]) -> DictionaryFormat:
     # In the others most words may stand alone, so the lines that have more decide.
     fielded = [line for line in lines if len(line.split()) > 1]
     spaced = _sample([line for line in fielded if "\t" not in line.lstrip()])
-    if sum(map(_has_tag_first, spaced)) * 2 > len(spaced):
+    # 青霜pro nz 8 alone could be a word with a space, but not among lines that leave no doubt.
+    clear = sum(map(_has_tag_first, spaced))
+    if clear * 2 >= len(spaced) and _most(_HANLP, spaced):
         return DictionaryFormat.HANLP
     jieba = [found for text in spaced if (found := _JIEBA.fullmatch(text))]
     likely = sum(_ends_clearly(found[1], found[4]) for found in jieba)

@@ -9,13 +9,19 @@ import numpy as np
 from cijie.core.arrays import Bools, Ints, code_points, ranges
 from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary, Match
-from cijie.core.dictionary.packed import PackedEntries, Rule
+from cijie.core.dictionary.packed import PackedEntries, Rule, among_longest
+from cijie.core.text.folding import key_of, key_offsets
 
 
 @dataclass(frozen=True)
 class Matches:
-    """Occurrences as parallel arrays, since a large dictionary has more than one a character."""
+    """Occurrences as parallel arrays, since a large dictionary has more than one a character.
 
+    `starts` and `ends` are offsets into the text's key. The methods give offsets into the text.
+    """
+
+    key_offsets: Ints  # for each offset into the text
+    text_offsets: Ints  # for each offset into the key; -1 inside a character
     packs: Sequence[PackedEntries]
     rules: Sequence[Rule]
     starts: Ints
@@ -28,9 +34,11 @@ class Matches:
         return len(self.starts)
 
     def __iter__(self) -> Iterator[Match]:
-        columns = (self.starts, self.ends, self.pack_numbers, self.slots)
-        for start, end, pack, slot in zip(*(c.tolist() for c in columns), strict=True):
-            yield Match(start, end, self.packs[pack].entry(slot))
+        columns = (self.starts, self.ends, self.pack_numbers, self.slots, self.rule_numbers)
+        at = self.text_offsets.tolist()
+        for start, end, pack, slot, rule in zip(*(c.tolist() for c in columns), strict=True):
+            cuts = tuple(at[start + cut] for cut in self.rules[rule].cuts)
+            yield Match(at[start], at[end], self.packs[pack].entry(slot), cuts)
 
     def select(self, which: Bools | Ints) -> Self:
         return replace(
@@ -54,7 +62,7 @@ class Matches:
     def spans(self, *kinds: Kind) -> Ints:
         """The start and end of each match of these kinds, in an array of shape (matches, 2)."""
         wanted = self.where(lambda rule: rule.kind in kinds)
-        return np.stack([self.starts[wanted], self.ends[wanted]], axis=1)
+        return self.text_offsets[np.stack([self.starts[wanted], self.ends[wanted]], axis=1)]
 
     def split_cuts(self) -> tuple[Ints, Ints]:
         """Pairs of the index of a match and an offset in the text at which it cuts."""
@@ -63,11 +71,11 @@ class Matches:
         counts = sizes[self.rule_numbers]
         owners = np.repeat(np.arange(len(self)), counts)
         places = ranges((np.cumsum(sizes) - sizes)[self.rule_numbers], counts)
-        return owners, self.starts[owners] + cuts[places]
+        return owners, self.text_offsets[self.starts[owners] + cuts[places]]
 
 
-def occurrences(dictionaries: Iterable[Dictionary], folded: str) -> Matches:
-    symbols = code_points(folded)
+def occurrences(dictionaries: Iterable[Dictionary], text: str) -> Matches:
+    symbols, offsets = code_points(key_of(text)), key_offsets(text)
     packs: list[PackedEntries] = []
     rules: list[Rule] = []
     tables = [np.zeros((5, 0), dtype=np.int64)]
@@ -78,20 +86,34 @@ def occurrences(dictionaries: Iterable[Dictionary], folded: str) -> Matches:
             tables.append(np.stack([starts, ends, pack_numbers, slots, rule_numbers]))
             packs.append(pack)
             rules.extend(pack.rules)
-    return Matches(packs, rules, *np.hstack(tables))
+    text_offsets = np.full(len(symbols) + 1, -1)
+    text_offsets[offsets] = np.arange(len(offsets))
+    matches = Matches(offsets, text_offsets, packs, rules, *np.hstack(tables))
+    whole = (text_offsets[matches.starts] >= 0) & (text_offsets[matches.ends] >= 0)
+    kept = whole & among_longest(matches.starts, matches.ends)
+    return matches if kept.all() else matches.select(kept)
 
 
 def fits(matches: Matches, is_open: Bools) -> Bools:
     """Which occurrences cut no Latin word, number, address or grapheme cluster."""
-    fitting: Bools = is_open[matches.starts] & is_open[matches.ends]
+    matches = _on_open_offsets(matches, is_open)
+    is_edge = matches.text_offsets >= 0
+    fitting: Bools = is_edge[matches.starts] & is_edge[matches.ends]
     owners, offsets = matches.split_cuts()
-    fitting[owners[~is_open[offsets]]] = False
+    fitting[owners[offsets < 0]] = False
     return fitting
 
 
-def find_matches(dictionaries: Iterable[Dictionary], folded: str, is_open: Bools) -> Matches:
-    matches = occurrences(dictionaries, folded)
-    return matches.select(fits(matches, is_open))
+def find_matches(dictionaries: Iterable[Dictionary], text: str, is_open: Bools) -> Matches:
+    matches = occurrences(dictionaries, text)
+    return _on_open_offsets(matches, is_open).select(fits(matches, is_open))
+
+
+def _on_open_offsets(matches: Matches, is_open: Bools) -> Matches:
+    """A match then takes in the invisible characters at its edges, or has -1 for a closed one."""
+    text_offsets = np.full_like(matches.text_offsets, -1)
+    text_offsets[matches.key_offsets[is_open]] = np.flatnonzero(is_open)
+    return replace(matches, text_offsets=text_offsets)
 
 
 def effective(matches: Matches, criterion: str) -> Matches:
@@ -127,7 +149,7 @@ def _settle(matches: Matches, binding: Ints) -> tuple[list[int], Bools, Bools]:
     split_at = [rule.cuts for rule in matches.rules]
     winners = []
     for index, start, end, rule in zip(*(column.tolist() for column in columns), strict=True):
-        if split_at[rule]:
+        if matches.rules[rule].kind is Kind.SPLIT:
             if any(joined[start + offset] for offset in split_at[rule]):
                 continue
             for offset in split_at[rule]:

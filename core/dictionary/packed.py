@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.core.arrays import Bools, Ints, Symbols, code_points, ranges
-from cijie.core.dictionary.entry import INVISIBLE, SPLIT_MARK, Entry, Kind
-from cijie.core.text.folding import fold
+from cijie.core.dictionary.entry import CONTROL, Entry, Kind
+
+# Of the entries that begin at one place, only those of so many lengths count, the longest.
+# Real lists stay far below it, and it keeps the matches in proportion to the text.
+MOST_NESTED = 16
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _CONTINUES, _COMPLETE = 1, 2
@@ -35,34 +38,34 @@ class PackedEntries:
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         numbers: dict[tuple[Kind, frozenset[str], tuple[int, ...]], int] = {}
-        rule_numbers, lengths, surfaces = array("i"), array("i"), StringIO(newline="")
+        rule_numbers, lengths, key_lengths = array("i"), array("i"), array("i")
+        texts, keys = StringIO(newline=""), StringIO(newline="")
         for entry in entries:
             rule = (entry.kind, entry.criteria, entry.cuts)
             rule_numbers.append(numbers.setdefault(rule, len(numbers)))
-            lengths.append(surfaces.write(entry.surface))
+            lengths.append(texts.write(entry.text))
+            key_lengths.append(keys.write(entry.key))
         self.rules = [Rule(*rule) for rule in numbers]
         self.rule_numbers = np.array(rule_numbers, dtype=np.int32)
-        self._surfaces = surfaces.getvalue()
+        self._texts = texts.getvalue()
         self._offsets = np.append(0, np.cumsum(lengths, dtype=np.int64))
         bits = max(len(lengths).bit_length() + 3, 12)
         self._shift = np.uint64(64 - bits)
         self._signposts = np.zeros(1 << bits, dtype=np.uint8)
-        self._longest = max(lengths, default=0)
-        hashes = self._hash_keys()
+        self._longest = max(key_lengths, default=0)
+        hashes = self._hash_keys(code_points(keys.getvalue()), np.array(key_lengths, np.int64))
         self._slots = np.argsort(hashes, kind="stable").astype(np.int32)
         self._hashes = hashes[self._slots]
-        hidden = np.array([found.start() for found in INVISIBLE.finditer(self._surfaces)])
-        self.with_invisible = np.unique(self._offsets.searchsorted(hidden, side="right") - 1)
+        hidden = np.array([found.start() for found in CONTROL.finditer(self._texts)])
+        self.with_control = np.unique(self._offsets.searchsorted(hidden, side="right") - 1)
 
     def __len__(self) -> int:
         return len(self.rule_numbers)
 
     def entry(self, slot: int) -> Entry:
         """The entry, less what has no bearing on a cut: its note, frequency and tag."""
-        surface = self._surfaces[self._offsets[slot] : self._offsets[slot + 1]]
-        kind, criteria, cuts = self.rules[self.rule_numbers[slot]]
-        parts = (surface[start:end] for start, end in zip((0, *cuts), (*cuts, None), strict=True))
-        return Entry(SPLIT_MARK.join(parts), kind, criteria)
+        kind, criteria, _ = self.rules[self.rule_numbers[slot]]
+        return Entry(self._texts[self._offsets[slot] : self._offsets[slot + 1]], kind, criteria)
 
     def slots_of(self, key: str) -> list[int]:
         value, multiplier = 0, int(_MULTIPLIER)
@@ -74,7 +77,7 @@ class PackedEntries:
         return slots
 
     def find(self, symbols: Symbols, alive: Bools) -> tuple[Ints, Ints, Ints]:
-        """The start, end and slot of every occurrence in folded text, overlapping ones included."""
+        """The start, end and slot of every occurrence in a text's key, overlapping ones too."""
         found = [np.zeros((3, 0), dtype=np.int64)]
         starts = np.arange(len(symbols))
         hashes = np.zeros(len(symbols), dtype=np.uint64)
@@ -89,6 +92,9 @@ class PackedEntries:
             which, slots = self._look_up(hashes[candidates])
             begins = starts[candidates[which]]
             found.append(np.stack([begins, begins + length, slots])[:, alive[slots]])
+            if length % MOST_NESTED == 0:
+                table = np.hstack(found)
+                found = [table[:, among_longest(table[0], table[1])]]
             promising = np.flatnonzero(signs & _CONTINUES)
             starts, hashes = starts[promising], hashes[promising]
         starts, ends, slots = np.hstack(found)
@@ -103,14 +109,13 @@ class PackedEntries:
         counts = self._hashes.searchsorted(needles, side="right") - firsts
         return np.repeat(order, counts), self._slots[ranges(firsts, counts)].astype(np.int64)
 
-    def _hash_keys(self) -> Hashes:
+    def _hash_keys(self, symbols: Symbols, lengths: Ints) -> Hashes:
         """Hash every key, and signpost each prefix so that a search can give up early."""
-        symbols = code_points(fold(self._surfaces))
         hashes = np.zeros(len(self), dtype=np.uint64)
-        lengths = np.diff(self._offsets)
+        offsets = np.cumsum(lengths) - lengths
         growing = np.flatnonzero(lengths)
         for length in range(1, self._longest + 1):
-            grown = _extend(hashes[growing], symbols[self._offsets[growing] + (length - 1)])
+            grown = _extend(hashes[growing], symbols[offsets[growing] + (length - 1)])
             hashes[growing] = grown
             continues = lengths[growing] > length
             self._signposts[self._posts(grown[continues])] |= _CONTINUES
@@ -120,6 +125,16 @@ class PackedEntries:
 
     def _posts(self, hashes: Hashes) -> Ints:
         return (hashes >> self._shift).view(np.int64)
+
+
+def among_longest(starts: Ints, ends: Ints) -> Bools:
+    """Which matches have one of the `MOST_NESTED` greatest lengths at their start."""
+    kept = np.ones(len(starts), dtype=np.bool_)
+    crowded = np.flatnonzero(np.bincount(starts)[starts] > MOST_NESTED)
+    spans, which = np.unique(starts[crowded] << 32 | ends[crowded], return_inverse=True)
+    past_longest = (spans >> 32).searchsorted(spans >> 32, side="right")
+    kept[crowded] = past_longest[which] - which <= MOST_NESTED
+    return kept
 
 
 def _extend(hashes: Hashes, symbols: Symbols) -> Hashes:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cijie.core.arrays import Bools, Bytes, Ints, ranges
+from cijie.core.arrays import Bools, Bytes, Ints, covered
 from cijie.core.models.lexicon import PAIR_FREQUENCY, WORD_FREQUENCY, WORD_SHARE, Hits
 
 WINDOW = 8  # longer words share the slots of this length
@@ -55,7 +55,7 @@ def user_features(words: Ints, cuts: Bools) -> Bytes:
     slots = np.minimum(ends - starts, WINDOW) - 1
     features[starts, slots] = FULL
     features[ends - 1, _USER_ENDS + slots] = FULL
-    features[ranges(starts, ends - starts - 1), _USER_GAP_AFTER] = FULL
+    features[covered(starts, ends - 1, len(cuts)), _USER_GAP_AFTER] = FULL
     features[cuts, _USER_GAP_AFTER + 1] = FULL
     # Rolling makes the first line begin as every other does: after a cut.
     features[:, _USER_GAP_BEFORE:] = np.roll(features[:, _USER_GAP_AFTER:_USER_GAP_BEFORE], 1, 0)

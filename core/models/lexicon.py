@@ -10,7 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Bytes, Ints, Symbols
+from cijie.core.arrays import Bools, Bytes, Ints, Symbols, code_points
+from cijie.core.text.folding import LOOK_ALIKES, fold
 from cijie.core.text.units import split_units
 
 LONGEST_WORD = 16
@@ -95,6 +96,12 @@ class StringIndex:
             fits = fits & ~ends_line[length - 1 :]
         return found
 
+    def find_each(self, strings: Symbols) -> tuple[Ints, Ints]:
+        """Which of these strings, all of one length, are known, and their entries."""
+        every = np.ones(len(strings), dtype=np.bool_)
+        length: int = strings.shape[1]
+        return self._by_length[length - 1].find(hash_strings(strings), every)
+
 
 class Lexicon:
     """Counts for each row. The last row, [UNC], holds the sums over all corpora."""
@@ -120,7 +127,7 @@ class Lexicon:
 
         with np.load(path) as arrays:
             strings = [_from_planes(arrays[f"strings_{n + 1}"]).T for n in range(LONGEST_WORD)]
-        return cls(StringIndex(strings), rows, counts)
+        return cls(StringIndex(list(map(_refolded, strings))), rows, counts)
 
     def save(self, path: Path) -> None:
         arrays = {f"strings_{s.shape[1]}": _to_planes(s.T) for s in self.index.strings}
@@ -139,6 +146,18 @@ class Lexicon:
                 self._strengths[row, counts.entries] = _measure(counts)
                 self._ready.add(row)
         return self._strengths
+
+    def has_words(self, symbols: Symbols, spans: Ints, row: int) -> Bools:
+        """Whether a row's text has each span of the symbols as a word."""
+        frequencies = self.strengths([row])[row, :, WORD_FREQUENCY]
+        known = np.zeros(len(spans), dtype=np.bool_)
+        starts, ends = spans.T
+        for length in np.unique(ends - starts).tolist():
+            if length <= LONGEST_WORD:
+                chosen = np.flatnonzero(ends - starts == length)
+                which, entries = self.index.find_each(symbols[starts[chosen, None] + range(length)])
+                known[chosen[which]] = frequencies[entries] > 0
+        return known
 
     def lookup(self, strings: Sequence[str]) -> Ints:
         """The entry of each string, or -1. Runs of digits or letters count by their length."""
@@ -165,6 +184,19 @@ class Lexicon:
                 seen, whole, joined = (int(column[slot]) * int(occurs) for column in counts[1:])
                 found[string] = Evidence(whole, joined - whole, seen - joined)
         return found
+
+
+def _refolded(strings: Symbols) -> Symbols:
+    """Strings counted before radicals were folded take the ordinary form, unless it has counts."""
+    radicals = code_points("".join(LOOK_ALIKES))
+    stale = np.flatnonzero(np.isin(strings, radicals, kind="table").any(axis=1))
+    held = set(map(tuple, strings.tolist())) if len(stale) else set()
+    for entry in stale:
+        folded = tuple(code_points(fold("".join(map(chr, strings[entry])))).tolist())
+        if folded not in held:
+            held.add(folded)
+            strings[entry] = folded
+    return strings
 
 
 def _measure(counts: CorpusCounts) -> Bytes:

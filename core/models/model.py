@@ -44,6 +44,9 @@ class Model(Protocol):
     ) -> Prediction:
         """`suggested` holds a user's words as pairs of unit offsets, `cuts` the certain gaps."""
 
+    def knows(self, units: Units, spans: Ints, criterion: str) -> Bools:
+        """Which pairs of unit offsets hold a word of the text that a row learned from."""
+
 
 class NetworkInputs(NamedTuple):
     """Arrays by unit, except `rows` (the rows asked for) and `script` (by window)."""
@@ -99,6 +102,9 @@ class NeuralModel:
             resemblance = np.repeat(guesses, sizes, axis=0)
         calibrated = map(self._calibrate, criteria, (gaps[row] for row in asked))
         return Prediction(dict(zip(criteria, calibrated, strict=True)), resemblance)
+
+    def knows(self, units: Units, spans: Ints, criterion: str) -> Bools:
+        return self.lexicon.has_words(units.symbols, spans, self.criteria.index(criterion))
 
     def _fill(
         self, gaps: Floats, inputs: NetworkInputs, rows: Ints, windows: Sequence[Window]

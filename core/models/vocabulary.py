@@ -11,6 +11,7 @@ import numpy as np
 
 from cijie.core.arrays import Ints, Symbols
 from cijie.core.models.lexicon import Hits, Lexicon
+from cijie.core.text.folding import LOOK_ALIKES, fold
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,12 @@ class Vocabulary:
 
     @cached_property
     def _table(self) -> Ints:
-        codes = list(map(ord, self.ids))
+        # A vocabulary from before radicals were folded may have a character only as its radical.
+        ids = {fold(symbol): self.ids[symbol] for symbol in LOOK_ALIKES if symbol in self.ids}
+        ids.update(self.ids)
+        codes = list(map(ord, ids))
         table = np.full(max(codes) + 2, self.unknown, dtype=np.int64)
-        table[codes] = list(self.ids.values())
+        table[codes] = list(ids.values())
         return table
 
     def encode(self, symbols: Symbols) -> Ints:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from cijie.core.batching import batches, line_weight
@@ -96,13 +96,15 @@ def measure_effect(
 def _hits(
     dictionaries: Sequence[Dictionary], lines: Sequence[str], criterion: str
 ) -> dict[int, list[Match]]:
-    units = split_units("\n".join(lines))
-    matches = find_matches(dictionaries, units.folded, Constraints.of(units).open_offsets())
+    text = "\n".join(lines)
+    matches = find_matches(dictionaries, text, Constraints.of(split_units(text)).open_offsets())
     offsets = [0, *accumulate(len(line) + 1 for line in lines)]
     by_line = defaultdict(list)
-    for start, end, entry in dict.fromkeys(effective(matches, criterion)):
+    for start, end, entry, cuts in dict.fromkeys(effective(matches, criterion)):
         index = bisect_right(offsets, start) - 1
-        by_line[index].append(Match(start - offsets[index], end - offsets[index], entry))
+        shift = offsets[index]
+        cuts = tuple(cut - shift for cut in cuts)
+        by_line[index].append(Match(start - shift, end - shift, entry, cuts))
     return dict(sorted(by_line.items()))
 
 
@@ -117,8 +119,8 @@ def _tally(
         if new.honour(match):
             tally.held += 1
             tally.changed += not old.honour(match)
-            for cut in match.entry.cuts or (0, match.end - match.start):
-                causes[match.start + cut].append(match.entry)
+            for cut in match.edges:
+                causes[cut].append(match.entry)
     if before == after:
         return
     effect.sentences_changed += 1
@@ -127,19 +129,21 @@ def _tally(
             effect.broken[text[start:end]] += 1
             for entry in {entry for cut in cuts for entry in causes[cut]}:
                 effect.entries[entry].broken[text[start:end]] += 1
-    for lost, gained in _stretches(old.spans - new.spans, new.spans - old.spans):
-        if len(effect.examples) < MOST_EXAMPLES:
-            start, end = lost[0][0], lost[-1][1]
-            words = ([text[s:e] for s, e in spans] for spans in (lost, gained))
-            left, right = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-            effect.examples.append(ChangedStretch(line, left, next(words), next(words), right))
+    room = MOST_EXAMPLES - len(effect.examples)
+    effect.examples += islice(changed_stretches(line, before, after), room)
 
 
-def _stretches(lost: set[Span], gained: set[Span]) -> Iterator[tuple[list[Span], list[Span]]]:
+def changed_stretches(
+    line: int, before: Segmentation, after: Segmentation
+) -> Iterator[ChangedStretch]:
     """The old and the new words of each stretch between two cuts that stayed."""
+    text, old, new = before.text, set(before.spans), set(after.spans)
     stretch: tuple[list[Span], list[Span]] = ([], [])
-    for span, side in sorted([(s, 0) for s in lost] + [(s, 1) for s in gained]):
+    for span, side in sorted([(s, 0) for s in old - new] + [(s, 1) for s in new - old]):
         stretch[side].append(span)
         if all(spans and spans[-1][1] == span[1] for spans in stretch):
-            yield stretch
+            start, end = stretch[0][0][0], span[1]
+            lost, gained = ([text[s:e] for s, e in spans] for spans in stretch)
+            left, right = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+            yield ChangedStretch(line, left, lost, gained, right)
             stretch = ([], [])

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 
-from cijie.core.dictionary.entry import INVISIBLE, SPLIT_MARK, Entry, Kind, first_invisible
+from cijie.core.dictionary.entry import CONTROL, SPLIT_MARK, Entry, Kind, first_invisible
 from cijie.core.dictionary.index import Dictionary, Match
-from cijie.core.dictionary.matching import effective, fits, occurrences
+from cijie.core.dictionary.matching import effective, find_matches, fits, occurrences
 from cijie.core.engine import Rows
 from cijie.core.text.constraints import Constraints
-from cijie.core.text.folding import fold
+from cijie.core.text.folding import key_of
 from cijie.core.text.segmentation import Segmentation, Span
 from cijie.core.text.units import split_units
 
@@ -45,7 +46,7 @@ class IndexedRow:
 
     def honour(self, match: Match) -> bool:
         if match.entry.kind is Kind.SPLIT:
-            return all(match.start + cut in self.edges for cut in match.entry.cuts)
+            return self.edges.issuperset(match.cuts)
         return (match.start, match.end) in self.spans
 
 
@@ -55,7 +56,7 @@ def changed_words(before: Segmentation, after: Segmentation) -> list[Span]:
 
 
 def explain(dictionaries: Sequence[Dictionary], rows: Rows, plain: Rows) -> list[Outcome]:
-    """Every entry that occurs in the text of `rows`, or would but for an invisible character.
+    """Every entry that occurs in the text of `rows`, or would but for a control character.
 
     `plain` holds the same rows without the dictionaries.
     """
@@ -73,12 +74,12 @@ def look_up(
     dictionaries: Sequence[Dictionary], word: str, rows: Rows, plain: Rows
 ) -> list[Outcome]:
     """What became of the entries for one word. Empty if no dictionary has it."""
-    key = fold(word.strip())
+    key = key_of(word).strip()
     keys = {key, key.replace(SPLIT_MARK, ""), _visible(key)}
     wanted: dict[Entry, None] = {}
     for dictionary in dictionaries:
         wanted.update((entry, None) for key in keys for entry in dictionary.entries_for(key))
-        veiled = dictionary.entries_with_invisible()
+        veiled = dictionary.entries_with_control()
         wanted.update((entry, None) for entry in veiled if _visible(entry.key) in keys)
     outcomes = [o for o in explain(dictionaries, rows, plain) if o.entry in wanted]
     seen = {outcome.entry for outcome in outcomes}
@@ -89,13 +90,12 @@ def look_up(
 def _occurring(
     dictionaries: Sequence[Dictionary], text: str, rows: Rows, plain: Rows
 ) -> Iterator[Outcome]:
-    units = split_units(text)
-    everywhere = occurrences(dictionaries, units.folded)
-    fitting = fits(everywhere, Constraints.of(units).open_offsets())
-    for start, end, entry in everywhere.select(~fitting):
+    is_open = Constraints.of(split_units(text)).open_offsets()
+    everywhere = occurrences(dictionaries, text)
+    for start, end, entry, _ in everywhere.select(~fits(everywhere, is_open)):
         yield Outcome(entry, (start, end), Verdict.INSIDE_UNIT, tuple(rows))
 
-    matches = everywhere.select(fitting)
+    matches = find_matches(dictionaries, text, is_open)
     listed = list(dict.fromkeys(matches))
     grouped: dict[tuple[Match, Verdict, Entry | None], list[str]] = {}
     scopes = matches.scopes
@@ -116,7 +116,7 @@ def _occurring(
             else:
                 verdict = Verdict.AGREED if before.honour(match) else Verdict.CHANGED
             grouped.setdefault((match, verdict, rival), []).append(name)
-    for ((start, end, entry), verdict, rival), names in grouped.items():
+    for ((start, end, entry, _), verdict, rival), names in grouped.items():
         yield Outcome(entry, (start, end), verdict, tuple(names), rival)
 
 
@@ -130,10 +130,7 @@ def _rival(loser: Match, winners: Sequence[Match]) -> Entry:
     """The strongest winner that joins where the loser cuts, or cuts where it joins."""
 
     def cuts_into(cutter: Match, word: Match) -> bool:
-        offsets = cutter.entry.cuts or (0, cutter.end - cutter.start)
-        return not word.entry.cuts and any(
-            word.start < cutter.start + o < word.end for o in offsets
-        )
+        return not word.cuts and any(word.start < cut < word.end for cut in cutter.edges)
 
     near = (other for other in winners if other.start < loser.end and loser.start < other.end)
     rivals = (other for other in near if cuts_into(other, loser) or cuts_into(loser, other))
@@ -141,24 +138,25 @@ def _rival(loser: Match, winners: Sequence[Match]) -> Entry:
 
 
 def _hidden(dictionaries: Sequence[Dictionary], text: str, rows: Rows) -> Iterator[Outcome]:
-    """Entries that occur only once invisible characters are left out of both sides."""
-    hidden = {found.start() for found in INVISIBLE.finditer(text)}
+    """Entries that occur only once control characters are left out of both sides."""
+    hidden = {found.start() for found in CONTROL.finditer(text)}
     places = [place for place in range(len(text)) if place not in hidden]
-    visible = fold(_visible(text))
+    visible = _visible(text)
     if hidden:
-        for first, end, entry in occurrences(dictionaries, visible):
+        for first, end, entry, _ in occurrences(dictionaries, visible):
             start, stop = places[first], places[end - 1] + 1
             if character := first_invisible(text[start:stop]):
                 verdict = Verdict.INVISIBLE_IN_TEXT
                 yield Outcome(entry, (start, stop), verdict, tuple(rows), character=character)
-    folded = fold(text)
-    for entry in (e for dictionary in dictionaries for e in dictionary.entries_with_invisible()):
-        key = _visible(entry.key)
-        if key and entry.key not in folded and (first := visible.find(key)) >= 0:
-            span = (places[first], places[first + len(key) - 1] + 1)
+    key = key_of(text)
+    veiled = (e for d in dictionaries for e in d.entries_with_control() if e.key not in key)
+    for entry in veiled:
+        cleaned = Dictionary([Entry(_visible(entry.surface))])
+        for first, end, _, _ in islice(occurrences([cleaned], visible), 1):
+            span = (places[first], places[end - 1] + 1)
             character = first_invisible(entry.text)
             yield Outcome(entry, span, Verdict.INVISIBLE_IN_ENTRY, tuple(rows), character=character)
 
 
 def _visible(text: str) -> str:
-    return INVISIBLE.sub("", text)
+    return CONTROL.sub("", text)

@@ -6,13 +6,10 @@ A cut is the offset, in code points, at which a word other than the first begins
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-import regex
-
+from cijie.core.text.clusters import clusters
 from cijie.core.text.segmentation import Segmentation, Span
 
 Cuts = tuple[int, ...]
-
-_CLUSTER = regex.compile(r"(?=\S)\X")
 
 
 def cuts_of(segmentation: Segmentation) -> Cuts:
@@ -32,7 +29,7 @@ def with_cuts(text: str, cuts: Iterable[int]) -> Segmentation:
 def cells(versions: Sequence[Segmentation]) -> list[Span]:
     """What a reader sees as one character each, unless a version already cuts inside it."""
     text = versions[0].text
-    starts = {match.start() for match in _CLUSTER.finditer(text)}
+    starts = {start for start, _ in clusters(text) if not text[start].isspace()}
     return list(with_cuts(text, starts.union(*map(cuts_of, versions))).spans)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, or_
 
 from cijie.core.dictionary.entry import SPLIT_MARK, Kind
-from cijie.core.text.folding import fold
+from cijie.core.text.folding import key_of
 from cijie.db.dictionaries.catalogue import StoredDictionary
 from cijie.db.dictionaries.rows import StoredEntry, fetch, from_row, live_in, select_entries
 from cijie.db.schema.dictionaries import entries
@@ -31,7 +31,7 @@ def search_entries(
         page = list(fetch(connection, found.order_by(newest).offset(offset).limit(limit)))
         return Page(page, connection.execute(counting).scalar_one() if kind else dictionary.size)
 
-    key = fold(query).replace(SPLIT_MARK, "") or SPLIT_MARK
+    key = key_of(query).replace(SPLIT_MARK, "").strip() or SPLIT_MARK
     in_note = (entries.c.note != "") & entries.c.note.icontains(query, autoescape=True)
     holds_query = or_(entries.c.key.contains(key, autoescape=True), in_note)
     # No index serves a substring, so the count rides along with the one scan.

@@ -39,6 +39,7 @@ def test_case(model, case, tmp_path):
     text = case["text"]
 
     rows = Engine(model, dictionaries).compare(text)
+    alike = Engine(model, dictionaries).compare(case["like"]) if "like" in case else {}
 
     assert len(rows) == 11
     for name, row in rows.items():
@@ -53,6 +54,16 @@ def test_case(model, case, tmp_path):
         for cut in case.get("cuts", []):
             for start, _ in occurrences(text, cut.replace("|", "")):
                 assert start + cut.index("|") in edges, (name, cut)
+        assert set(row.words).isdisjoint(case.get("never", [])), name
+        for string in case.get("apart", []):
+            assert occurrences(text, string)
+            assert not any(string in word for word in row.words), (name, string)
+        for string in case.get("even", []):
+            around = {at for mark in re.finditer(r"\D", string) for at in mark.span()}
+            for start, end in occurrences(text, string):
+                assert {e - start for e in edges if start < e < end} in (set(), around), name
+        if alike:
+            assert row.spans == alike[name].spans, name
 
 
 def test_adding_an_entry_and_deleting_it_restores_the_result(model):

@@ -7,13 +7,17 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cijie.core.criteria import BUILT_IN
+from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
 from cijie.core.models.windows import plan_windows
+from cijie.core.text.folding import INVISIBLE
 from cijie.core.text.segmentation import Segmentation
 from cijie.core.text.units import split_units
 
 AWKWARD = [*"我们词 \t\r\n\u3000\u0301\u200d\ufe0f\u0600\u20e3\x00\ud800.,@1a🇨👩🏽각ᄀ", "www."]
+AWKWARD += [*"\u200b\u00adㄅㄚˊ˙#/"]
 TEXTS = st.lists(st.one_of(st.characters(), st.sampled_from(AWKWARD)), max_size=30).map("".join)
 
 
@@ -54,6 +58,18 @@ def test_windows_decide_every_gap_once(length, size):
     assert (windows[0].keep_start, windows[-1].keep_end) == (0, length)
     assert all(one.keep_end == other.keep_start for one, other in pairwise(windows))
     assert all(w.start <= w.keep_start < w.keep_end <= w.end <= w.start + size for w in windows)
+
+
+@given(st.lists(st.tuples(st.integers(0, 40), st.sampled_from("\u200b\u200c\u00ad\ufeff\ufe00"))))
+@settings(max_examples=40)
+def test_invisible_characters_change_no_word(lstm, insertions):
+    text = "他于2023/11/28在Kite买了12,480个青霜釉，见www.a.cn。"
+    engine = Engine(lstm, [Dictionary([Entry("青霜釉"), Entry("买|了", Kind.SPLIT)])])
+    marked = list(text)
+    for place, character in insertions:
+        marked.insert(place, character)
+    words = engine.compare("".join(marked), "PKU")["PKU"].words
+    assert [INVISIBLE.sub("", word) for word in words] == engine.compare(text, "PKU")["PKU"].words
 
 
 def test_a_long_line_is_cut_as_its_sentences_are(lstm):

@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
-from cijie.core.dictionary.entry import Entry
+from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.errors import CijieError
 from cijie.core.storage import data_folder
 from cijie.db import database as database_module
@@ -35,6 +35,31 @@ def test_an_older_schema_is_brought_up_to_date_with_its_data(database_url):
 
         assert (database.migrate(), database.migrate()) == (REVISIONS[0], LATEST)
         assert entries.listed(workspace, 1) == [Entry("茶盏")]
+
+
+def test_entries_keyed_by_the_first_folding_all_survive_and_follow_the_second(database_url):
+    alike = [Entry("⽂件", note="PDF"), Entry("文\u200b件", Kind.FORCE), Entry("文件")]
+    others = [Entry("café\0"), Entry("⽅|法", Kind.SPLIT), Entry("\u200b")]
+    with closing(locate_database(database_url)) as database:
+        with database.writing() as connection:
+            upgrade(connection, "0005_annotation_history")
+        workspace = Workspace(Storage(lambda: database), Person())
+        entries.import_entries(workspace, "terms", [Entry(str(number)) for number in range(6)])
+        table = whole_schema().tables["dictionary_entries"]
+        with database.writing() as connection:
+            for number, entry in enumerate(alike + others):
+                as_then = {"key": entry.surface, "text": entry.text, "kind": entry.kind.value}
+                row = table.update().where(table.c.text == str(number))
+                connection.execute(row.values(**as_then, note=entry.note))
+
+        database.migrate()
+
+        assert entries.listed(workspace, 1) == alike + others
+        assert set(entries.for_word(workspace, 1, "文件")) == set(alike)
+        assert entries.for_word(workspace, 1, "cafe\u0301\0") == others[:1]
+        assert entries.for_word(workspace, 1, "方法") == others[1:2]
+        entries.remove(workspace, 1, [alike[0], others[2]])
+        assert entries.listed(workspace, 1) == alike[1:] + others[:2]
 
 
 def test_a_migration_that_fails_leaves_nothing_half_done(database_url, monkeypatch):

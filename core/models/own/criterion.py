@@ -57,6 +57,9 @@ class OwnCriterion:
         chances[taken] = anchor[taken]
         return chances
 
+    def knows(self, units: Units, spans: Ints) -> Bools:
+        return self.lexicon.has_words(units.symbols, spans, 0)
+
 
 def features_over(
     base: Model, units: Units, cuts: Bools, rows: Mapping[str, Floats], own_counts: Bytes

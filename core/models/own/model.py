@@ -30,15 +30,22 @@ class AdaptedModel:
         built_in = [name for name in criteria if name not in self.own]
         gaps: dict[str, Floats] = {}
         resemblance = np.zeros((len(units), len(self.lexicon.rows) - 1), dtype=np.float32)
-        passes: dict[int, Mapping[str, Floats]] = {}  # all the rows of each base, worked out once
+        # All the rows of a base under some suggestions, worked out once.
+        passes: dict[tuple[int, bytes], Mapping[str, Floats]] = {}
         if built_in:
             prediction = self.host.predict(units, suggested, cuts, built_in)
             gaps, resemblance = dict(prediction.gaps), prediction.resemblance
             if tuple(built_in) == self.host.criteria:
-                passes[id(self.host)] = prediction.gaps
+                passes[id(self.host), suggested.tobytes()] = prediction.gaps
         for own in (self.own[name] for name in criteria if name in self.own):
-            base = own.base
-            if id(base) not in passes:
-                passes[id(base)] = base.predict(units, suggested, cuts, base.criteria).gaps
-            gaps[own.name] = own.gaps(units, suggested, cuts, passes[id(base)])
+            # The base would take the gold's own words for news, and outvote the gold's counts.
+            base, new = own.base, suggested[~own.knows(units, suggested)]
+            if (key := (id(base), new.tobytes())) not in passes:
+                passes[key] = base.predict(units, new, cuts, base.criteria).gaps
+            gaps[own.name] = own.gaps(units, new, cuts, passes[key])
         return Prediction(gaps, resemblance)
+
+    def knows(self, units: Units, spans: Ints, criterion: str) -> Bools:
+        if own := self.own.get(criterion):
+            return own.knows(units, spans)
+        return self.host.knows(units, spans, criterion)

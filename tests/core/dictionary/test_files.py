@@ -81,7 +81,7 @@ def test_a_one_word_dictionary_is_read_right_or_said_to_be_in_doubt(word, encodi
 
 
 def test_the_report_accounts_for_every_line():
-    reading = read("凤梨\n鳳梨\n好|\n青霜\u200b釉\n茶盏\n")
+    reading = read("凤梨\n鳳梨\n好|\n青霜\x7f釉\n茶盏\n")
     report = reading.report(already_present={2})
 
     assert report[:3] == (2, 2, 1)
@@ -91,7 +91,7 @@ def test_the_report_accounts_for_every_line():
         (2, LineStatus.DUPLICATE),
         (5, LineStatus.DUPLICATE),
     ]
-    assert "U+200B" in str(report.remarks[2].reason)
+    assert "U+007F" in str(report.remarks[2].reason)
 
 
 def test_loading_names_the_first_bad_line(tmp_path):

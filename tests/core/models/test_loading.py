@@ -4,11 +4,15 @@ import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 
+from cijie.core.arrays import code_points
 from cijie.core.errors import CijieError
+from cijie.core.models.lexicon import LONGEST_WORD, CorpusCounts, Lexicon, StringIndex
 from cijie.core.models.loading import SHIPPED, load_model, model_folder
 from cijie.core.models.manifest import COUNTS, MANIFEST
+from cijie.core.models.vocabulary import Vocabulary
 
 
 @pytest.fixture
@@ -93,3 +97,16 @@ def test_a_bad_download_leaves_nothing_behind(cijie, tmp_path, sent, message):
     assert message in result.stderr
     assert result.stderr.count("\n") == 1
     assert not [*tmp_path.rglob("model.safetensors"), *tmp_path.rglob("*.onnx")]
+
+
+def test_counts_and_symbols_from_before_radicals_were_folded_serve_the_ordinary_form(tmp_path):
+    strings = [np.zeros((0, length), dtype=np.uint32) for length in range(1, LONGEST_WORD + 1)]
+    strings[1] = code_points("⽅法⼯作工作").reshape(-1, 2)
+    numbers = np.array([1, 2, 3])
+    counts = CorpusCounts(np.arange(3), numbers, numbers, numbers)
+    Lexicon(StringIndex(strings), ["own"], lambda _: counts).save(tmp_path / COUNTS)
+
+    evidence = Lexicon.load(tmp_path / COUNTS, ["own"]).evidence(["⽅法", "方法", "工作"], "own")
+
+    assert [found.whole for found in evidence.values()] == [1, 1, 3]
+    assert Vocabulary({"⽅": 1, "⼯": 2, "工": 3}, 0).encode(code_points("方工")).tolist() == [1, 3]

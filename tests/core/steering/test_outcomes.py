@@ -36,17 +36,27 @@ def test_each_entry_gets_a_verdict_for_each_row():
 
 
 def test_a_word_that_did_not_fire_says_why():
-    text = "青霜釉和茶\u00ad盏"
-    cut = rows(text, PKU="青霜 釉 和 茶 \u00ad 盏")
-    dictionaries = [Dictionary([Entry("青霜\u200b釉"), Entry("茶盏"), Entry("入窑")])]
+    text = "青霜釉和茶\x7f盏"
+    cut = rows(text, PKU="青霜 釉 和 茶 \x7f 盏")
+    dictionaries = [Dictionary([Entry("青霜\x08釉"), Entry("茶盏"), Entry("入窑")])]
 
     def why(word):
         return [(o.verdict, o.span, o.character) for o in look_up(dictionaries, word, cut, cut)]
 
-    assert why("青霜釉") == [(Verdict.INVISIBLE_IN_ENTRY, (0, 3), "U+200B ZERO WIDTH SPACE")]
-    assert why("茶盞") == [(Verdict.INVISIBLE_IN_TEXT, (4, 7), "U+00AD SOFT HYPHEN")]
+    assert why("青霜釉") == [(Verdict.INVISIBLE_IN_ENTRY, (0, 3), "U+0008")]
+    assert why("茶盞") == [(Verdict.INVISIBLE_IN_TEXT, (4, 7), "U+007F")]
     assert why("入窑") == [(Verdict.ABSENT, None, "")]
     assert why("下周") == []
+
+
+def test_an_entry_is_found_through_invisible_characters_on_either_side():
+    text = "青霜釉很好\u00ad吃"
+    cut = rows(text, PKU="青霜釉 很 好\u00ad 吃")
+    outcomes = explain([Dictionary([Entry("青霜\u200b釉"), Entry("好|吃", Kind.SPLIT)])], cut, cut)
+    assert [(o.verdict, o.span) for o in outcomes] == [
+        (Verdict.AGREED, (0, 3)),
+        (Verdict.AGREED, (4, 7)),
+    ]
 
 
 KINDS = st.sampled_from([Kind.SUGGEST, Kind.FORCE])

@@ -1,9 +1,11 @@
+import numpy as np
 import opencc
 import pytest
 
 from cijie.core.errors import CijieError
 from cijie.core.text.alignment import align, from_words
 from cijie.core.text.constraints import Constraints
+from cijie.core.text.cuts import with_cuts
 from cijie.core.text.folding import fold
 from cijie.core.text.units import split_units
 from cijie.trainer.data.corpora import find_corpora
@@ -33,6 +35,33 @@ def test_both_scripts_fold_alike(config):
     converted = opencc.OpenCC(config).convert(text)
     assert converted != text
     assert fold(converted) == fold(text)
+
+
+def test_look_alikes_are_the_same_to_a_model_as_the_ordinary_characters():
+    copied, typed = (
+        split_units("⽅⾞⻓⻄⺠⾭㆒\uf90a\uf9d1\uf902"),
+        split_units("方車长西民青一金六車"),
+    )
+    assert copied.symbols.tolist() == typed.symbols.tolist()
+    assert copied.script.tolist() == typed.script.tolist()
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["\ufeff图", "书\u200b", "葛\U000e0100", "co\u00adop", "1\u20602"],
+        ["唸", "ㄒㄩㄝˊ", "ㄒㄧㄠˋ", "ok", "ㄨㄛˇ", "˙ㄉㄜ", "ㄕˋ", "ㄇㄚ˙", "ㄅ", "ㄆ"],
+        ["🇨🇳", "🇯🇵\ufe0f", "🇨", "好", "🇯🇵"],
+    ],
+)
+def test_invisible_characters_tone_marks_and_flags_stay_in_their_units(expected):
+    assert pieces("".join(expected)) == expected
+
+
+def test_a_decomposed_word_is_as_long_to_a_model_as_a_composed_one():
+    assert (
+        split_units("e\u0301 ne\u0301e").symbols.tolist() == split_units("é née").symbols.tolist()
+    )
 
 
 def test_a_unit_is_a_cluster_or_a_run():
@@ -77,6 +106,38 @@ def test_numbers_and_addresses_are_never_cut(word, after):
 @pytest.mark.parametrize("text", ["1,2", "12，480", "1990,200", "3月", "2个"])
 def test_lists_dates_and_measures_are_left_to_the_model(text):
     assert joined_by_constraints(text) == pieces(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2023/11/28", "２０２３－１１－２８", "11：30", "9:05:59", "010-55550100", "1\u200b1:30"],
+)
+def test_the_gaps_around_a_dates_separators_share_one_probability(text):
+    units = split_units(f"于{text}到")
+    lopsided = np.linspace(0, 1, len(units), dtype=np.float32)
+    before, *inside, after, _ = Constraints.of(units).apply(lopsided)
+    assert inside == pytest.approx([lopsided[1:-2].mean()] * len(inside))
+    assert (before, after) == (lopsided[0], lopsided[-2])
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "#|北京暴雨|#|今天",
+        "看|＃|iPhone15|＃|发布",
+        "#|2024新年|#|#|学C|#",
+        "好吃|#|美食|#|旅行|#|vlog",
+        "用C#和F#写",
+        "3#楼和4#楼的#1",
+        "弹#F，",
+        "电话|(|010|)|55550100",
+        "见|https://example.org/#top|吧",
+    ],
+)
+def test_the_signs_of_hashtags_and_area_codes_stand_alone(expected):
+    text = expected.replace("|", "")
+    units = split_units(text)
+    assert with_cuts(text, units.ends[Constraints.of(units).cuts]).words == expected.split("|")
 
 
 def test_words_get_a_space_only_where_runs_would_fuse():

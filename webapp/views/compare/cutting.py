@@ -9,7 +9,6 @@ from cijie.core.dictionary.index import Dictionary
 from cijie.core.dictionary.matching import occurrences
 from cijie.core.engine import Engine, Rows
 from cijie.core.grid.view import SteeredRows
-from cijie.core.text.folding import fold
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import active_model, is_slow
@@ -30,7 +29,7 @@ def cut(
     is_long_wait = is_slow(loaded) and len(text) >= _NOTICEABLE
     with st.spinner(waiting, show_time=True) if is_long_wait else nullcontext():
         plain = _rows(Engine(loaded), text, criteria)
-        if not len(occurrences(dictionaries, fold(text))):
+        if not len(occurrences(dictionaries, text)):
             return SteeredRows(plain, plain)
         return SteeredRows(_rows(Engine(loaded, dictionaries), text, criteria), plain)
 
