@@ -15,6 +15,7 @@ from cijie.commands.dict_output import (
     print_report,
     print_row,
 )
+from cijie.commands.dict_preview import SampleCriterionOption, SampleOption, describe_changes
 from cijie.commands.inputs import read_records
 from cijie.core.criteria import BUILT_IN, UNC, resolve
 from cijie.core.dictionary.columns import parse_criteria
@@ -164,16 +165,20 @@ def import_file(
     column: options.ColumnOption = None,
     header_row: options.HeaderRowOption = None,
     limit: Limit = 20,
+    sample: SampleOption = None,
+    sample_criterion: SampleCriterionOption = UNC,
 ) -> None:
     """Add a file's entries as one change, and report on its lines. Bad lines are left out."""
     reading = _read(
         file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column, header_row)
     )
+    changes = describe_changes(reading.entries, sample, sample_criterion)
     source = Path(file_name(file)).name
     with open_workspace() as workspace:
         change, already_present = entries.import_entries(workspace, name, reading.entries, source)
     report = reading.report(already_present)
     print_report(file, report, limit)
+    sys.stderr.write(changes)
     announce(change)
     raise typer.Exit(bool(report.rejected and not reading.entries))
 
@@ -188,15 +193,19 @@ def check(
     column: options.ColumnOption = None,
     header_row: options.HeaderRowOption = None,
     limit: Limit = 0,
+    sample: SampleOption = None,
+    sample_criterion: SampleCriterionOption = UNC,
 ) -> None:
     """Preview an import: print the entries and the report, and store nothing."""
     reading = _read(
         file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column, header_row)
     )
+    changes = describe_changes(reading.entries, sample, sample_criterion)
     for entry in reading.entries[: limit or None]:
         print_entry(entry)
     report = reading.report()
     print_report(file, report, limit)
+    sys.stderr.write(changes)
     raise typer.Exit(bool(report.rejected))
 
 

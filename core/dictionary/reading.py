@@ -61,7 +61,7 @@ class DictionaryFile(OpenFile):
             None, options.encoding, options.column, options.sheet, options.header_row
         )
         super().__init__(name, within_limits(name, data), reading)
-        self._import = options
+        self.import_options = options
         if self.archive_format() is Format.XLSX:
             self.format, rows = DictionaryFormat.XLSX, self.one_sheet()
         else:
@@ -90,7 +90,7 @@ class DictionaryFile(OpenFile):
                 yield row
 
     def _read_rows(self) -> Iterator[tuple[int, Entry | Remark]]:
-        (titles, header, *_), options = self._heading, self._import
+        (titles, header, *_), options = self._heading, self.import_options
         for line, cells in self._comments:
             yield line, _remark(line, cells, LineStatus.SKIPPED, _COMMENT)
         for line, cells in titles:
@@ -111,7 +111,7 @@ class DictionaryFile(OpenFile):
                 yield line, _remark(line, cells, LineStatus.REJECTED, error)
 
     def _read_lines(self) -> Iterator[tuple[int, Entry | Remark]]:
-        is_rime, kind = self.format is DictionaryFormat.RIME, self._import.kind
+        is_rime, kind = self.format is DictionaryFormat.RIME, self.import_options.kind
         head = self._texts[: _rime_head(self._texts)] if is_rime else []
         columns = rime_columns(head)
         for line, text in enumerate(self._texts, start=1):
@@ -139,7 +139,7 @@ class DictionaryFile(OpenFile):
         )
         if not is_list or not text.strip()[1:2].isalnum():
             return _COMMENT
-        if self._import.format:
+        if self.import_options.format:
             return None
         return CijieWarning(
             "Read as a comment. If it is an entry, name the format (--input-format)."

@@ -38,6 +38,7 @@ def test_a_lexicon_is_imported_edited_tried_exported_and_undone(page, workspace)
     upload = {"name": "陶瓷.txt", "mimeType": "", "buffer": "\n".join(lines).encode("gb18030")}
     page.locator("input[type=file]").set_input_files(upload)
     expect(page.get_by_text("Read as Plain list · GB18030")).to_be_visible()
+    expect(page.get_by_text("this list changes 0 of the")).to_be_visible()
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("33 accepted, 1 duplicate, 1 rejected")).to_be_visible()
     terms = dictionaries.named(workspace, "陶瓷").id

@@ -40,6 +40,22 @@ def test_a_dictionary_from_import_to_segment_and_export(tmp_path, cijie):
         run("dict", "export", "陶瓷", terms)
 
 
+def test_an_import_says_how_much_it_changes_and_a_bad_sample_stores_nothing(tmp_path):
+    (terms := tmp_path / "terms.txt").write_text("天去\n", encoding="utf-8")
+    (text := tmp_path / "text.txt").write_text("我们明天去学校。\n" * 3, encoding="utf-8")
+    options = ("--kind", "force", "--sample", text, "--sample-criterion")
+
+    quiet, loud = run("dict", "check", terms), run("dict", "check", terms, *options, "pku")
+
+    assert "changes 0 of the" in quiet.stderr
+    assert "Warning" not in quiet.stderr
+    assert "Under PKU, this list changes 6 of the 15 words (40.0%)" in loud.stderr
+    assert "明天|去 → 明|天去\nWarning: that is many" in loud.stderr
+    with pytest.raises(CijieError, match="Name one criterion"):
+        run("dict", "import", "a", terms, *options, "all")
+    assert run("dict", "list").stdout == ""
+
+
 def test_an_import_that_rejects_every_line_fails(tmp_path):
     (terms := tmp_path / "terms.txt").write_text("好|\n", encoding="utf-8")
     run("dict", "import", "a", terms, "--input-format", "LIST", exit_code=1)

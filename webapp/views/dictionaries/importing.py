@@ -27,6 +27,7 @@ from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors
 from cijie.webapp.state import active_model, workspace
 from cijie.webapp.views.dictionaries.exporting import FORMAT_LABELS
+from cijie.webapp.views.dictionaries.preview import show_changes
 from cijie.workbench import dictionaries, entries
 from cijie.workbench.dictionaries import StoredDictionary
 
@@ -54,7 +55,10 @@ def render(chosen: StoredDictionary | None) -> None:
         st.session_state.pop(_REPORT, None)
         file = _open(upload)
         _confirm(file, chosen)
+        changes = st.container()  # drawn last, since it reads the whole file
         _preview(file)
+        with changes:
+            show_changes((upload.file_id, file.import_options), lambda: read_entries(file).entries)
     elif report := st.session_state.get(_REPORT):
         _show_report(*report)
 
