@@ -13,7 +13,7 @@ GOLD = "我们 喜欢 蓝的猫和狗 。\n今天 天气 很 好 。\n" * 10
 # For each section, words that only it has and the fewest charts that it draws.
 SECTIONS = {
     "Standards": ("What the classifier takes each corpus for", 2),
-    "Dictionaries": ("MED is the only domain that is truly unseen", 4),
+    "Dictionaries": ("MED is the only domain that is truly unseen", 5),
     "Ablations": ("Sun's four steps, on UD", 4),
     "Calibration": ("are boundaries in the gold", 1),
     "Other text": ("A domain that the models never saw", 1),

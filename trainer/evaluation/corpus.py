@@ -45,9 +45,9 @@ class EvaluatedCorpus:
     def known_in_either_script(self) -> InEitherScript | None:
         return None if self.known is None else InEitherScript(self.known)
 
-    def _dictionary(self, split: str) -> Dictionary | None:
-        """As in Sun's paper, a split's words of more than one character."""
+    def _dictionary(self, split: str, shortest: int = 1) -> Dictionary | None:
+        """A split's words of at least so many characters, as suggestions."""
         if not self.corpus.has(split):
             return None
         words = set(self.corpus.text(split).split())
-        return Dictionary(Entry(word) for word in words if len(word) > 1)
+        return Dictionary(Entry(word) for word in words if len(word) >= shortest)

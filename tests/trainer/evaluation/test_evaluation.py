@@ -13,6 +13,7 @@ from cijie.trainer.data.corpora import Corpus
 from cijie.trainer.evaluation import analysis
 from cijie.trainer.evaluation.baselines import MaximumMatcher
 from cijie.trainer.evaluation.calibration import EDGES, calibration_bins
+from cijie.trainer.evaluation.dictionaries import JIEBA_DICTIONARY
 from cijie.trainer.evaluation.plan import PARTS, Evaluation, Request
 from cijie.trainer.evaluation.result_file import ResultFile
 
@@ -57,6 +58,8 @@ def test_the_command_writes_every_part_with_its_provenance(cijie, request_, tmp_
     assert sum(record.results("scores")["PKU"]["classifier"].values()) == 3
     assert list(record.results("domains")["FORUM"]["scores"]) == list(lstm.criteria)
     assert record.results("dictionaries")["FORUM"]["row"] == "UNC"
+    with_jieba = record.results("dictionaries")["PKU"]["scores"][JIEBA_DICTIONARY]
+    assert with_jieba["counts"]["gold"] == 14
     assert {name: r["row"] for name, r in record.results("transfer").items()} == {
         "PKU": "MSRA",
         "FORUM": "MSRA",

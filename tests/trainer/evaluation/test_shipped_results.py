@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from cijie.core.criteria import BUILT_IN
@@ -6,7 +7,14 @@ from cijie.core.scoring.counts import Counts, count
 from cijie.core.storage import checksum
 from cijie.core.text.alignment import from_words
 from cijie.trainer.data.corpora import Corpus
+from cijie.trainer.evaluation.analysis import gains, tallies
 from cijie.trainer.evaluation.baselines import BASELINES, MAXIMUM_MATCHING, MaximumMatcher
+from cijie.trainer.evaluation.dictionaries import (
+    FILTERED_JIEBA_DICTIONARY,
+    FILTERED_TRAINING_DICTIONARY,
+    JIEBA_DICTIONARY,
+    TRAINING_DICTIONARY,
+)
 from cijie.trainer.evaluation.findings import MEAN, shipped_findings
 from cijie.trainer.evaluation.plan import PARTS
 from cijie.trainer.evaluation.result_file import describe_model
@@ -40,6 +48,21 @@ def test_the_shipped_results_are_complete_and_on_the_papers_whole_test_sets(find
         n: r["scores"]["hinted"]["counts"]["gold"] for n, r in record.results("scores").items()
     }
     assert scored == {f.corpus: f.value for f in findings.published("chou", "Table 7", "words")}
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_shipped_results_show_that_real_lists_are_safe(findings, name):
+    record = findings.files[name]
+
+    def changes(condition):
+        return np.array([100 * g.gain.value for g in gains(record, "dictionaries", condition)])
+
+    own, jieba = changes(TRAINING_DICTIONARY), changes(JIEBA_DICTIONARY)
+    assert own.mean() > -0.2
+    assert own == pytest.approx(changes(FILTERED_TRAINING_DICTIONARY), abs=0.3)
+    assert jieba == pytest.approx(changes(FILTERED_JIEBA_DICTIONARY), abs=0.3)
+    assert tallies(record)["uptake"].share >= 0.92
+    assert tallies(record)["restraint"].share >= 0.99
 
 
 @pytest.mark.parametrize("name", MAXIMUM_MATCHING_COUNTS)

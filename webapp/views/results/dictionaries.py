@@ -1,6 +1,6 @@
-"""Sun's experiments on the shipped models: what a dictionary adds, and where."""
+"""Real lists and Sun's experiments on the shipped models: what a dictionary adds, and where."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import altair as alt
 import pandas as pd
@@ -30,6 +30,12 @@ _LOOKS = {
     conditions.TEST_DICTIONARY: 1,
     conditions.TARGET_DICTIONARY: 1,
 }
+_REAL_LISTS = {
+    conditions.TRAINING_DICTIONARY: 2,
+    conditions.FILTERED_TRAINING_DICTIONARY: 0,
+    conditions.JIEBA_DICTIONARY: 1,
+    conditions.FILTERED_JIEBA_DICTIONARY: 3,
+}
 _SUNS_MODEL = "+ coining"
 _SUNS_SOURCE = "MSRA"
 
@@ -55,6 +61,7 @@ def render(findings: Findings) -> None:
         smaller_training_sets(findings),
         measured_on(findings, model, "dictionaries"),
     )
+    _real_lists(findings, model)
     if model in findings.models_with("transfer"):
         _cross_domain(findings, model)
 
@@ -78,6 +85,38 @@ def render(findings: Findings) -> None:
         )
 
 
+def _real_lists(findings: Findings, model: str) -> None:
+    record, measure = findings.files[model], t("Change in F1")
+    sample = record.parts["dictionaries"]["settings"]["sample"]
+    changes = [
+        Figure(model, name, corpus, 100 * gain.value, 100 * gain.low, 100 * gain.high, sample)
+        for name in _REAL_LISTS
+        for corpus, _, _, gain in gains(record, "dictionaries", name)
+    ]
+    if not changes:
+        return
+    st.subheader(t("Whole lexicons"), anchor=False)
+    _say_mean_gains(findings, model, "dictionaries", _REAL_LISTS)
+    show_chart(
+        dot_plot(
+            changes,
+            lambda figure: Series(name_of(figure.condition), _REAL_LISTS[figure.condition]),
+            measure=measure,
+        ),
+        figure_table(changes, measure),
+        name=f"lexicons-{model}",
+        description=t("Change in F1 under whole lexicons, with and without single characters"),
+    )
+    note(
+        t(
+            "Each list is suggested as it comes, and again without its one-character entries. "
+            "jieba's dict.txt follows a standard of its own and joins what the corpora cut, so "
+            "it lowers F1 against their gold. An import shows how much a list would change."
+        ),
+        measured_on(findings, model, "dictionaries"),
+    )
+
+
 def _cross_domain(findings: Findings, model: str) -> None:
     source = findings.files[model].parts["transfer"]["settings"]["source"]
     st.subheader(t("Across domains"), anchor=False)
@@ -96,10 +135,10 @@ def _cross_domain(findings: Findings, model: str) -> None:
 
 
 def _scores(findings: Findings, model: str, part: str, published: Sequence[Figure]) -> None:
-    measured = findings.measured(model, part)
+    measured = [f for f in findings.measured(model, part) if f.condition in _LOOKS]
     corpora = {figure.corpus for figure in measured}
     beside = [f for f in published if f.system == _SUNS_MODEL and f.corpus in corpora]
-    _say_mean_gains(findings, model, part)
+    _say_mean_gains(findings, model, part, _LOOKS)
     show_chart(
         dot_plot(measured + beside, series_of, measure=t("F1")),
         figure_table([*measured, *published], t("F1")),
@@ -108,10 +147,8 @@ def _scores(findings: Findings, model: str, part: str, published: Sequence[Figur
     )
 
 
-def _say_mean_gains(findings: Findings, model: str, part: str) -> None:
-    found = {
-        name: points for name in _LOOKS if (points := gains(findings.files[model], part, name))
-    }
+def _say_mean_gains(findings: Findings, model: str, part: str, names: Collection[str]) -> None:
+    found = {name: points for name in names if (points := gains(findings.files[model], part, name))}
     changes = (
         f"{name_of(name)} {100 * mean_of([point.gain for point in points]).value:+.2f}"
         for name, points in found.items()
