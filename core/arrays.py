@@ -8,6 +8,7 @@ Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Symbols = NDArray[np.uint32]
+Hashes = NDArray[np.uint64]
 
 
 def code_points(text: str) -> Symbols:

@@ -1,1 +1,1 @@
-"""The schema, its migrations, and one store for each subject."""
+"""The schema, its migrations, and the SQL of each subject."""

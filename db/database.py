@@ -15,7 +15,7 @@ from cijie.db.failures import explaining_failures
 from cijie.db.revisions import LATEST, REVISIONS, stored_revision, upgrade
 from cijie.db.schema import whole_schema
 
-Transaction = Connection  # to the layers above, which hand it to the stores and write no SQL
+Transaction = Connection  # to the layers above, which hand it back here and write no SQL
 
 _PATIENCE_SECONDS = 120
 _WRITER_LOCK = int.from_bytes(b"cijie")

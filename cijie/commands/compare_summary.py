@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from cijie.core.comparison.report import AnalysisReport
 from cijie.core.criteria import label
 
-Cells = Sequence[object]
+_TableLine = Sequence[object]
 
 _CAVEAT = "Each row is a model's imitation of a corpus, not the standard's own ruling."
 
@@ -22,7 +22,7 @@ def print_summary(report: AnalysisReport) -> None:
         print("  None." if table.empty else "\n".join(_aligned(lay_out(table))))
 
 
-def _disagreements(table: pd.DataFrame) -> Iterator[Cells]:
+def _disagreements(table: pd.DataFrame) -> Iterator[_TableLine]:
     yield "string", "kind", "disputed", "agreed", "variant", "usually chosen by"
     previous = None
     for string, kind, frequency, undisputed, variant, names, *_ in table.to_numpy().tolist():
@@ -34,7 +34,7 @@ def _disagreements(table: pd.DataFrame) -> Iterator[Cells]:
         previous = head
 
 
-def _agreement(table: pd.DataFrame) -> Iterator[Cells]:
+def _agreement(table: pd.DataFrame) -> Iterator[_TableLine]:
     names = list(table["criterion"].unique())
     scores = {(first, second): f1 for first, second, f1 in table.to_numpy().tolist()}
     yield "", *map(label, names)
@@ -42,31 +42,31 @@ def _agreement(table: pd.DataFrame) -> Iterator[Cells]:
         yield label(first), *(_Right.percent(scores.get((first, second))) for second in names)
 
 
-def _statistics(table: pd.DataFrame) -> Iterator[Cells]:
+def _statistics(table: pd.DataFrame) -> Iterator[_TableLine]:
     yield "criterion", "tokens", "types", "mean length", "hapax %", "OOV own %", "OOV all %"
     for name, tokens, types, length, *shares in table.to_numpy().tolist():
         mean = _Right("-" if pd.isna(length) else f"{length:.3f}")
         yield label(name), tokens, types, mean, *map(_Right.percent, shares)
 
 
-def _words(table: pd.DataFrame) -> Iterator[Cells]:
+def _words(table: pd.DataFrame) -> Iterator[_TableLine]:
     yield "word", *(label(column.removeprefix("count_")) for column in table.columns[1:])
     yield from table.to_numpy().tolist()
 
 
-def _candidates(table: pd.DataFrame) -> Iterator[Cells]:
+def _candidates(table: pd.DataFrame) -> Iterator[_TableLine]:
     yield "term", "frequency", "reason", "kept whole %", "otherwise cut as"
     for term, frequency, reason, kept_whole, usual_cut, _ in table.to_numpy().tolist():
         yield term, frequency, reason, _Right.percent(kept_whole), usual_cut
 
 
-def _concordance(table: pd.DataFrame) -> Iterator[Cells]:
+def _concordance(table: pd.DataFrame) -> Iterator[_TableLine]:
     yield "place", _Right("left"), "match", "right"
     for source, line, left, match, right, _ in table.to_numpy().tolist():
         yield f"{source}:{line}", _Right(left), match, right
 
 
-_SECTIONS: dict[str, tuple[str, Callable[[pd.DataFrame], Iterable[Cells]]]] = {
+_SECTIONS: dict[str, tuple[str, Callable[[pd.DataFrame], Iterable[_TableLine]]]] = {
     "disagreements": ("Disagreements", _disagreements),
     "agreement": ("Agreement (word F1, %)", _agreement),
     "statistics": ("Statistics", _statistics),
@@ -84,7 +84,7 @@ class _Right(str):
         return cls("-" if share is None or pd.isna(share) else f"{share * 100:.1f}")
 
 
-def _aligned(rows: Iterable[Cells]) -> Iterator[str]:
+def _aligned(rows: Iterable[_TableLine]) -> Iterator[str]:
     """Never wrapped or cut short, so that the output can be searched and piped."""
     columns = []
     for cells in zip(*rows, strict=True):

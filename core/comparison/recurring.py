@@ -7,9 +7,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Ints, code_points
+from cijie.core.arrays import Bools, Hashes, Ints, code_points
 from cijie.core.comparison.corpus import spell_cuts
-from cijie.core.comparison.strings import Keys, SpanKeys, locate, slices
+from cijie.core.comparison.strings import SpanKeys, locate, slices
 from cijie.core.text.folding import CharacterTable
 
 LEAST_FREQUENCY = 3
@@ -41,7 +41,7 @@ def find_recurring(text: str, opens: Bools, closes: Bools) -> Iterator[Recurring
     key_of = SpanKeys(text)
     starts = np.flatnonzero(is_letter)
     letters = len(starts)
-    counted: dict[int, tuple[Keys, Ints]] = {}
+    counted: dict[int, tuple[Hashes, Ints]] = {}
 
     def count(starts: Ints, length: int) -> Ints:
         keys, counts = counted[length]

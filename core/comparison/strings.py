@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Ints, code_points
+from cijie.core.arrays import Bools, Hashes, Ints, code_points
 from cijie.core.text.folding import fold
-
-Keys = NDArray[np.uint64]
 
 _BASE = 0x9E3779B97F4A7C15  # odd, so it has an inverse modulo 2**64
 
@@ -24,12 +21,12 @@ class SpanKeys:
         self._sums = np.concatenate([np.zeros(1, dtype=np.uint64), np.cumsum(values)])
         self._shifts = _powers(pow(_BASE, -1, 2**64), len(text))
 
-    def __call__(self, starts: Ints, ends: Ints) -> Keys:
-        keys: Keys = (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
+    def __call__(self, starts: Ints, ends: Ints) -> Hashes:
+        keys: Hashes = (self._sums[ends] - self._sums[starts]) * self._shifts[starts]
         return keys
 
 
-def locate(keys: Keys, wanted: Keys) -> Ints:
+def locate(keys: Hashes, wanted: Hashes) -> Ints:
     """The place of each wanted key among `keys`, which are sorted, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
@@ -48,5 +45,5 @@ def containing(strings: Sequence[str], search: str) -> Bools:
     return np.array([wanted in fold(string) for string in strings], dtype=np.bool_)
 
 
-def _powers(base: int, count: int) -> Keys:
+def _powers(base: int, count: int) -> Hashes:
     return np.full(count, base, dtype=np.uint64).cumprod(dtype=np.uint64)

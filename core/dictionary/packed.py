@@ -6,9 +6,8 @@ from io import StringIO
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Ints, Symbols, code_points, ranges
+from cijie.core.arrays import Bools, Hashes, Ints, Symbols, code_points, ranges
 from cijie.core.dictionary.entry import CONTROL, Entry, Kind
 
 # Of the entries that begin at one place, only those of so many lengths count, the longest.
@@ -17,8 +16,6 @@ MOST_NESTED = 16
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _CONTINUES, _COMPLETE = 1, 2
-
-Hashes = NDArray[np.uint64]
 
 
 class Rule(NamedTuple):

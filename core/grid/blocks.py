@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cijie.core.criteria import label
 from cijie.core.formats.provenance import Provenance
-from cijie.core.grid.figure import Figure, FigureRow, FigureWord, Mark
+from cijie.core.grid.figure import FigureRow, FigureWord, GridFigure, Mark
 from cijie.core.translation import Translator
 
 TRIANGLE, DIAMOND = "▲", "◆"
@@ -96,7 +96,7 @@ class Captions(NamedTuple):
     notes: list[str]
 
 
-def captions_of(figure: Figure, made_by: Sequence[Provenance], t: Translator) -> Captions:
+def captions_of(figure: GridFigure, made_by: Sequence[Provenance], t: Translator) -> Captions:
     caveat = t("Each row is the model's imitation of a corpus, not the standard's own ruling.")
     return Captions(
         t.language,
@@ -108,7 +108,7 @@ def captions_of(figure: Figure, made_by: Sequence[Provenance], t: Translator) ->
     )
 
 
-def blocks(figure: Figure, width: float) -> Iterator[Block]:
+def blocks(figure: GridFigure, width: float) -> Iterator[Block]:
     """Blocks of at most this many ems, ended where all rows cut whenever that is possible."""
     labels = [_label(row) for row in figure.rows]
     label_width = max(text_width(line) for lines in labels for line in lines) * LABEL_SCALE + 1
@@ -156,7 +156,7 @@ def _label(row: FigureRow) -> list[str]:
     return [*lines, last, *textwrap.wrap(note, _LABEL_LETTERS)]
 
 
-def _column(figure: Figure, start: int, end: int, room: float) -> Column:
+def _column(figure: GridFigure, start: int, end: int, room: float) -> Column:
     whole = figure.grid.text
     text = _printable(whole[start:end])
     width = max(text_width(text), 0.6) + _COLUMN_PADDING

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from cijie.core.formats.provenance import Provenance
 from cijie.core.grid.blocks import captions_of
-from cijie.core.grid.figure import Figure
+from cijie.core.grid.figure import GridFigure
 from cijie.core.grid.html import html_grid
 from cijie.core.grid.latex import latex_grid
 from cijie.core.grid.svg import svg_grid
@@ -31,6 +31,6 @@ _WRITERS = {
 
 
 def export_grid(
-    output: GridOutput, figure: Figure, made_by: Sequence[Provenance], t: Translator = ENGLISH
+    output: GridOutput, figure: GridFigure, made_by: Sequence[Provenance], t: Translator = ENGLISH
 ) -> bytes:
     return _WRITERS[output](figure, captions_of(figure, made_by, t))

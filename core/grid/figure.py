@@ -42,7 +42,7 @@ class FigureRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Figure:
+class GridFigure:
     grid: layout.Grid
     rows: list[FigureRow]
     disputes: dict[int, int]  # how many rows cut at each disputed gap
@@ -51,7 +51,7 @@ class Figure:
     legend: dict[Mark, str]
 
 
-def describe(comparison: Comparison, t: Translator = ENGLISH) -> Figure:
+def describe(comparison: Comparison, t: Translator = ENGLISH) -> GridFigure:
     grid = layout.Grid(comparison.rows.values())
     groups = comparison.groups()
     rows = [
@@ -62,7 +62,7 @@ def describe(comparison: Comparison, t: Translator = ENGLISH) -> Figure:
     disputes = {gap: votes[gap] for gap in grid.disputed_gaps}
     headline = _headline(comparison, len(disputes), t)
     legend = _legend(comparison, rows, t)
-    return Figure(grid, rows, disputes, comparison.pairs_models, headline, legend)
+    return GridFigure(grid, rows, disputes, comparison.pairs_models, headline, legend)
 
 
 def _row(

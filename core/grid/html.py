@@ -4,7 +4,7 @@ from html import escape
 from pathlib import Path
 
 from cijie.core.grid.blocks import HAN_FONTS, TRIANGLE, Block, BlockRow, Box, Captions, blocks
-from cijie.core.grid.figure import Figure, Mark
+from cijie.core.grid.figure import GridFigure, Mark
 
 _WIDTH = 44  # ems
 _PAGE = """<!doctype html>
@@ -34,7 +34,7 @@ _PAGE = """<!doctype html>
 """
 
 
-def html_grid(figure: Figure, captions: Captions) -> bytes:
+def html_grid(figure: GridFigure, captions: Captions) -> bytes:
     return _PAGE.format(
         language=captions.language,
         fonts=HAN_FONTS,

@@ -5,7 +5,7 @@ from pathlib import Path
 import regex
 
 from cijie.core.grid.blocks import REFERENCE_COLOUR, Block, BlockRow, Box, Captions, Tone, blocks
-from cijie.core.grid.figure import Figure, Mark
+from cijie.core.grid.figure import GridFigure, Mark
 
 _WIDTH = 47  # ems
 _ESCAPES = str.maketrans(
@@ -27,7 +27,7 @@ _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _CHINESE = regex.compile("[\u4e00-\u9fff、。《》「」『』【】“”‘’…—！-～]")
 
 
-def latex_grid(figure: Figure, captions: Captions) -> bytes:
+def latex_grid(figure: GridFigure, captions: Captions) -> bytes:
     colours = {"reference": REFERENCE_COLOUR}
     for tone in Tone:
         colours |= {f"{tone}ink": tone.ink, f"{tone}fill": tone.fill}

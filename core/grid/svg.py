@@ -20,7 +20,7 @@ from cijie.core.grid.blocks import (
     blocks,
     text_width,
 )
-from cijie.core.grid.figure import Figure, Mark
+from cijie.core.grid.figure import GridFigure, Mark
 
 _WIDTH = 44  # ems
 _EM, _NOTE_SIZE = 19, 12  # pixels, as are all below
@@ -30,7 +30,7 @@ _DASHED, _DOTTED = "4 3", "1.5 2.5"
 _UNBROKEN = re.compile(r"[!-~]{1,40} ?|.[，。：；、]?")
 
 
-def svg_grid(figure: Figure, captions: Captions) -> bytes:
+def svg_grid(figure: GridFigure, captions: Captions) -> bytes:
     parts = list(blocks(figure, _WIDTH))
     picture = _Picture(max([_NARROWEST, *(_edges(block)[-1] for block in parts)]))
     picture.paragraph(captions.headline)

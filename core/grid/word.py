@@ -21,7 +21,7 @@ from cijie.core.grid.blocks import (
     blocks,
     text_width,
 )
-from cijie.core.grid.figure import Figure, Mark
+from cijie.core.grid.figure import GridFigure, Mark
 
 _WIDTH = 43  # ems
 _EM, _NOTE_SIZE, _DIAMOND_SIZE = 11, 8, 5  # points
@@ -31,7 +31,7 @@ _NO_MARGINS = "".join(f'<w:{side} w:w="0" w:type="dxa"/>' for side in ("left", "
 _SAMPLE = Column("字", 1.56, 1, False)
 
 
-def word_grid(figure: Figure, captions: Captions) -> bytes:
+def word_grid(figure: GridFigure, captions: Captions) -> bytes:
     import docx
     from docx.oxml import parse_xml
     from docx.oxml.ns import qn

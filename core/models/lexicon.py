@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Bytes, Ints, Symbols, code_points
+from cijie.core.arrays import Bools, Bytes, Hashes, Ints, Symbols, code_points
 from cijie.core.text.folding import LOOK_ALIKES, fold
 from cijie.core.text.units import split_units
 
@@ -45,7 +44,7 @@ class Evidence:
     cut: int
 
 
-def hash_strings(strings: Symbols) -> NDArray[np.uint64]:
+def hash_strings(strings: Symbols) -> Hashes:
     hashes = np.zeros(len(strings), dtype=np.uint64)
     for column in strings.T:
         hashes = (hashes + column) * _MULTIPLIER
@@ -64,7 +63,7 @@ class _StringsOfLength:
         self._filter = np.zeros(1 << bits, dtype=np.bool_)
         self._filter[hashes >> self._shift] = True
 
-    def find(self, hashes: NDArray[np.uint64], fits: Bools) -> tuple[Ints, Ints]:
+    def find(self, hashes: Hashes, fits: Bools) -> tuple[Ints, Ints]:
         positions = np.flatnonzero(self._filter[(hashes >> self._shift).view(np.int64)] & fits)
         wanted = hashes[positions]
         slots = self._hashes.searchsorted(wanted).clip(max=len(self._hashes) - 1)

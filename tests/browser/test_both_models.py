@@ -16,6 +16,8 @@ def choose_bert(page):
     settle(page)
     model = page.get_by_role("combobox", name="Model")
     expect(model).to_have_value("lstm")
+    model.scroll_into_view_if_needed()
+    page.wait_for_timeout(200)  # the scroll event would close the list
     model.click()
     page.get_by_role("option", name="bert").click()
 

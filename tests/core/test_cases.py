@@ -29,12 +29,13 @@ def occurrences(text, string):
     return found
 
 
+@pytest.mark.filterwarnings("ignore:.*holds no Chinese")  # some lists are all Latin
 @pytest.mark.parametrize("case", CASES, ids=[case["kind"] for case in CASES])
 def test_case(model, case, tmp_path):
     dictionaries = []
-    for kind in (Kind.SUGGEST, Kind.FORCE):
+    for kind in filter(case.get, (Kind.SUGGEST, Kind.FORCE)):
         path = tmp_path / f"{kind}.txt"
-        path.write_text("\n".join(case.get(kind, [])), encoding="utf-8")
+        path.write_text("\n".join(case[kind]), encoding="utf-8")
         dictionaries.append(load_dictionary(path, kind, model.criteria))
     text = case["text"]
 

@@ -11,7 +11,7 @@ from cijie.core.formats.records import Output
 from cijie.core.formats.table_writers import write_csv, write_xlsx
 from cijie.core.formats.writing import safe_file_name
 from cijie.core.grid.export import GridOutput, export_grid
-from cijie.core.grid.figure import Figure
+from cijie.core.grid.figure import GridFigure
 from cijie.webapp.components.headings import in_language
 from cijie.webapp.i18n import mark, t, translator
 from cijie.webapp.server import hosting
@@ -85,7 +85,7 @@ def table_downloads(
             download_button(label, data, stem=stem, suffix=output, key=f"{key}-{output}")
 
 
-def grid_downloads(figure: Figure, made_by: Sequence[Provenance], *, key: str) -> None:
+def grid_downloads(figure: GridFigure, made_by: Sequence[Provenance], *, key: str) -> None:
     with st.container(horizontal=True):
         for output, label in _GRID_LABELS.items():
             data = partial(export_grid, output, figure, made_by, translator())

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cijie.core.arrays import Bools, Bytes, Floats, Ints, ranges
+from cijie.core.arrays import Bools, Bytes, Floats, Hashes, Ints, ranges
 from cijie.core.criteria import ALL, BUILT_IN, UNC
 from cijie.core.errors import CijieError
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.model import Model
-from cijie.core.models.own.features import Features, Hashes, counts_of, gap_features
+from cijie.core.models.own.features import Features, counts_of, gap_features
 from cijie.core.text.units import Units
 
 OWN_ROW = "own"

@@ -9,12 +9,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Bytes, Floats, Ints
+from cijie.core.arrays import Bools, Bytes, Floats, Hashes, Ints
 from cijie.core.models.features import FULL, corpus_features
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.text.units import Units
 
-Hashes = NDArray[np.uint64]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 LOGIT_SCALE = 0.1  # the rows' scaled logits are the first measures

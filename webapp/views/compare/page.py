@@ -10,7 +10,7 @@ from cijie.core.criteria import UNC, resolve
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
-from cijie.core.grid.figure import Figure, describe
+from cijie.core.grid.figure import GridFigure, describe
 from cijie.core.grid.view import Comparison
 from cijie.webapp import state
 from cijie.webapp.components.grid.component import show_grid
@@ -129,7 +129,9 @@ def _known(names: Sequence[str], available: Sequence[str]) -> list[str]:
     return [name for name in available if name in found]
 
 
-def _show_export(figure: Figure, models: Sequence[str], dictionaries: Sequence[Dictionary]) -> None:
+def _show_export(
+    figure: GridFigure, models: Sequence[str], dictionaries: Sequence[Dictionary]
+) -> None:
     export = st.popover(t("Export"), type="tertiary", key="compare_export", on_change="rerun")
     if not export.open:
         return

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cijie.core.criteria import UNC, label
-from cijie.core.grid.figure import Figure, FigureRow
+from cijie.core.grid.figure import FigureRow, GridFigure
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.text.segmentation import Segmentation
 from cijie.webapp.components.grid.drawing import columns
@@ -11,7 +11,7 @@ from cijie.webapp.i18n import t
 from cijie.webapp.views.compare import cards
 
 
-def grid_content(figure: Figure, lexicon: Lexicon) -> dict[str, object]:
+def grid_content(figure: GridFigure, lexicon: Lexicon) -> dict[str, object]:
     grid = figure.grid
     criteria = list(dict.fromkeys(name for row in figure.rows for name in row.criteria))
     return {

@@ -22,7 +22,7 @@ from cijie.webapp.state import active_model, workspace
 from cijie.workbench import entries
 from cijie.workbench.entries import StoredEntry
 
-Cells = dict[str, Any]
+_Cells = dict[str, Any]
 
 _SHEET, _TICK = "dictionary_sheet", "tick"
 
@@ -31,8 +31,8 @@ _SHEET, _TICK = "dictionary_sheet", "tick"
 class _Sheet:
     dictionary_id: int
     stored: list[StoredEntry]  # as she saw them, with her own edits
-    given: list[Cells]
-    shown: list[Cells]
+    given: list[_Cells]
+    shown: list[_Cells]
     ticks: set[int]  # the entries that were ticked when it was drawn
     is_being_edited: bool = False
     key: str = field(default_factory=lambda: f"dictionary_editor_{uuid4().hex}")
@@ -50,8 +50,8 @@ class _Sheet:
         ]
 
     @property
-    def edits(self) -> dict[int, Cells]:
-        edits: dict[int, Cells] = st.session_state.get(self.key, {}).get("edited_rows", {})
+    def edits(self) -> dict[int, _Cells]:
+        edits: dict[int, _Cells] = st.session_state.get(self.key, {}).get("edited_rows", {})
         return edits
 
 
@@ -110,7 +110,7 @@ def _save(sheet: _Sheet) -> None:
                 sheet.stored[row] = StoredEntry(seen.number, wanted)
 
 
-def _cells(entry: Entry) -> Cells:
+def _cells(entry: Entry) -> _Cells:
     return {
         "text": entry.text,
         "kind": entry.kind.value,
