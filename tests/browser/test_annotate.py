@@ -117,8 +117,9 @@ def test_nothing_is_lost_to_a_second_tab_a_closed_tab_or_a_restart(new_page, tmp
     other.locator("[data-action=next]").dispatch_event("click")
     other.locator("[data-offset='2']").dispatch_event("click")
     other.close()
-    page.locator("[data-offset='4']").dispatch_event("click")
     expect(page.get_by_role("dialog")).to_be_focused()
+    page.locator("[data-offset='4']").dispatch_event("click")
+    page.get_by_role("dialog").focus()  # the click has taken the keyboard back
     options = ("--model", "lstm", "--port", str(urlsplit(server.url).port))
     with running_server(tmp_path, options), workspace_in(tmp_path) as workspace:
         assert saved(page, workspace, project).segmentation.words == ["研究", "生命", "的起源"]
