@@ -29,10 +29,14 @@ def cache_folder() -> Path:
     return Path(os.environ.get("CIJIE_CACHE") or platformdirs.user_cache_dir("cijie", False))
 
 
+def default_database() -> Path:
+    return data_folder() / "cijie.db"
+
+
 def database_files() -> list[Path]:
     """Where SQLite keeps stored work by default, and where `DATABASE_URL` says that it does."""
     named = _SQLITE_URL.match(os.environ.get("DATABASE_URL", "").strip())
-    return [data_folder() / "cijie.db", *([Path(unquote(named[1]))] if named else [])]
+    return [default_database(), *([Path(unquote(named[1]))] if named else [])]
 
 
 def checksum(path: Path) -> str:

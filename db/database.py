@@ -10,7 +10,7 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, exc, make_url
 
 from cijie.core.errors import CijieError
-from cijie.core.storage import data_folder
+from cijie.core.storage import default_database
 from cijie.db.failures import explaining_failures
 from cijie.db.revisions import LATEST, REVISIONS, stored_revision, upgrade
 from cijie.db.schema import whole_schema
@@ -111,7 +111,7 @@ def open_database(url: str | None = None) -> Database:
 def locate_database(url: str | None = None) -> Database:
     """As `open_database`, without connecting to it."""
     given = url or os.environ.get("DATABASE_URL", "").strip()
-    database = Database(_parse(given) if given else file_url(data_folder() / "cijie.db"))
+    database = Database(_parse(given) if given else file_url(default_database()))
     if database.path:
         database.path.parent.mkdir(parents=True, exist_ok=True)
     return database
