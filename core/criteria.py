@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from cijie.core.errors import CijieError
 
 BUILT_IN = ("AS", "CITYU", "CNC", "CTB6", "MSRA", "PKU", "SXU", "UD", "WTB", "ZX")
+OPEN = ("CFL", "GSD", "HK", "HKCANCOR", "KYOTO")  # openly licensed, and rows of the model `open`
 UNC = "UNC"
 ALL = "all"
 

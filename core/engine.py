@@ -44,7 +44,8 @@ class Engine:
     @property
     def provenance(self) -> Provenance:
         names = tuple(dictionary.name for dictionary in self.dictionaries)
-        return Provenance(self.model.name, names, self.model.manifest.checksum[:8])
+        manifest = self.model.manifest
+        return Provenance(self.model.name, names, manifest.checksum[:8], manifest.terms)
 
     @property
     def version(self) -> Hashable:

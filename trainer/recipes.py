@@ -30,6 +30,7 @@ class Recipe:
     bigram_minimum: int = 4
     masking: float = 0.0  # share of units that are shown as the unknown symbol
     grafting: float = 0.0  # made-up lines for each line of a corpus that has bound suffixes
+    punctuating: float = 0.0  # share of the lines that get a mark, in a corpus that has none
 
     folds: int = 8  # a line's counts leave out its own fold; 1 leaves nothing out
     counts_dropout: float = 0.1
@@ -154,6 +155,21 @@ PRESETS = {
         balance=0.2,
         mixture=True,
         dev_characters=5_000,
+    ),
+    "open": Recipe(
+        BertShape(layers=6, shared_layers=3, rank=32, dropout=0.0),
+        steps=2_000,
+        batch_units=500,
+        learning_rate=6e-4,
+        head_learning_rate=1.5e-3,
+        label_smoothing=0.1,
+        classifier_weight=0.2,
+        window=128,
+        joining=0.05,
+        punctuating=0.6,
+        mixture=True,
+        evaluations=4,
+        dev_characters=8_000,
     ),
     # Sun's Table 2. The paper gives no batch size or coining rate; the steps are 30 epochs of UD.
     "sun": Recipe(

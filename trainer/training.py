@@ -17,6 +17,7 @@ from cijie.core.errors import CijieError
 from cijie.core.models.manifest import Manifest
 from cijie.core.models.mixture import Mixture
 from cijie.core.models.model import NeuralModel
+from cijie.core.models.terms import terms_of
 from cijie.core.networks.runner import TorchRunner
 from cijie.core.storage import checksum
 from cijie.core.text.segmentation import Segmentation
@@ -27,6 +28,7 @@ from cijie.trainer.data.batches import BatchMaker
 from cijie.trainer.data.corpora import Corpus, sample
 from cijie.trainer.data.counting import count_strings
 from cijie.trainer.data.grafting import with_grafts
+from cijie.trainer.data.punctuating import with_punctuation
 from cijie.trainer.data.sampling import corpus_shares
 from cijie.trainer.data.teaching import check_teacher, label
 from cijie.trainer.data.text import TrainingText
@@ -64,14 +66,15 @@ def train(
     }
     folder.mkdir(parents=True, exist_ok=True)
     dev = {c.name: sample(_read(c, "dev"), recipe.dev_characters, seed=0) for c in corpora}
-    text, data = _read_training_text(corpora, recipe.folds)
+    text, data = _read_training_text(corpora, recipe)
     lexicon, held_out = count_strings(text, [*criteria, UNC], recipe.folds)
 
     accelerator = _accelerator()
     torch.manual_seed(recipe.seed)
     network, vocabulary = build(recipe, text.symbols, lexicon)
     settings = recipe.settings() | origins | {"processes": accelerator.num_processes}
-    manifest = Manifest(recipe.kind, criteria, recipe.window, asdict(network.shape), settings, data)
+    shape, terms = asdict(network.shape), terms_of(criteria)
+    manifest = Manifest(recipe.kind, criteria, recipe.window, shape, settings, data, terms=terms)
     if start:
         start_from(start, manifest, network, vocabulary)
     if recipe.mixture:
@@ -158,7 +161,7 @@ def _read(corpus: Corpus, split: str) -> list[Segmentation]:
 
 
 def _read_training_text(
-    corpora: Sequence[Corpus], folds: int
+    corpora: Sequence[Corpus], recipe: Recipe
 ) -> tuple[TrainingText, dict[str, Any]]:
     texts = [_read(corpus, "train") for corpus in corpora]
     data = {
@@ -170,7 +173,8 @@ def _read_training_text(
         }
         for corpus, sentences in zip(corpora, texts, strict=True)
     }
-    return TrainingText.of(texts, folds), data
+    texts = [with_punctuation(text, recipe.punctuating, recipe.seed) for text in texts]
+    return TrainingText.of(texts, recipe.folds), data
 
 
 def _accelerator() -> Accelerator:

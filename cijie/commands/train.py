@@ -29,7 +29,10 @@ def command(
         Path, typer.Option("--out", "-o", help="The run's folder. The model goes in OUT/model.")
     ],
     preset: Annotated[
-        str, typer.Option(help="lstm, bert, lstm-cpu, bert-cpu, lstm-rows, bert-rows, sun or chou.")
+        str,
+        typer.Option(
+            help="lstm, bert, open, lstm-cpu, bert-cpu, lstm-rows, bert-rows, sun or chou."
+        ),
     ] = "lstm-cpu",
     minutes: Annotated[
         float | None, typer.Option(min=0.01, help="Fit the schedule into this much training time.")

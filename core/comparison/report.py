@@ -69,6 +69,7 @@ class AnalysisReport:
             "version": REPORT_VERSION,
             "model": self.provenance.model,
             "model_checksum": self.provenance.checksum,
+            **self.provenance.terms_field,
             "dictionaries": self.provenance.dictionaries,
             "criteria": self.criteria,
             "lines": self.lines,

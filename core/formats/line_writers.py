@@ -31,7 +31,7 @@ def text_lines(results: Results, _: Provenance) -> Iterator[str]:
 
 def jsonl_lines(results: Results, provenance: Provenance) -> Iterator[str]:
     made_by = {"model": provenance.model, "dictionaries": provenance.dictionaries}
-    ending = _to_json(made_by | {"version": JSONL_VERSION})[1:]
+    ending = _to_json(made_by | provenance.terms_field | {"version": JSONL_VERSION})[1:]
     for record, rows in results:
         spans = ", ".join([f"{_to_json(name)}: [{_pairs(row)}]" for name, row in rows.items()])
         origin = ""
@@ -54,7 +54,7 @@ def vertical_lines(results: Results, provenance: Provenance) -> Iterator[str]:
     """Sketch Engine's format: a <doc> for each file, an <s> for each record and criterion."""
     made_by = {"model": provenance.model, "dictionaries": ", ".join(provenance.dictionaries)}
     for source, group in groupby(filled(results), key=lambda result: result[0].source):
-        yield _tag("doc", {"source": source} | made_by)
+        yield _tag("doc", {"source": source} | made_by | provenance.terms_field)
         for record, rows in group:
             for name, row in rows.items():
                 attributes = {"criterion": name, "line": str(record.line)}

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cijie.core.models.terms import Terms
 from cijie.core.translation import ENGLISH, Translator
 
 
@@ -10,6 +11,7 @@ class Provenance:
     model: str
     dictionaries: tuple[str, ...] = ()
     checksum: str = ""  # tells two trainings of one model apart
+    terms: Terms | None = None  # the model's
 
     def describe(self, t: Translator) -> str:
         sentence = t(
@@ -17,7 +19,12 @@ class Provenance:
             model=f"{self.model} ({self.checksum})" if self.checksum else self.model,
             dictionaries=", ".join(self.dictionaries) or t("none"),
         )
-        return " ".join(sentence.split())
+        terms = self.terms.describe(t) if self.terms else ""
+        return " ".join(f"{sentence} {terms}".split())
+
+    @property
+    def terms_field(self) -> dict[str, str]:
+        return {"model_terms": self.terms.value} if self.terms else {}
 
     def __str__(self) -> str:
         return self.describe(ENGLISH)

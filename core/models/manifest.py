@@ -8,6 +8,7 @@ from typing import Any, Self, get_origin
 
 from cijie.core.errors import CijieError
 from cijie.core.models.mixture import Mixture
+from cijie.core.models.terms import Terms, terms_of
 from cijie.core.storage import checksum
 from cijie.core.text.folding import FOLDING_RULES, FOLDING_VERSION
 
@@ -41,6 +42,7 @@ class Manifest:
     )
     format_version: int = FORMAT_VERSION
     mixture: Mixture | None = None  # without one, [UNC] is the network's own row
+    terms: Terms = Terms.OWN_TEXT
 
     @property
     def checksum(self) -> str:
@@ -82,12 +84,13 @@ class Manifest:
 
     @classmethod
     def _of(cls, stored: dict[str, Any]) -> Self:
-        plain = [item for item in fields(cls) if item.name != "mixture"]
+        plain = [item for item in fields(cls) if item.name not in ("mixture", "terms")]
         for item in plain:
             if not isinstance(stored[item.name], get_origin(item.type) or item.type):  # type: ignore[arg-type]
                 raise TypeError(item.name)
         mixture = Mixture(**stored["mixture"]) if stored.get("mixture") else None
-        manifest = cls(**{item.name: stored[item.name] for item in plain}, mixture=mixture)
+        values = {item.name: stored[item.name] for item in plain}
+        manifest = cls(**values, mixture=mixture, terms=_stored_terms(stored))
         corpora = len(manifest.criteria)
         if not _FILES_BY_KIND[manifest.kind] <= manifest.checksums.keys():
             raise ValueError("a file has no checksum")
@@ -96,6 +99,13 @@ class Manifest:
         if mixture and len(mixture.training_shares) != corpora:
             raise ValueError("the criteria are not the mixture's")
         return manifest
+
+
+def _stored_terms(stored: dict[str, Any]) -> Terms:
+    """An older folder states none, and an own criterion of its time was built on `lstm`."""
+    if "terms" in stored:
+        return Terms(stored["terms"])
+    return Terms.RESEARCH if stored["kind"] == "adapted" else terms_of(stored["criteria"])
 
 
 def _damaged(path: Path) -> CijieError:

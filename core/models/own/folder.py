@@ -54,6 +54,7 @@ def save_criterion(
             network={"version": VERSION, "base": trained_on.checksum, "anchor": criterion.anchor},
             training={"held_out": held_out},
             data={"sentences": held_out["sentences"]},
+            terms=trained_on.terms,
         ).save(draft)
 
 

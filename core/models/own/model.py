@@ -8,6 +8,7 @@ import numpy as np
 from cijie.core.arrays import Bools, Floats, Ints
 from cijie.core.models.model import Model, Prediction
 from cijie.core.models.own.criterion import OwnCriterion
+from cijie.core.models.terms import strictest
 from cijie.core.text.units import Units
 
 
@@ -22,7 +23,8 @@ class AdaptedModel:
         self.lexicon = host.lexicon
         self.criteria = (*host.criteria[:-1], *self.own, host.criteria[-1])
         checksums = host.manifest.checksums | {"own criteria": checksum}
-        self.manifest = replace(host.manifest, checksums=checksums)
+        terms = strictest(model.manifest.terms for model in (host, *(one.base for one in own)))
+        self.manifest = replace(host.manifest, checksums=checksums, terms=terms)
 
     def predict(
         self, units: Units, suggested: Ints, cuts: Bools, criteria: Sequence[str]
