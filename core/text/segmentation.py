@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.core.arrays import Floats
+from cijie.core.text.grades import GRADES, Grade, Grading
 
 Span = tuple[int, int]
 Bounds = NDArray[np.int32]
@@ -19,12 +20,13 @@ class Segmentation:
     Two segmentations are equal when their texts and spans are.
     """
 
-    __slots__ = ("_bounds", "_probabilities", "_resemblance", "_text")
+    __slots__ = ("_bounds", "_grading", "_probabilities", "_resemblance", "_text")
 
     _text: str
     _bounds: Bounds
     _probabilities: Floats | None
     _resemblance: Mapping[str, float] | None
+    _grading: Grading | None
 
     def __init__(self, text: str, spans: Iterable[Span]) -> None:
         bounds = np.array(list(spans), dtype=np.int32).reshape(-1, 2)
@@ -35,7 +37,7 @@ class Segmentation:
             raise ValueError("Only whitespace may lie outside the spans.")
         bounds.flags.writeable = False
         self._text, self._bounds = text, bounds
-        self._probabilities = self._resemblance = None
+        self._probabilities = self._resemblance = self._grading = None
 
     @classmethod
     def from_arrays(
@@ -44,10 +46,11 @@ class Segmentation:
         bounds: Bounds,
         probabilities: Floats | None = None,
         resemblance: Mapping[str, float] | None = None,
+        grading: Grading | None = None,
     ) -> Self:
         """Wrap read-only arrays that are already known to be valid, without copying them."""
         self = cls.__new__(cls)
-        self._text, self._bounds = text, bounds
+        self._text, self._bounds, self._grading = text, bounds, grading
         self._probabilities, self._resemblance = probabilities, resemblance
         return self
 
@@ -96,6 +99,25 @@ class Segmentation:
     def resemblance(self) -> Mapping[str, float]:
         """Under [UNC], how likely the text is to come from each corpus; otherwise empty."""
         return MappingProxyType(self._resemblance or {})
+
+    @property
+    def grading(self) -> Grading | None:
+        """The grades as arrays, for work on whole corpora. None unless evidence was asked for."""
+        return self._grading
+
+    @property
+    def grades(self) -> list[Grade] | None:
+        """Each word's grade. None unless evidence was asked for."""
+        return self._grading and [GRADES[code] for code in self._grading.codes.tolist()]
+
+    @property
+    def confidence(self) -> list[float] | None:
+        """Each word's chance of being right by its criterion. None without `grades`."""
+        return self._grading and self._grading.confidence.astype(float).round(3).tolist()
+
+    def graded(self, grading: Grading) -> Self:
+        parts = self._text, self._bounds, self._probabilities, self._resemblance
+        return self.from_arrays(*parts, grading)
 
     def __len__(self) -> int:
         return len(self._bounds)
