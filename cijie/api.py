@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import IO, TypeVar
 
-from cijie.core.criteria import ALL, UNC, resolve
+from cijie.core.criteria import ALL, UNC, resolve, unknown
 from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
@@ -17,6 +17,7 @@ from cijie.core.models.loading import load_model, model_files
 from cijie.core.pipeline import FileTask
 from cijie.core.text.segmentation import Segmentation
 from cijie.dictionaries import open_dictionaries
+from cijie.own_criteria import with_own_criteria
 
 __all__ = ["Segmentation", "Segmenter"]
 
@@ -62,6 +63,7 @@ class Segmenter:
             if words:
                 dictionaries.append(_dictionary_of(words, kind))
         self._engine = Engine(loaded, dictionaries)
+        self._engines: dict[tuple[str, ...], Engine] = {(): self._engine}  # by own criteria
 
     @property
     def criteria(self) -> tuple[str, ...]:
@@ -74,7 +76,7 @@ class Segmenter:
 
     def segment_many(self, texts: Iterable[str], criterion: str = UNC) -> Iterator[Segmentation]:
         """As `segment` for each text in turn, much faster and in flat memory."""
-        name, *others = self._resolve(criterion)
+        _, (name, *others) = self._resolve(criterion)
         if others:
             raise CijieError("`segment` takes one criterion. For several, use `compare`.")
         return (rows[name] for rows in self.compare_many(texts, name))
@@ -89,7 +91,8 @@ class Segmenter:
         """As `compare` for each text in turn, much faster and in flat memory."""
         if isinstance(texts, str):
             raise TypeError("Expected an iterable of texts, not one text.")
-        return self._engine.stream(map(_checked, texts), self._resolve(criteria))
+        engine, names = self._resolve(criteria)
+        return engine.stream(map(_checked, texts), names)
 
     def segment_files(
         self,
@@ -119,10 +122,17 @@ class Segmenter:
             join_lines=join_lines,
         )
         task = FileTask(_paths(files), options, target, output, self._engine_files)
-        task.run(self._engine, self._resolve(criteria))
+        task.run(*self._resolve(criteria))
 
-    def _resolve(self, criteria: str | Iterable[str]) -> tuple[str, ...]:
-        return resolve(",".join(_strings(criteria)).split(","), self.criteria)
+    def _resolve(self, criteria: str | Iterable[str]) -> tuple[Engine, tuple[str, ...]]:
+        """The rows that the names mean, and an engine that has any own criteria among them."""
+        names = ",".join(_strings(criteria)).split(",")
+        own = tuple(name.strip().casefold() for name in unknown(names, self.criteria))
+        if (engine := self._engines.get(own)) is None:
+            engine = Engine(with_own_criteria(self._engine.model, names), self._engine.dictionaries)
+        rows = resolve(names, engine.model.criteria)
+        self._engines[own] = engine
+        return engine, rows
 
     def __repr__(self) -> str:
         return f"Segmenter({self._engine.model.name!r})"

@@ -17,7 +17,7 @@ def label(criterion: str) -> str:
 
 def resolve(names: str | Iterable[str], available: Sequence[str]) -> tuple[str, ...]:
     """The criteria that `names` mean, in any letter case; `all` stands for every one."""
-    spellings = {form.casefold(): name for name in available for form in (name, label(name))}
+    spellings = _spellings(available)
     found: list[str] = []
     for name in [names] if isinstance(names, str) else names:
         key = name.strip().casefold()
@@ -29,3 +29,13 @@ def resolve(names: str | Iterable[str], available: Sequence[str]) -> tuple[str, 
             )
         found.extend(available if key == ALL else [spellings[key]])
     return tuple(dict.fromkeys(found))
+
+
+def unknown(names: Iterable[str], available: Sequence[str]) -> list[str]:
+    """The names that `resolve` would refuse."""
+    known = {ALL, *_spellings(available)}
+    return [name for name in names if name.strip().casefold() not in known]
+
+
+def _spellings(available: Sequence[str]) -> dict[str, str]:
+    return {form.casefold(): name for name in available for form in (name, label(name))}

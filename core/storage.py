@@ -39,6 +39,12 @@ def database_files() -> list[Path]:
     return [default_database(), *([Path(unquote(named[1]))] if named else [])]
 
 
+def has_stored_work() -> bool:
+    """Whether there is anywhere to look, so that a mere look need not make a database."""
+    places = (default_database(), data_folder() / "criteria")
+    return bool(os.environ.get("DATABASE_URL", "").strip()) or any(map(Path.exists, places))
+
+
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from cijie.core.criteria import resolve, unknown
 from cijie.core.errors import CijieError
 from cijie.core.models.loading import load_model
 from cijie.core.models.manifest import MANIFEST, Manifest
@@ -50,11 +51,17 @@ def listed(workspace: Workspace) -> tuple[list[StoredCriterion], dict[Path, Ciji
     return working, damaged
 
 
-def added_to(workspace: Workspace, model: Model) -> Model:
-    """The model with the criteria that this person may use as further rows."""
+def added_to(workspace: Workspace, model: Model, names: Sequence[str] | None = None) -> Model:
+    """The model with the criteria that this person may use, or the named ones, as further rows."""
     usable = [] if workspace.person.is_guest else listed(workspace)[0]
     taken = {name.casefold() for name in model.criteria}
     stored = [s for s in usable if s.criterion.name.casefold() not in taken]
+    if names is not None:
+        available = [*model.criteria, *(s.criterion.name for s in stored)]
+        # A name that is nobody's is for the caller to refuse, who then lists all the choices.
+        if not unknown(names, available):
+            wanted = resolve(unknown(names, model.criteria), available)
+            stored = [s for s in stored if s.criterion.name in wanted]
     if not stored:
         return model
     checksum = " ".join(f"{s.criterion.name}:{s.checksum}" for s in stored)

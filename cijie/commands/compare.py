@@ -83,6 +83,7 @@ def command(
     from cijie.core.comparison.disagreements import Overlap
     from cijie.core.comparison.report import Selection, check_suffix, make_report
     from cijie.core.formats.destinations import check_destination
+    from cijie.core.rows import is_imported
 
     on_screen = not (out or as_json)
     left_out = [ReportTable.CONCORDANCE, ReportTable.WORDS] if on_screen else []
@@ -105,8 +106,9 @@ def command(
     )
     records = [record for path in paths for record in read_records(path, reading)]
 
-    engine = options.open_engine(model, dict_files, force_files, stored, encoding)
     criteria = options.criteria_of(criterion, ALL)
+    of_model = [name for name in criteria if not is_imported(name)]
+    engine = options.open_engine(model, dict_files, force_files, stored, encoding, of_model)
     with progress_bar("Analysing", 1) as advance:
         analysis = analyse(engine, records, criteria, lambda done, total: advance(done / total))
     length = top or (_SHOWN_AT_FIRST if on_screen else None)

@@ -270,7 +270,7 @@ def effect(
     header_row: options.HeaderRowOption = None,
 ) -> None:
     """Print each entry's hits, how many took, how many changed a cut, and the words it broke."""
-    engine = options.open_engine(model, dict_files, force_files, stored, encoding)
+    engine = options.open_engine(model, dict_files, force_files, stored, encoding, [criterion])
     names = resolve(criterion, engine.model.criteria)
     if not engine.dictionaries or len(names) > 1:
         raise CijieError("Name one criterion, and a dictionary with --use, --dict or --force.")

@@ -13,6 +13,7 @@ from cijie.core.dictionary.entry import Entry
 from cijie.core.errors import CijieError
 from cijie.core.formats.paths import file_name
 from cijie.core.formats.records import ReadOptions
+from cijie.own_criteria import with_own_criteria
 
 SampleOption = Annotated[
     Path | None,
@@ -28,7 +29,7 @@ def describe_changes(entries: Sequence[Entry], sample: Path | None, criterion: s
 
     if not entries:
         return ""
-    model = options.open_model("lstm")
+    model = with_own_criteria(options.open_model("lstm"), [criterion])
     name, *others = resolve(criterion, model.criteria)
     if others:
         raise CijieError("Name one criterion to try the list under.")

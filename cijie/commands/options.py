@@ -28,8 +28,8 @@ CriterionOption = Annotated[
         "--criterion",
         "-c",
         metavar="NAME|all",
-        help="AS, CITYU, CNC, CTB6, MSRA, PKU, SXU, UD, WTB, ZX or UNC, in any case. "
-        "Repeat it, or separate names by commas.",
+        help="AS, CITYU, CNC, CTB6, MSRA, PKU, SXU, UD, WTB, ZX, UNC or one of your own, in any "
+        "case. Repeat it, or separate names by commas.",
     ),
 ]
 DictOption = Annotated[
@@ -123,11 +123,14 @@ def open_engine(
     force_files: Sequence[Path] | None = None,
     stored: Sequence[str] | None = None,
     encoding: str | None = None,
+    criteria: Sequence[str] = (),
 ) -> "Engine":
+    """`criteria` are those that the user named: own ones among them become rows of the model."""
     from cijie.core.engine import Engine
     from cijie.dictionaries import open_dictionaries
+    from cijie.own_criteria import with_own_criteria
 
-    loaded = open_model(model)
+    loaded = with_own_criteria(open_model(model), criteria)
     dictionaries = open_dictionaries(
         dict_files or (), force_files or (), stored or (), loaded.criteria, encoding
     )

@@ -81,8 +81,9 @@ def command(
         if on_screen and output in (Output.XLSX, Output.ANTCONC):
             raise CijieError("{format} cannot be shown. Name a file with --out.", format=output)
 
-        engine = options.open_engine(model, dict_files, force_files, stored, encoding)
-        criteria = resolve(options.criteria_of(criterion, UNC), engine.model.criteria)
+        asked = options.criteria_of(criterion, UNC)
+        engine = options.open_engine(model, dict_files, force_files, stored, encoding, asked)
+        criteria = resolve(asked, engine.model.criteria)
         if output is Output.TEXT and len(criteria) > 1 and is_watched():
             print("Columns:", *criteria, file=sys.stderr)
 

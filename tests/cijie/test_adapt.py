@@ -1,6 +1,9 @@
 import json
 from itertools import product
 
+import pytest
+
+from cijie import CijieError, Segmenter
 from cijie.workbench import criteria
 
 PAIRS = list(product(["老师", "学生", "医生", "朋友", "孩子"], ["电脑", "房间", "衣服", "汽车"]))
@@ -27,3 +30,9 @@ def test_without_a_folder_it_is_stored_for_the_app(cijie, tmp_path, home_workspa
     (stored,), _ = criteria.listed(home_workspace)
     assert (report["is_better"], report["folder"]) == (False, str(stored.folder))
     assert report["f1"]["value"] == stored.report.f1.value
+    assert cijie("segment", "-c", "PLAIN", stdin="老师的汽车").stdout == "老师 的 汽车\n"
+    segmenter = Segmenter()
+    assert list(segmenter.compare("老师的汽车", "pku,Plain")) == ["PKU", "plain"]
+    assert "plain" not in segmenter.compare("老师的汽车")
+    with pytest.raises(CijieError, match=r"Unknown criterion 'plane'.*plain"):
+        segmenter.segment("老师的汽车", "plane")
