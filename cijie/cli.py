@@ -21,6 +21,7 @@ COMMANDS = (
     "serve",
     "segment",
     "compare",
+    "reformat",
     "dict",
     "score",
     "agree",

@@ -3,12 +3,15 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from cijie.core.errors import CijieWarning
 from cijie.core.formats.headers import column_names
 from cijie.core.formats.line_writers import Results, filled, one_line, tokens_of
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Record
+from cijie.core.formats.segmented import NO_SPACE
+from cijie.core.formats.tags import EMPTY, WordTags
 from cijie.core.text.segmentation import Segmentation
 
 _OWN_KEYS = ("sent_id", "text", "criterion", "source", "line")
@@ -34,7 +37,8 @@ class ConlluWriter:
                 sent_id = identifier if len(rows) == 1 else f"{identifier}-{_unspaced(name)}"
                 comments = opening + _comments(record, sent_id, name)
                 opening = ""
-                yield comments + self._fault(record, comments) + self._tokens(row) + "\n"
+                tokens = _tokens(record, row, self._dummy_heads, marks_spaces=True)
+                yield comments + self._fault(record, comments) + tokens
 
     @property
     def notices(self) -> list[CijieWarning]:
@@ -62,14 +66,35 @@ class ConlluWriter:
         self._faulty += 1
         return _FAULT_COMMENT.format(characters=characters)
 
-    def _tokens(self, row: Segmentation) -> str:
-        # UD's scorer needs a tree, so every word may hang from the first.
-        root, other = ("0\troot", "1\tdep") if self._dummy_heads else ("_\t_", "_\t_")
-        return "".join(
-            f"{index}\t{' '.join(word.split())}\t_\t_\t_\t_\t{other if index > 1 else root}\t_\t"
-            f"{'SpaceAfter=No' if glued else '_'}\n"
-            for index, (word, glued) in enumerate(tokens_of(row), 1)
-        )
+
+def conll_lines(results: Results, _: Provenance) -> Iterator[str]:
+    """CoNLL-X, which has the same columns and no comments."""
+    for record, rows in filled(results):
+        for row in rows.values():
+            yield _tokens(record, row, dummy_heads=False, marks_spaces=False)
+
+
+def _tokens(record: Record, row: Segmentation, dummy_heads: bool, marks_spaces: bool) -> str:
+    tags = record.tags_of(row) or [WordTags()] * len(row)
+    # UD's scorer needs a tree, so where there is none, every word may hang from the first.
+    if dummy_heads and any(word.head == EMPTY for word in tags):
+        tags = [_hung(word, is_root=number == 0) for number, word in enumerate(tags)]
+    lines = []
+    for number, ((word, glued), fields) in enumerate(zip(tokens_of(row), tags, strict=True), 1):
+        columns = _columns(fields, glued and marks_spaces)
+        lines.append(f"{number}\t{' '.join(word.split())}\t{columns}\n")
+    return "".join(lines) + "\n"
+
+
+@lru_cache
+def _hung(tags: WordTags, is_root: bool) -> WordTags:
+    return tags._replace(head="0" if is_root else "1", deprel="root" if is_root else "dep")
+
+
+@lru_cache
+def _columns(tags: WordTags, glued: bool) -> str:
+    notes = [NO_SPACE] * glued + [tags.misc] * (tags.misc != EMPTY)
+    return "\t".join([*tags[:-1], "|".join(notes) or EMPTY])
 
 
 class _Identifiers:

@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from cijie.core.errors import CijieError
 from cijie.core.formats.headers import TEXT_NAMES
 from cijie.core.formats.records import Record
 from cijie.core.formats.segmented import Chooser, Numbered, aligned
+from cijie.core.formats.tags import from_columns
 from cijie.core.text.segmentation import Segmentation
 
 JSONL_VERSION = 1
@@ -41,8 +43,9 @@ def read_jsonl(
                 key=text_key,
             )
         spans, words = fields.get("spans"), fields.get("words", fields.get("tokens"))
-        segmentation = None
+        segmentation = tags = None
         if isinstance(spans, dict):
+            tags = fields.pop("tags") if isinstance(fields.get("tags"), dict) else None
             fields = _without_own_keys(fields)
         elif isinstance(words, list) and all(isinstance(word, str) for word in words):
             segmentation = aligned(name, number, text, words)
@@ -53,11 +56,14 @@ def read_jsonl(
             if value is not None
         }
         rows = spans if isinstance(spans, dict) else {}
-        yield chooser.fill(
+        record = chooser.fill(
             Record(text, name, number, columns, segmentation),
             {criterion: row for criterion, row in rows.items() if row is not None},
             partial(_from_spans, name, number, text),
         )
+        if isinstance(tags, dict) and record.segmentation:
+            record = replace(record, tags=from_columns(tags, len(record.segmentation)))
+        yield record
 
 
 def _json_object(name: str, number: int, line: str) -> dict[str, object]:

@@ -9,6 +9,8 @@ from itertools import groupby
 from cijie.core.formats.jsonl import JSONL_VERSION
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Record
+from cijie.core.formats.segmented import paragraph_id
+from cijie.core.formats.tags import UNKNOWN_TAG, as_columns
 from cijie.core.text.segmentation import Segmentation
 
 Results = Iterable[tuple[Record, Mapping[str, Segmentation]]]
@@ -29,6 +31,31 @@ def text_lines(results: Results, _: Provenance) -> Iterator[str]:
         yield "\t".join(cells) + "\n" if cells[0] else "\n"
 
 
+def tagged_lines(results: Results, _: Provenance, mark: str) -> Iterator[str]:
+    """Each word with `mark` and its tag. Several criteria stand side by side, as in plain text."""
+    for record, rows in results:
+        opening = [f"{number}{mark}m"] if (number := paragraph_id(record)) else []
+        cells = []
+        for row in rows.values():
+            tags = parts_of_speech(record, row) or [UNKNOWN_TAG] * len(row)
+            words = zip(row.words, tags, strict=True)
+            tokens = (f"{part}{mark}{tag}" for word, tag in words for part in word.split())
+            cells.append(" ".join([*opening, *tokens]))
+        yield "\t".join(cells) + "\n" if cells[0] else "\n"
+
+
+def bmes_lines(results: Results, _: Provenance) -> Iterator[str]:
+    """A character on each line, with its letter under each criterion, and then any tag: B-NN."""
+    for record, rows in filled(results):
+        columns = []
+        for row in rows.values():
+            columns.append(letters := row.tags)
+            for (start, end), tag in zip(row.spans, parts_of_speech(record, row), strict=False):
+                letters[start:end] = [f"{letter}-{tag}" for letter in letters[start:end]]
+        lines = zip(record.text, *columns, strict=True)
+        yield "".join("\t".join(line) + "\n" for line in lines if not line[0].isspace()) + "\n"
+
+
 def jsonl_lines(results: Results, provenance: Provenance) -> Iterator[str]:
     made_by = {"model": provenance.model, "dictionaries": provenance.dictionaries}
     ending = _to_json(made_by | provenance.terms_field | {"version": JSONL_VERSION})[1:]
@@ -39,6 +66,8 @@ def jsonl_lines(results: Results, provenance: Provenance) -> Iterator[str]:
             origin = f'"source": {_to_json(record.source)}, "line": {record.line}, '
         if record.columns:
             origin += f'"columns": {_to_json(dict(record.columns))}, '
+        if record.tags and len(rows) == 1 and (tags := as_columns(record.tags_of(*rows.values()))):
+            origin += f'"tags": {_to_json(tags)}, '
         line = f'{{"text": {_to_json(record.text)}, "spans": {{{spans}}}, {origin}{ending}\n'
         if "\x85" in line or "\u2028" in line or "\u2029" in line:
             line = _UNICODE_LINE_END.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
@@ -61,9 +90,10 @@ def vertical_lines(results: Results, provenance: Provenance) -> Iterator[str]:
                 for number, (key, value) in enumerate(record.columns.items(), 1):
                     is_usable = _ATTRIBUTE_NAME.fullmatch(key) and key not in attributes
                     attributes[key if is_usable else f"column_{number}"] = value
+                tags = [f"\t{tag}" for tag in parts_of_speech(record, row)] or [""] * len(row)
                 tokens = "".join(
-                    escape(word, quote=False) + ("\n<g/>\n" if glued else "\n")
-                    for word, glued in tokens_of(row)
+                    escape(word + tag, quote=False) + ("\n<g/>\n" if glued else "\n")
+                    for (word, glued), tag in zip(tokens_of(row), tags, strict=True)
                 )
                 yield _tag("s", attributes) + tokens.removesuffix("<g/>\n") + "</s>\n"
         yield "</doc>\n"
@@ -71,6 +101,12 @@ def vertical_lines(results: Results, provenance: Provenance) -> Iterator[str]:
 
 def filled(results: Results) -> Results:
     return (result for result in results if result[0].text.strip())
+
+
+def parts_of_speech(record: Record, row: Segmentation) -> list[str]:
+    """The tag of each word, or nothing if none has one."""
+    tags = ["-".join(word.tag.split()) for word in record.tags_of(row)]
+    return tags if set(tags) != {UNKNOWN_TAG} else []
 
 
 def tokens_of(row: Segmentation) -> Iterator[tuple[str, bool]]:

@@ -8,12 +8,14 @@ from cijie.core.translation import ENGLISH, Translator
 
 @dataclass(frozen=True)
 class Provenance:
-    model: str
+    model: str  # empty where the words came with the text
     dictionaries: tuple[str, ...] = ()
     checksum: str = ""  # tells two trainings of one model apart
     terms: Terms | None = None  # the model's
 
     def describe(self, t: Translator) -> str:
+        if not self.model:
+            return t("Written by Cijie, with the words as they were given.")
         sentence = t(
             "Segmented by Cijie. Model: {model}. Dictionaries: {dictionaries}.",
             model=f"{self.model} ({self.checksum})" if self.checksum else self.model,

@@ -21,7 +21,14 @@ from cijie.core.formats.jsonl import read_jsonl
 from cijie.core.formats.limits import within_limits
 from cijie.core.formats.opening import OpenFile
 from cijie.core.formats.paths import read_whole
-from cijie.core.formats.records import WRAPPED_FORMATS, Document, Format, ReadOptions, Record
+from cijie.core.formats.records import (
+    WORDS_COLUMN,
+    WRAPPED_FORMATS,
+    Document,
+    Format,
+    ReadOptions,
+    Record,
+)
 from cijie.core.formats.sentences import split_sentences
 from cijie.core.formats.subtitles import read_srt
 from cijie.core.formats.tables import SAMPLE_LINES, Row, delimited_rows
@@ -97,7 +104,7 @@ class Reader(OpenFile):
             self.format = detect_format(name, sample, self._options, words=self._words)
         if self._words and self.format is Format.TEXT:
             self.format = Format.SIGHAN
-        numbered = enumerate(lines, 1)
+        numbered, keeps_tags = enumerate(lines, 1), self._options.keeps_tags
         match self.format:
             case Format.CSV | Format.TSV:
                 delimiter = "," if self.format is Format.CSV else "\t"
@@ -105,13 +112,13 @@ class Reader(OpenFile):
             case Format.SIGHAN:
                 return segmented.read_sighan(name, numbered)
             case Format.SLASH_TAGS:
-                return segmented.read_tagged(name, numbered, "/")
+                return segmented.read_tagged(name, numbered, "/", keeps_tags)
             case Format.UNDERSCORE_TAGS:
-                return segmented.read_tagged(name, numbered, "_")
+                return segmented.read_tagged(name, numbered, "_", keeps_tags)
             case Format.BMES:
-                return segmented.read_bmes(name, numbered)
+                return segmented.read_bmes(name, numbered, keeps_tags)
             case Format.CONLL | Format.CONLLU:
-                return segmented.read_conll(name, numbered, self._chooser)
+                return segmented.read_conll(name, numbered, self._chooser, keeps_tags)
             case Format.JSONL:
                 return self._jsonl(numbered)
             case Format.SRT:
@@ -192,7 +199,7 @@ class Reader(OpenFile):
     def _row(self, text: str, line: int, columns: dict[str, str]) -> Record:
         """A column that is named after a criterion, and spells the text, holds its words."""
         asked = self._options.criterion
-        criteria = (*BUILT_IN, UNC, (asked or UNC).upper())
+        criteria = (*BUILT_IN, UNC, (asked or UNC).upper(), *[WORDS_COLUMN.upper()] * self._words)
         rows = {
             name: words.split()
             for name, words in columns.items()

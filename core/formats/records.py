@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cijie.core.errors import CijieWarning
+from cijie.core.formats.tags import WordTags
 
 if TYPE_CHECKING:
     from cijie.core.text.segmentation import Segmentation
@@ -31,6 +32,7 @@ class Format(StrEnum):
 TABLE_FORMATS = (Format.CSV, Format.TSV, Format.XLSX)
 WRAPPED_FORMATS = (Format.TEXT, Format.DOCX, Format.SRT)  # whose lines can be joined
 ALL_SHEETS = "all"  # unless a sheet has this name
+WORDS_COLUMN = "words"  # of a table whose words are under no criterion
 
 
 class Output(StrEnum):
@@ -42,10 +44,15 @@ class Output(StrEnum):
     ANTCONC = "antconc"
     CSV = "csv"
     XLSX = "xlsx"
+    SLASH_TAGS = "word/tag"
+    UNDERSCORE_TAGS = "word_tag"
+    BMES = "bmes"
+    CONLL = "conll"
 
     @property
     def suffix(self) -> str:
         unlike = {"text": "txt", "conllu-heads": "conllu", "vertical": "vert", "antconc": "zip"}
+        unlike |= {"word/tag": "txt", "word_tag": "txt"}
         return f".{unlike.get(self, self)}"
 
 
@@ -63,6 +70,7 @@ class ReadOptions:
     join_lines: bool = False  # make paragraphs of lines that were wrapped
     all_criteria: bool = False  # keep the words under each criterion, where there are several
     may_be_uncut: bool = False  # a tool's output is scored whatever it looks like
+    keeps_tags: bool = False  # they take more memory than the words
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +83,11 @@ class Record:
     columns: Mapping[str, str] = field(default_factory=dict)
     segmentation: "Segmentation | None" = None
     rows: "Mapping[str, Segmentation] | None" = None  # in its place, under `all_criteria`
+    tags: Sequence[WordTags] = ()  # of the words of `segmentation`, under `keeps_tags`
+
+    def tags_of(self, row: "Segmentation") -> Sequence[WordTags]:
+        """The tags belong to the words that came with them, and to no other row."""
+        return self.tags if self.tags and row == self.segmentation else ()
 
 
 @dataclass(frozen=True)

@@ -3,23 +3,26 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from typing import TypeVar
 
 from cijie.core.errors import CijieError
 from cijie.core.formats.decoding import HAN
 from cijie.core.formats.records import ReadOptions, Record
+from cijie.core.formats.tags import EMPTY, UNKNOWN_TAG, WordTags
 from cijie.core.text.alignment import align, from_words
 from cijie.core.text.segmentation import Segmentation
 
 BMES_TAG = re.compile(r"[BMIES]\d?(?:[-_]\S+)?", re.IGNORECASE)
+NO_SPACE = "SpaceAfter=No"
 
 Numbered = Iterable[tuple[int, str]]
 T = TypeVar("T")
 
 # People's Daily numbers its paragraphs, and brackets compounds: [中央/n 电视台/n]nt
 _PARAGRAPH_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")
-_COMPOUND_START = re.compile(r"(?<!\S)\[(?=[^\s/]+/[^\]]*/\w+\])")
+COMPOUND_START = re.compile(r"(?<!\S)\[(?=[^\s/]+/[^\]]*/\w+\])")
 _BMES_CELLS = re.compile(r'(?:"([^"])"|([^"])|"{4})[\t,;]"?([BMIES])"?')
 _COMMENT = re.compile(r"#\s*([^=]+?)\s*= ?(.*)")
 _RAW_TEXT = re.compile(rf"{HAN.pattern}{{3}}[，。！？；]|{HAN.pattern}{{12}}")
@@ -53,10 +56,10 @@ def read_sighan(name: str, lines: Numbered) -> Iterator[Record]:
         yield _record(name, number, from_words(line.split()), {})
 
 
-def read_tagged(name: str, lines: Numbered, separator: str) -> Iterator[Record]:
+def read_tagged(name: str, lines: Numbered, separator: str, keeps_tags: bool) -> Iterator[Record]:
     for number, line in lines:
-        words = []
-        for token in (_COMPOUND_START.sub("", line) if "]" in line else line).split():
+        words, tags = [], []
+        for token in (COMPOUND_START.sub("", line) if "]" in line else line).split():
             word, _, tag = token.rpartition(separator)
             if not word or tag.isdecimal():
                 raise CijieError(
@@ -68,18 +71,39 @@ def read_tagged(name: str, lines: Numbered, separator: str) -> Iterator[Record]:
                     separator=separator,
                 )
             words.append(word)
+            tags.append(tag)
         columns = {"id": words.pop(0)} if words and _PARAGRAPH_ID.fullmatch(words[0]) else {}
-        yield _record(name, number, from_words(words), columns)
+        kept = [_tags(tag.partition("]")[0]) for tag in tags[len(columns) :]] if keeps_tags else ()
+        yield _record(name, number, from_words(words), columns, kept)
 
 
-def read_bmes(name: str, lines: Numbered) -> Iterator[Record]:
+def paragraph_id(record: Record) -> str | None:
+    """The one kind of id that can stand before tagged words, and be told from them."""
+    found = _PARAGRAPH_ID.fullmatch(record.columns.get("id", ""))
+    return found[0] if found else None
+
+
+def read_bmes(name: str, lines: Numbered, keeps_tags: bool) -> Iterator[Record]:
     """A character and its tag on each line, or a sentence on each line as 研/B 究/E."""
+    return (_from_tags(name, sentence, keeps_tags) for sentence in _bmes_sentences(lines))
+
+
+def bmes_letters(lines: Iterable[str]) -> set[str]:
+    sentences = _bmes_sentences(enumerate(lines))
+    return {fields[-1][0].upper() for sentence in sentences for _, fields in sentence}
+
+
+def is_inline_bmes(line: str) -> bool:
+    return all(token[-2:-1] in ("/", "_") for token in line.split())
+
+
+def _bmes_sentences(lines: Numbered) -> Iterator[list[tuple[int, list[str]]]]:
     for block in _blocks(lines):
-        if all(token[-2:-1] in ("/", "_") for token in block[0][1].split()):
+        if is_inline_bmes(block[0][1]):
             for number, line in block:
-                yield _from_tags(name, [(number, [t[:-2], t[-1]]) for t in line.split()])
+                yield [(number, [token[:-2], token[-1]]) for token in line.split()]
         else:
-            yield _from_tags(name, [(number, tagged_character(line)) for number, line in block])
+            yield [(number, tagged_character(line)) for number, line in block]
 
 
 def tagged_character(line: str) -> list[str]:
@@ -94,8 +118,9 @@ def tagged_character(line: str) -> list[str]:
     return fields
 
 
-def _from_tags(name: str, tagged: Sequence[tuple[int, list[str]]]) -> Record:
+def _from_tags(name: str, tagged: Sequence[tuple[int, list[str]]], keeps_tags: bool) -> Record:
     words: list[str] = []
+    tags = []  # as in B-NN
     inside = False
     for number, fields in tagged:
         # A tag that stands alone belongs to a space.
@@ -111,12 +136,15 @@ def _from_tags(name: str, tagged: Sequence[tuple[int, list[str]]]) -> Record:
             )
         words.append(words.pop() + character if continues else character)
         inside = tag in "BMI"
-    return _record(name, tagged[0][0], from_words(words), {})
+        if keeps_tags and not continues:
+            tags.append(_tags(fields[-1][2:] or EMPTY))
+    kept = [tag for word, tag in zip(words, tags, strict=False) if word.strip()]
+    return _record(name, tagged[0][0], from_words(words), {}, kept)
 
 
-def read_conll(name: str, lines: Numbered, chooser: Chooser) -> Iterator[Record]:
+def read_conll(name: str, lines: Numbered, chooser: Chooser, keeps_tags: bool) -> Iterator[Record]:
     """CoNLL-U, CoNLL-X and bare columns. Copies of a sentence under several criteria are one."""
-    sentences = filter(None, (_conll_sentence(name, block) for block in _blocks(lines)))
+    sentences = filter(None, (_conll_sentence(name, block, keeps_tags) for block in _blocks(lines)))
     first: Record | None = None
     rows: dict[str, Segmentation] = {}
     for record, segmentation in sentences:
@@ -132,10 +160,24 @@ def read_conll(name: str, lines: Numbered, chooser: Chooser) -> Iterator[Record]
 
 def _with_choice(record: Record, rows: dict[str, Segmentation], chooser: Chooser) -> Record:
     columns = {key: value for key, value in record.columns.items() if key != "criterion"}
-    return chooser.fill(replace(record, columns=columns), rows, lambda row: row)
+    tags = record.tags if len(rows) == 1 else ()
+    return chooser.fill(replace(record, columns=columns, tags=tags), rows, lambda row: row)
 
 
-def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Segmentation] | None:
+def conll_fields(line: str) -> list[str]:
+    return line.strip().split("\t" if "\t" in line else None)
+
+
+def is_numbered(rows: Sequence[list[str]]) -> bool:
+    """Whether the first column holds each word's number, and not the word."""
+    first = rows[0]
+    numbered = len(first) > 5 or (len(first) > 1 and all(row[0][0].isdigit() for row in rows))
+    return numbered and (len(first) > 2 or first[0] == "1")
+
+
+def _conll_sentence(
+    name: str, block: list[tuple[int, str]], keeps_tags: bool
+) -> tuple[Record, Segmentation] | None:
     comments: dict[str, str] = {}
     tokens: list[tuple[int, list[str]]] = []
     for number, line in block:
@@ -143,14 +185,12 @@ def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Se
             if comment := _COMMENT.fullmatch(line):
                 comments[comment[1]] = comment[2].strip()
         else:
-            tokens.append((number, line.strip().split("\t" if "\t" in line else None)))
+            tokens.append((number, conll_fields(line)))
     if not tokens:
         return None
-    first = tokens[0][1]
-    numbered = len(first) > 5 or (len(first) > 1 and all(f[0][0].isdigit() for _, f in tokens))
-    numbered = numbered and (len(first) > 2 or first[0] == "1")
+    numbered = is_numbered([fields for _, fields in tokens])
     words: list[str] = []
-    spaced = []
+    spaced, tags = [], []
     for number, fields in tokens:
         identifier = _TOKEN_ID.fullmatch(fields[0])
         if numbered and identifier and identifier[1]:
@@ -164,7 +204,9 @@ def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Se
                 expected=len(words) + 1,
             )
         words.append(fields[1 if numbered else 0])
-        spaced.append("SpaceAfter=No" not in fields[-1])
+        spaced.append(NO_SPACE not in fields[-1])
+        if keeps_tags:
+            tags.append(_conll_tags(fields[2 if numbered else 1 :]))
     text = comments.pop("text", None)
     if text is None and not all(spaced):
         text = "".join(
@@ -172,7 +214,22 @@ def _conll_sentence(name: str, block: list[tuple[int, str]]) -> tuple[Record, Se
         ).strip()
     start = block[0][0]
     segmentation = from_words(words) if text is None else aligned(name, start, text, words)
-    return Record(segmentation.text, name, start, comments), segmentation
+    kept = [tag for word, tag in zip(words, tags, strict=False) if word.strip()]
+    return Record(segmentation.text, name, start, comments, tags=kept), segmentation
+
+
+def _conll_tags(fields: Sequence[str]) -> WordTags:
+    """Of a few bare columns, the first is taken for the part of speech, and the rest are notes."""
+    if len(fields) < 4:
+        return WordTags(xpos=fields[0] if fields else EMPTY, misc="|".join(fields[1:]) or EMPTY)
+    tags = WordTags(*(field or EMPTY for field in fields[: len(WordTags._fields)]))
+    notes = [note for note in tags.misc.split("|") if note != NO_SPACE]  # the text holds that
+    return tags._replace(misc="|".join(notes) or EMPTY)
+
+
+@lru_cache(maxsize=1000)
+def _tags(tag: str) -> WordTags:
+    return WordTags(xpos=EMPTY if tag == UNKNOWN_TAG else tag or EMPTY)
 
 
 def aligned(name: str, line: int, text: str, words: Iterable[str]) -> Segmentation:
@@ -209,5 +266,11 @@ def _blocks(lines: Numbered) -> Iterator[list[tuple[int, str]]]:
             yield list(block)
 
 
-def _record(name: str, line: int, words: Segmentation, columns: Mapping[str, str]) -> Record:
-    return Record(words.text, name, line, columns, words)
+def _record(
+    name: str,
+    line: int,
+    words: Segmentation,
+    columns: Mapping[str, str],
+    tags: Sequence[WordTags] = (),
+) -> Record:
+    return Record(words.text, name, line, columns, words, tags=tags)

@@ -5,15 +5,16 @@ import json
 import re
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import groupby
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from cijie.core.errors import CijieError, CijieWarning
 from cijie.core.formats import line_writers
-from cijie.core.formats.conllu import ConlluWriter
+from cijie.core.formats.conllu import ConlluWriter, conll_lines
 from cijie.core.formats.destinations import (
     Destination,
     check_destination,
@@ -28,13 +29,17 @@ from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output
 from cijie.core.formats.table_writers import Sheet, stream_csv, write_workbook
 
-_LINE_WRITERS = {
+_LINE_WRITERS: dict[Output, Callable[[Results, Provenance], Iterator[str]]] = {
     Output.TEXT: line_writers.text_lines,
     Output.JSONL: line_writers.jsonl_lines,
     Output.VERTICAL: line_writers.vertical_lines,
+    Output.SLASH_TAGS: partial(line_writers.tagged_lines, mark="/"),
+    Output.UNDERSCORE_TAGS: partial(line_writers.tagged_lines, mark="_"),
+    Output.BMES: line_writers.bmes_lines,
+    Output.CONLL: conll_lines,
 }
 # Plain text under such a name would not open, or would be misread.
-_FOREIGN_SUFFIXES = (".doc", ".docx", ".xls", ".xlsm", ".json", ".ndjson", ".conll", ".bmes")
+_FOREIGN_SUFFIXES = (".doc", ".docx", ".xls", ".xlsm", ".json", ".ndjson")
 _NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
 
@@ -152,9 +157,13 @@ def _as_table(results: Results) -> Iterator[Sheet]:
     with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
         for record, rows in line_writers.filled(results):
             criteria |= dict.fromkeys(rows)
-            others |= dict.fromkeys(record.columns)
+            columns = dict(record.columns)
+            for row in rows.values() if record.tags else ():
+                if tags := line_writers.parts_of_speech(record, row):
+                    columns = {"tags": " ".join(tags)} | columns
+            others |= dict.fromkeys(columns)
             own = [record.source, record.line, record.text, *map(str, rows.values())]
-            spool.write(json.dumps([own, dict(record.columns)], ensure_ascii=False) + "\n")
+            spool.write(json.dumps([own, columns], ensure_ascii=False) + "\n")
         spool.seek(0)
         yield (
             column_names(["source", "line", "text", *criteria, *others]),
