@@ -1,0 +1,1 @@
+"""What the corpora themselves do: constructions, their counts, searches, and grades for words."""

@@ -1,0 +1,170 @@
+"""Constructions: named patterns in a data file, and how a row cuts them."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cijie.core.arrays import Symbols, code_points
+from cijie.core.errors import CijieError
+from cijie.core.evidence.matching import NO_READING, Matches, span_keys
+from cijie.core.evidence.patterns import BUILT_IN_CLASSES, JOINT, Pattern, parse_pattern, reading
+from cijie.core.evidence.steps import Step, Strings, is_among
+from cijie.core.text.folding import fold
+from cijie.core.text.segmentation import Segmentation
+
+SHIPPED_CONSTRUCTIONS = Path(__file__).with_name("constructions.toml")
+COMMON_WORDS = Path(__file__).with_name("common_words.txt")
+
+
+@dataclass(frozen=True)
+class Construction:
+    """The fields are those of an entry of constructions.toml, which explains them."""
+
+    name: str
+    group: str
+    titles: Mapping[str, str]
+    shape: str
+    example: str
+    pattern: Pattern
+    only: Pattern | None
+    unless: Pattern | None
+    checked: tuple[int, int] | None
+
+    def title(self, language: str = "en") -> str:
+        return self.titles.get(language, self.titles["en"])
+
+    def find(self, folded: Symbols) -> Matches:
+        matches = self.pattern.find(folded)
+        for sieve, is_wanted in ((self.only, True), (self.unless, False)):
+            if sieve and len(matches):
+                others = span_keys(sieve.find(folded).edges)
+                matches = matches.select(is_among(others, span_keys(matches.edges)) == is_wanted)
+        return matches
+
+    def reading(self, code: int) -> str:
+        """What a code of `Matches.readings` is called: 数量 or 数|量."""
+        return reading(self.shape.split(JOINT), code)
+
+    def cut_joints(self, label: str) -> tuple[bool, ...]:
+        """Whether a reading cuts each joint. A pattern of one part has none."""
+        joints = range(len(self.pattern.parts) - 1)
+        codes = range(1 << self.shape.count(JOINT))
+        code = next(code for code in codes if self.reading(code) == label)
+        return tuple(bool(code >> joint & 1) for joint in joints)
+
+
+class Inventory(NamedTuple):
+    """What a data file holds: the lists that patterns may name, and the constructions."""
+
+    classes: Mapping[str, Step]
+    constructions: Mapping[str, Construction]
+
+
+class Occurrence(NamedTuple):
+    """A construction in a row, from the start of its first word to the end of its last."""
+
+    construction: Construction
+    start: int
+    end: int
+    joints: tuple[int, ...]
+    reading: str
+
+
+@cache
+def shipped_inventory() -> Inventory:
+    words = Strings(COMMON_WORDS.read_text(encoding="utf-8").split())
+    return _read(SHIPPED_CONSTRUCTIONS, {**BUILT_IN_CLASSES, "word": words})
+
+
+def read_inventory(path: Path) -> Inventory:
+    """A user's own constructions, which may name the shipped lists."""
+    return _read(path, shipped_inventory().classes)
+
+
+def find_constructions(text: str) -> list[tuple[Construction, Matches]]:
+    """The shipped constructions that may occur in a text of any number of lines."""
+    folded = code_points(fold(text))
+    found = ((one, one.find(folded)) for one in shipped_inventory().constructions.values())
+    return [(construction, matches) for construction, matches in found if len(matches)]
+
+
+def occurrences(segmentation: Segmentation) -> list[Occurrence]:
+    cuts = np.unique(segmentation.bounds).astype(np.int64)
+    found = []
+    for construction, matches in find_constructions(segmentation.text):
+        columns = (matches.word_spans(cuts), matches.edges[:, 1:-1], matches.readings(cuts))
+        for (start, end), joints, code in zip(*(c.tolist() for c in columns), strict=True):
+            if code != NO_READING:
+                label = construction.reading(code)
+                found.append(Occurrence(construction, start, end, tuple(joints), label))
+    return sorted(found, key=lambda occurrence: (occurrence.start, occurrence.end))
+
+
+def _read(path: Path, known: Mapping[str, Step]) -> Inventory:
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise CijieError("{file} is not TOML in UTF-8: {cause}.", file=path, cause=error) from None
+    classes, constructions = dict(known), {}
+    for name, entry in sorted(tables.items(), key=lambda table: table[0] != "lists"):
+        try:
+            if not isinstance(entry, dict):
+                raise CijieError("Begin each construction with its name in square brackets.")
+            if name == "lists":
+                classes |= {key: Strings(fold(_text(entry, key)).split()) for key in entry}
+            else:
+                constructions[name] = _construction(name, entry, classes)
+        except CijieError as error:
+            raise CijieError(
+                "{file}, [{name}]: {cause}", file=path, name=name, cause=error
+            ) from None
+    if not constructions:
+        raise CijieError("{file} has no construction.", file=path)
+    return Inventory(classes, constructions)
+
+
+_KEYS: Sequence[str] = (
+    "pattern", "only", "except", "shape", "title", "title-zh", "group", "example", "checked",
+)  # fmt: skip
+
+
+def _construction(name: str, entry: dict[str, Any], classes: Mapping[str, Step]) -> Construction:
+    def parsed(key: str) -> Pattern:
+        return parse_pattern(_text(entry, key), classes, joints_only=True)
+
+    if unknown := entry.keys() - _KEYS:
+        raise CijieError(
+            "Unknown key {name!r}. Choose from {choices}.",
+            name=min(unknown),
+            choices=", ".join(_KEYS),
+        )
+    pattern = parsed("pattern")
+    joints = max(len(pattern.parts) - 1, 1)
+    shape = _text(entry, "shape", JOINT.join([*pattern.parts, "…"][: joints + 1]))
+    if shape.count(JOINT) != joints:
+        raise CijieError("Its shape needs {count} of the sign +.", count=joints)
+    title = _text(entry, "title", name)
+    right, _, read = _text(entry, "checked", "-").partition(" of ")
+    return Construction(
+        name,
+        _text(entry, "group", "own"),
+        {"en": title, "zh": _text(entry, "title-zh", title)},
+        shape,
+        _text(entry, "example", shape.replace(JOINT, "")),
+        pattern,
+        parsed("only") if "only" in entry else None,
+        parsed("except") if "except" in entry else None,
+        (int(right), int(read)) if right.isdecimal() and read.isdecimal() else None,
+    )
+
+
+def _text(entry: dict[str, Any], key: str, default: str = "") -> str:
+    value = entry.get(key, default)
+    if not isinstance(value, str) or not value.strip():
+        raise CijieError("Give {key} as a text in quotation marks.", key=key)
+    return value

@@ -1,0 +1,174 @@
+"""The pattern language that constructions and searches share. docs/atlas.md describes it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain, product
+from math import prod
+
+import numpy as np
+
+from cijie.core.arrays import Symbols
+from cijie.core.errors import CijieError
+from cijie.core.evidence.matching import Matches, Variant, span_keys
+from cijie.core.evidence.steps import AnyCharacter, Numerals, Step, Strings
+from cijie.core.text.folding import INVISIBLE, fold
+
+LONGEST_PATTERN = 1000
+MOST_PARTS = 30
+MOST_VARIANTS = 32
+JOINT = "+"
+
+_DIGITS = "0123456789"
+BUILT_IN_CLASSES: Mapping[str, Step] = {
+    "han": AnyCharacter(only_han=True),
+    "digits": Numerals(_DIGITS),
+    "number": Numerals(f"{_DIGITS}〇○零一二两三四五六七八九十百千万亿"),
+}
+
+# A Chinese keyboard gives the full-width form of each sign.
+_SIGNS = str.maketrans("？＊＋（｜）｛｝＼", "?*+(|){}\\")
+_TOKEN = re.compile(r"\\.|\{[^{}]*\}|\S")
+_LETTERS = "ABCD"
+
+_Choices = list[list[Step]]  # the alternatives of one item, each a run of steps
+
+
+@dataclass(frozen=True)
+class Pattern:
+    source: str
+    parts: Sequence[str]  # how each is written in a reading
+    variants: Sequence[Variant]
+    open_start: bool
+    open_end: bool
+
+    def find(self, folded: Symbols) -> Matches:
+        """Every match, in order. Of several with one start and end, the first is kept."""
+        edges = np.concatenate([variant.find(folded) for variant in self.variants])
+        if len(edges) > 1:
+            edges = edges[np.unique(span_keys(edges), return_index=True)[1]]
+        return Matches(edges, self.open_start, self.open_end)
+
+
+def parse_pattern(
+    source: str, classes: Mapping[str, Step], *, joints_only: bool = False
+) -> Pattern:
+    """A pattern without a + has a joint between every two items, unless `joints_only`."""
+    if len(source) > LONGEST_PATTERN:
+        raise CijieError("A pattern may have up to {limit:,} characters.", limit=LONGEST_PATTERN)
+    tokens = _TOKEN.findall(
+        INVISIBLE.sub("", unicodedata.normalize("NFC", source)).translate(_SIGNS)
+    )
+    open_start, open_end = tokens[:1] == ["*"], tokens[-1:] == ["*"]
+    tokens = tokens[open_start : len(tokens) - open_end]
+    if not tokens:
+        raise CijieError("Give a string or a pattern to look for, such as 两个 or AABB.")
+    parts = _parts(list(_items(tokens, source)), joints_only)
+    if len(parts) > MOST_PARTS:
+        raise CijieError("A pattern may have up to {limit} parts. Shorten it.", limit=MOST_PARTS)
+    reader = _ItemReader(source, classes, _has_letters(tokens))
+    variants = _variants([[reader.choices(item) for item in part] for part in parts], source)
+    written = ["".join(chain.from_iterable(part)).replace("|", "/") for part in parts]
+    return Pattern(source, written, variants, open_start, open_end)
+
+
+def reading(parts: Sequence[str], code: int) -> str:
+    """The parts, with a bar at each joint that the code marks as cut."""
+    bars = ["|" * (code >> joint & 1) for joint in range(len(parts))]
+    return "".join(part + bar for part, bar in zip(parts, bars, strict=True))
+
+
+def _items(tokens: list[str], source: str) -> Iterator[list[str]]:
+    """The tokens of each item: one alone, or all those of a list of alternatives."""
+    if "|" in tokens and "(" not in tokens:
+        tokens = ["(", *tokens, ")"]
+    while tokens:
+        if tokens[0] == "(" and ")" not in tokens:
+            raise _misplaced("(", source)
+        size = tokens.index(")") + 1 if tokens[0] == "(" else 1
+        yield tokens[:size]
+        tokens = tokens[size:]
+
+
+def _parts(items: list[list[str]], joints_only: bool) -> list[list[list[str]]]:
+    if [JOINT] not in items and not joints_only:
+        return [[item] for item in items]
+    joints = [number for number, item in enumerate(items) if item == [JOINT]]
+    return [items[a + 1 : b] for a, b in zip([-1, *joints], [*joints, len(items)], strict=True)]
+
+
+def _has_letters(tokens: Sequence[str]) -> bool:
+    """AABB and A不A are patterns, but A股, BBC and NBA are strings."""
+    latin = [token for token in tokens if len(token) == 1 and token.isascii() and token.isalpha()]
+    return "A" in latin and set(latin) <= set(_LETTERS) and len(set(latin)) < len(latin)
+
+
+@dataclass(frozen=True)
+class _ItemReader:
+    source: str
+    classes: Mapping[str, Step]
+    has_letters: bool
+
+    def choices(self, item: list[str]) -> _Choices:
+        """Alternatives that are plain strings become one step."""
+        options: list[list[str]] = [[]]
+        for token in item[1:-1] if item[0] == "(" else item:
+            if token == "|" and item[0] == "(":
+                options.append([])
+            else:
+                options[-1].append(token)
+        strings, choices = [], []
+        for option in options:
+            pieces = list(map(self._piece, option))
+            if pieces and all(isinstance(piece, str) for piece in pieces):
+                strings.append("".join(map(str, pieces)))
+            else:
+                choices.append([Strings([p]) if isinstance(p, str) else p for p in pieces])
+        return [[Strings(strings)], *choices] if strings else choices
+
+    def _piece(self, token: str) -> Step | str:
+        if token == "?":
+            return AnyCharacter(only_han=False)
+        if self.has_letters and token in _LETTERS:
+            return AnyCharacter(only_han=True, letter=token)
+        if len(token) == 1 and token in "*+(|){}\\":
+            raise _misplaced(token, self.source)
+        if not token.startswith("{"):
+            return fold(token[-1])
+        if (step := self.classes.get(token[1:-1].strip())) is None:
+            raise CijieError(
+                "There is no list {name}. Choose from {choices}.",
+                name=token,
+                choices=", ".join(sorted(self.classes)),
+            )
+        return step
+
+
+def _variants(parts: list[list[_Choices]], source: str) -> list[Variant]:
+    if prod(len(choices) for part in parts for choices in part) > MOST_VARIANTS:
+        raise CijieError("This pattern has too many alternatives. Ask for them one at a time.")
+    variants = []
+    for runs in product(*([list(chain(*run)) for run in product(*part)] for part in parts)):
+        if not all(runs):
+            raise CijieError(
+                "A part of {pattern} may be empty. Put a + between two parts that always match "
+                "something, or write \\+ for the sign itself.",
+                pattern=source,
+            )
+        variant = Variant(list(chain(*runs)), [0, *accumulate(map(len, runs))])
+        if not variant.is_selective:
+            raise CijieError(
+                "{pattern} matches everywhere. Add a character, a list or a repeated letter.",
+                pattern=source,
+            )
+        variants.append(variant)
+    return variants
+
+
+def _misplaced(sign: str, source: str) -> CijieError:
+    return CijieError(
+        "The {sign} in {pattern} is out of place. To look for the sign itself, write \\{sign}.",
+        sign=sign,
+        pattern=source,
+    )
