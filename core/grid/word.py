@@ -1,10 +1,10 @@
 """The grid as Word tables, with the cells of each word merged."""
 
-import io
 from collections.abc import Sequence
 from functools import partial
 from html import escape
 
+from cijie.core.formats.word_documents import blank_document, document_bytes
 from cijie.core.grid.blocks import (
     DIAMOND,
     LABEL_SCALE,
@@ -32,24 +32,9 @@ _SAMPLE = Column("字", 1.56, 1, False)
 
 
 def word_grid(figure: GridFigure, captions: Captions) -> bytes:
-    import docx
     from docx.oxml import parse_xml
-    from docx.oxml.ns import qn
-    from docx.shared import Mm, Pt
 
-    document = docx.Document()
-    document.core_properties.title, document.core_properties.author = captions.title, "Cijie"
-    document.core_properties.comments = ""
-    page = document.sections[0]
-    page.page_width, page.page_height = Mm(210), Mm(297)
-    page.left_margin = page.right_margin = Mm(20)
-    style = document.styles["Normal"]
-    style.font.name, style.font.size = "Times New Roman", Pt(_EM)
-    style.element.rPr.rFonts.set(qn("w:eastAsia"), "SimSun")
-    style.element.rPr.append(parse_xml(f'<w:lang {_NAMESPACE} w:eastAsia="zh-CN"/>'))
-    style.paragraph_format.space_before = style.paragraph_format.space_after = Pt(1)
-    style.paragraph_format.line_spacing = 1
-
+    document = blank_document(captions.title, _EM)
     # Written as XML, since python-docx searches the whole table for each cell that it merges.
     gap = _paragraph("")  # or Word joins two tables into one
     parts = [_paragraph(_run(captions.headline), holds_on=True)]
@@ -57,9 +42,7 @@ def word_grid(figure: GridFigure, captions: Captions) -> bytes:
     parts += (_legend_table(captions.legend), gap)
     parts += (_paragraph(_run(note, _NOTE_SIZE)) for note in captions.notes)
     document.element.body[:0] = list(parse_xml(f"<w:body {_NAMESPACE}>{''.join(parts)}</w:body>"))
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
+    return document_bytes(document)
 
 
 def _grid_table(block: Block) -> str:
