@@ -5,28 +5,50 @@
 ['我们', '喜欢', '语言学']
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from cijie.core.errors import CijieError, CijieWarning
+from cijie.core.errors import CijieError, CijieWarning, NotTextError
+
+__all__ = [
+    "CijieError",
+    "CijieWarning",
+    "NotTextError",
+    "Segmentation",
+    "Segmenter",
+    "TextComparison",
+    "agree",
+    "read_gold",
+    "score",
+]
+
+_HOMES = {
+    "Segmentation": "cijie.core.text.segmentation",
+    "Segmenter": "cijie.api.segmenter",
+    "TextComparison": "cijie.api.comparison",
+    "agree": "cijie.api.scoring",
+    "read_gold": "cijie.api.scoring",
+    "score": "cijie.api.scoring",
+}
 
 if TYPE_CHECKING:
-    from cijie.api import Segmenter
+    from cijie.api.comparison import TextComparison
+    from cijie.api.scoring import agree, read_gold, score
+    from cijie.api.segmenter import Segmenter
     from cijie.core.text.segmentation import Segmentation
 
-__all__ = ["CijieError", "CijieWarning", "Segmentation", "Segmenter"]
+    __version__: str
+else:  # hidden from type checkers, which would otherwise accept any name
 
+    def __getattr__(name: str) -> object:
+        """Commands that need no model should not wait for numpy and ONNX Runtime."""
+        if name == "__version__":
+            from importlib.metadata import version
 
-def __getattr__(name: str) -> object:
-    """Commands that need no model should not wait for numpy and ONNX Runtime."""
-    if name == "__version__":
-        from importlib.metadata import version
-
-        return version(__name__)
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from cijie import api
-
-    return getattr(api, name)
+            return version(__name__)
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -21,6 +21,16 @@ class CijieError(Exception):
         return self.template.format(**self.values) if self.values else self.template
 
 
+class NotTextError(CijieError, TypeError):
+    """A program gave something else where a text belongs, such as a table's empty cell."""
+
+    @property
+    def position(self) -> int | None:
+        """Its place among the texts, from 0."""
+        position = self.values.get("position")
+        return position if isinstance(position, int) else None
+
+
 class CijieWarning(CijieError, UserWarning):  # noqa: N818
     """A notice that a part of a file was left out, may have been misread, or may be refused."""
 

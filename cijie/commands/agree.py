@@ -9,11 +9,10 @@ from typing import Annotated
 import typer
 
 from cijie.commands import options
-from cijie.core.annotation.files import read_annotators
+from cijie.core.annotation.files import agreement_of, read_annotators
 from cijie.core.annotation.planning import shared_starts
-from cijie.core.errors import CijieError
 from cijie.core.formats.records import ReadOptions
-from cijie.core.scoring.agreement import Agreement, agreement
+from cijie.core.scoring.agreement import Agreement
 
 
 def command(
@@ -33,14 +32,10 @@ def command(
 
     Example: cijie agree first.txt second.txt --json
     """
-    if len(files) < 2:
-        raise CijieError("Agreement needs two or more files, one for each annotator.")
     annotators = read_annotators(
         files, ReadOptions(input_format, encoding, column, sheet, header_row)
     )
-    result = agreement({annotator.name: annotator.sentences for annotator in annotators})
-    if not result.sentences:
-        raise CijieError("No sentence is finished in two of these files. Are they of one text?")
+    result = agreement_of(annotators)
     starts = {annotator.name: annotator.started_from for annotator in annotators}
     if as_json:
         print(json.dumps(asdict(result) | {"started_from": starts}, ensure_ascii=False))

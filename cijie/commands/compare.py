@@ -1,6 +1,5 @@
 """`cijie compare`: where the criteria disagree on a whole text."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,21 +7,13 @@ import typer
 
 from cijie.commands import options
 from cijie.commands.progress import progress_bar
+from cijie.core.comparison.table_names import ReportTable
 from cijie.core.criteria import ALL
 from cijie.core.errors import CijieError
 from cijie.core.formats.paths import DASH
 from cijie.core.formats.records import ReadOptions
 
 _SHOWN_AT_FIRST = 15
-
-
-class ReportTable(StrEnum):
-    DISAGREEMENTS = "disagreements"
-    AGREEMENT = "agreement"
-    STATISTICS = "statistics"
-    WORDS = "words"
-    CANDIDATES = "candidates"
-    CONCORDANCE = "concordance"
 
 
 def command(

@@ -12,10 +12,8 @@ from cijie.commands import options
 from cijie.core.formats.paths import read_whole
 from cijie.core.formats.reading import read_file
 from cijie.core.formats.records import ReadOptions
-from cijie.core.scoring.bootstrap import estimates
-from cijie.core.scoring.counts import count_each, total
-from cijie.core.scoring.inputs import read_known_words, require_same_text, sentences_of
-from cijie.core.scoring.mistakes import MistakeTally
+from cijie.core.scoring.inputs import read_known_words
+from cijie.core.scoring.report import score_records
 
 _MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _OOV_MEASURES = {"oov_rate": "OOV rate", "oov_recall": "OOV recall", "iv_recall": "IV recall"}
@@ -52,24 +50,15 @@ def command(
     gold_records = read_file(gold, reading, words=True).records
     reading = replace(reading, criterion=criterion, may_be_uncut=True)
     records = read_file(predicted, reading, words=True).records
-    require_same_text(gold_records, records)
-    wanted, given = sentences_of(gold_records), sentences_of(records)
     known = read_known_words(*read_whole(words), encoding) if words else None
-    sentences = count_each(wanted, given, known)
-    counts = total(sentences)
+    result = score_records(gold_records, records, known, errors)
 
     measures = _MEASURES | (_OOV_MEASURES if words else {})
-    report = {measure: getattr(counts, measure) for measure in measures}
-    report["counts"] = {k: n for k, n in asdict(counts).items() if words or "oov" not in k}
-    report["intervals"] = {
-        measure: [low, high]
-        for measure, (_, low, high) in estimates(sentences).items()
-        if measure in measures
-    }
+    report = {measure: getattr(result, measure) for measure in measures}
+    report["counts"] = {k: n for k, n in asdict(result.counts).items() if words or "oov" not in k}
+    report["intervals"] = result.intervals
     if errors:
-        tally = MistakeTally()
-        tally.add(wanted, given)
-        report["errors"] = [mistake._asdict() for mistake in tally.most_common(errors)]
+        report["errors"] = [mistake._asdict() for mistake in result.errors]
     print(json.dumps(report, ensure_ascii=False) if as_json else "\n".join(_lines(report)))
 
 

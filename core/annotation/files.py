@@ -11,6 +11,7 @@ from cijie.core.errors import CijieError, warn
 from cijie.core.formats.paths import read_whole
 from cijie.core.formats.reading import read_document
 from cijie.core.formats.records import ReadOptions, Record
+from cijie.core.scoring.agreement import Agreement, agreement
 from cijie.core.scoring.inputs import require_same_text, sentences_of
 from cijie.core.text.segmentation import Segmentation
 
@@ -31,12 +32,19 @@ def read_gold(path: Path, options: ReadOptions) -> list[Segmentation]:
     return sentences_of(_records(name, data, options))
 
 
-def read_annotators(paths: Sequence[Path], options: ReadOptions) -> list[AnnotatorFile]:
-    """Segmented files must hold one text. An annotation file may have finished only a part."""
-    files = []
+def read_annotators(
+    sources: Sequence[Path | list[Record]], options: ReadOptions
+) -> list[AnnotatorFile]:
+    """Segmented texts must all be one text. An annotation file may have finished only a part."""
+    if len(sources) < 2:
+        raise CijieError("Agreement needs two or more files, one for each annotator.")
+    files: list[AnnotatorFile] = []
     whole_text: list[Record] = []
-    for number, path in enumerate(paths):
-        name, data = read_whole(path)
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, Path):
+            name, data = read_whole(source)
+        else:
+            name, data = source[0].source if source else str(number), b""
         started_from = None
         if is_exchange(data):
             exchange = read_exchange(name, data, options.encoding)
@@ -44,16 +52,23 @@ def read_annotators(paths: Sequence[Path], options: ReadOptions) -> list[Annotat
             keyed = zip(_keys([item.start for item in annotations]), annotations, strict=True)
             sentences = {key: item.segmentation for key, item in keyed if item.status.is_finished}
         else:
-            records = _records(name, data, options)
+            records = _records(name, data, options) if isinstance(source, Path) else source
             whole_text = whole_text or records
             require_same_text(whole_text, records)
             found = sentences_of(records)
             sentences = dict(zip(_keys(found), found, strict=True))
         if not sentences:
             raise CijieError("{file} holds no finished sentence. Give another file.", file=name)
-        unique = f"{name} ({number + 1})" if path in paths[:number] else name
+        unique = f"{name} ({number})" if any(file.name == name for file in files) else name
         files.append(AnnotatorFile(unique, started_from, sentences))
     return files
+
+
+def agreement_of(annotators: Sequence[AnnotatorFile]) -> Agreement:
+    result = agreement({annotator.name: annotator.sentences for annotator in annotators})
+    if not result.sentences:
+        raise CijieError("No sentence is finished in two of these files. Are they of one text?")
+    return result
 
 
 def _records(name: str, data: bytes, options: ReadOptions) -> list[Record]:

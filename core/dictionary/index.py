@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -90,6 +90,17 @@ class Dictionary:
 
     def __contains__(self, word: str) -> bool:
         return bool(self.entries_for(word))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Less its version, which means nothing to another process."""
+        layers = [(pack, np.flatnonzero(~alive).tolist()) for pack, alive in self._layers]
+        return type(self), ((), self.name), layers
+
+    def __setstate__(self, layers: list[tuple[PackedEntries, list[int]]]) -> None:
+        self._layers = tuple(
+            _Layer(pack, np.isin(np.arange(len(pack)), removed, invert=True))
+            for pack, removed in layers
+        )
 
     def add(self, entry: Entry) -> None:
         self.update(add=[entry])

@@ -1,9 +1,13 @@
 """A fixed batch of entries, packed into a few arrays and searched by a rolling hash."""
 
+import json
+import zlib
 from array import array
 from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from io import StringIO
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,6 +62,17 @@ class PackedEntries:
 
     def __len__(self) -> int:
         return len(self.rule_numbers)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pool of workers pickles its task again for each chunk, so both ways are cached."""
+        return _unpickled, (self._compressed,)
+
+    @cached_property
+    def _compressed(self) -> bytes:
+        rules = [[kind, sorted(criteria)] for kind, criteria, _ in self.rules]
+        texts = [self._texts[start:end] for start, end in pairwise(self._offsets.tolist())]
+        content = json.dumps([rules, self.rule_numbers.tolist(), texts], ensure_ascii=False)
+        return zlib.compress(content.encode())
 
     def entry(self, slot: int) -> Entry:
         """The entry, less what has no bearing on a cut: its note, frequency and tag."""
@@ -122,6 +137,13 @@ class PackedEntries:
 
     def _posts(self, hashes: Hashes) -> Ints:
         return (hashes >> self._shift).view(np.int64)
+
+
+@lru_cache(maxsize=16)
+def _unpickled(compressed: bytes) -> PackedEntries:
+    listed, numbers, texts = json.loads(zlib.decompress(compressed))
+    rules = [(Kind(kind), frozenset(criteria)) for kind, criteria in listed]
+    return PackedEntries(Entry(text, *rules[n]) for text, n in zip(texts, numbers, strict=True))
 
 
 def among_longest(starts: Ints, ends: Ints) -> Bools:

@@ -1,7 +1,9 @@
 """Opens a model by name or folder."""
 
+import copyreg
 import threading
 from pathlib import Path
+from typing import Any
 
 from cijie.core.criteria import UNC
 from cijie.core.errors import CijieError
@@ -75,3 +77,26 @@ def _open_base(folder: Path, manifest: Manifest) -> Model:
     model = load_model(folder)
     model.lexicon.strengths(range(len(model.criteria)))  # read now: this copy may be deleted
     return model
+
+
+def _by_reference(model: NeuralModel) -> tuple[Any, ...]:
+    """A model is pickled as its name or folder, and loaded once where it arrives."""
+    for (folder, _), loaded in list(_loaded.items()):
+        if loaded is model:
+            source = folder.name if folder.parent == _SHIPPED_FOLDER else str(folder)
+            return _load_same, (source, model.manifest.checksum)
+    raise TypeError("Only a model that was loaded from a folder can be pickled.")
+
+
+def _load_same(source: str, checksum: str) -> Model:
+    model = load_model(source)
+    if model.manifest.checksum != checksum:
+        raise CijieError(
+            "The model {name} here is not the one that was sent. "
+            "Use the same Cijie and the same model folder on every machine.",
+            name=source,
+        )
+    return model
+
+
+copyreg.pickle(NeuralModel, _by_reference)

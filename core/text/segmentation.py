@@ -1,8 +1,8 @@
 """The value that every view, score, export and annotation shares."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Self
+from typing import Any, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,10 @@ Span = tuple[int, int]
 Bounds = NDArray[np.int32]
 
 
-class Segmentation:
+class Segmentation(Sequence[str]):
     """An untouched text and its words as half-open spans of code points. Immutable.
 
-    Two segmentations are equal when their texts and spans are.
+    It is a sequence of its words. Two are equal when their texts and spans are.
     """
 
     __slots__ = ("_bounds", "_grading", "_probabilities", "_resemblance", "_text")
@@ -122,6 +122,27 @@ class Segmentation:
     def __len__(self) -> int:
         return len(self._bounds)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> str: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+
+    def __getitem__(self, index: SupportsIndex | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self._text[start:end] for start, end in self._bounds[index].tolist()]
+        start, end = self._bounds[range(len(self))[index]].tolist()
+        return self._text[start:end]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As bytes, which are quicker to pickle than small arrays, and come back read-only."""
+        probabilities = None if self._probabilities is None else self._probabilities.tobytes()
+        parts = self._text, self._bounds.tobytes(), probabilities, self._resemblance, self._grading
+        return _unpickled, parts
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Segmentation):
             return NotImplemented
@@ -135,3 +156,15 @@ class Segmentation:
 
     def __repr__(self) -> str:
         return f"Segmentation({self._text!r}, {list(self.spans)})"
+
+
+def _unpickled(
+    text: str,
+    bounds: bytes,
+    probabilities: bytes | None,
+    resemblance: Mapping[str, float] | None,
+    grading: Grading | None,
+) -> Segmentation:
+    spans = np.frombuffer(bounds, np.int32).reshape(-1, 2)
+    chances = None if probabilities is None else np.frombuffer(probabilities, np.float32)
+    return Segmentation.from_arrays(text, spans, chances, resemblance, grading)

@@ -1,4 +1,6 @@
 import json
+import pickle
+import shutil
 from itertools import product
 
 import pytest
@@ -36,3 +38,7 @@ def test_without_a_folder_it_is_stored_for_the_app(cijie, tmp_path, home_workspa
     assert "plain" not in segmenter.compare("老师的汽车")
     with pytest.raises(CijieError, match=r"Unknown criterion 'plane'.*plain"):
         segmenter.segment("老师的汽车", "plane")
+    sent = pickle.loads(pickle.dumps(segmenter))
+    shutil.rmtree(stored.folder)
+    here, there = (one.segment("老师的汽车", "plain") for one in (segmenter, sent))
+    assert here.probabilities.tolist() == there.probabilities.tolist()

@@ -17,6 +17,7 @@ TEMPLATE_ARGUMENT = {
     "CijieWarning": 0,
     "SignedOutError": 0,
     "NoSuchColumnError": 0,
+    "NotTextError": 0,
     "_notice": 0,
 }
 COMMANDS_ONLY = (

@@ -1,16 +1,16 @@
 """A learned criterion: logistic regression over what its base model's rows say at each gap."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cijie.core.arrays import Bools, Bytes, Floats, Hashes, Ints, ranges
+from cijie.core.arrays import Bools, Bytes, Floats, Hashes, Ints, Symbols, ranges
 from cijie.core.criteria import ALL, BUILT_IN, UNC
 from cijie.core.errors import CijieError
-from cijie.core.models.lexicon import Lexicon
+from cijie.core.models.lexicon import CorpusCounts, Lexicon, StringIndex
 from cijie.core.models.model import Model
 from cijie.core.models.own.features import Features, counts_of, gap_features
 from cijie.core.text.units import Units
@@ -59,6 +59,24 @@ class OwnCriterion:
 
     def knows(self, units: Units, spans: Ints) -> Bools:
         return self.lexicon.has_words(units.symbols, spans, 0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """By value, since another process may reach neither its folder nor its database."""
+        strings, counts = self.lexicon.index.strings, self.lexicon.counts(OWN_ROW)
+        return _unpickled, (self.name, self.base, self.anchor, strings, counts, self.weights)
+
+
+def _unpickled(
+    name: str,
+    base: Model,
+    anchor: str,
+    strings: Sequence[Symbols],
+    counts: CorpusCounts,
+    weights: Weights,
+) -> OwnCriterion:
+    # Of a single corpus, the pooled counts are its own.
+    lexicon = Lexicon(StringIndex(strings), (OWN_ROW, UNC), lambda _: counts)
+    return OwnCriterion(name, base, anchor, lexicon, weights)
 
 
 def features_over(

@@ -1,17 +1,19 @@
-"""The Python API."""
+"""A model with its dictionaries, for programs."""
 
 import os
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, TYPE_CHECKING, Literal
 
+from cijie.api.arguments import StrPath, checked_texts, choice, paths, strings
+from cijie.api.comparison import TextComparison
+from cijie.core.comparison.table_names import ReportTable
 from cijie.core.criteria import ALL, UNC, resolve, unknown
 from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError, CijieWarning, warn
-from cijie.core.formats.records import Format, Output, ReadOptions
+from cijie.core.formats.records import Format, Output, ReadOptions, Record
 from cijie.core.formats.writing import output_for
 from cijie.core.models.loading import load_model, model_files
 from cijie.core.pipeline import FileTask
@@ -19,14 +21,12 @@ from cijie.core.text.segmentation import Segmentation
 from cijie.dictionaries import open_dictionaries
 from cijie.own_criteria import with_own_criteria
 
-__all__ = ["Segmentation", "Segmenter"]
-
-StrPath = str | os.PathLike[str]
-Choice = TypeVar("Choice", bound=StrEnum)
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Segmenter:
-    """A model and the dictionaries that steer it. One may be shared among threads.
+    """A model and the dictionaries that steer it. Threads may share one, and it pickles small.
 
     Args:
         model: `lstm`, `bert` or a model folder. `bert` downloads its base the first time.
@@ -54,21 +54,21 @@ class Segmenter:
     ) -> None:
         model = model if isinstance(model, str) else Path(model)
         loaded = load_model(model)
-        suggest_files, force_files = _paths(suggest_files), _paths(force_files)
+        suggest_files, force_files = paths(suggest_files), paths(force_files)
         self._engine_files = (*model_files(model), *suggest_files, *force_files)
         dictionaries = open_dictionaries(
-            suggest_files, force_files, _strings(stored), loaded.criteria, encoding
+            suggest_files, force_files, strings(stored), loaded.criteria, encoding
         )
-        for kind, words in ((Kind.SUGGEST, _strings(suggest)), (Kind.FORCE, _strings(force))):
+        for kind, words in ((Kind.SUGGEST, strings(suggest)), (Kind.FORCE, strings(force))):
             if words:
                 dictionaries.append(_dictionary_of(words, kind))
-        self._engine = Engine(loaded, dictionaries)
-        self._engines: dict[tuple[str, ...], Engine] = {(): self._engine}  # by own criteria
+        self.engine = Engine(loaded, dictionaries)
+        self._engines: dict[tuple[str, ...], Engine] = {(): self.engine}  # by own criteria
 
     @property
     def criteria(self) -> tuple[str, ...]:
         """The criteria that the model knows, `UNC` last."""
-        return self._engine.model.criteria
+        return self.engine.model.criteria
 
     def segment(self, text: str, criterion: str = UNC) -> Segmentation:
         """The words of a text under one criterion."""
@@ -76,23 +76,55 @@ class Segmenter:
 
     def segment_many(self, texts: Iterable[str], criterion: str = UNC) -> Iterator[Segmentation]:
         """As `segment` for each text in turn, much faster and in flat memory."""
-        _, (name, *others) = self._resolve(criterion)
+        engine, (name, *others) = self._resolve(criterion)
         if others:
             raise CijieError("`segment` takes one criterion. For several, use `compare`.")
-        return (rows[name] for rows in self.compare_many(texts, name))
+        return (rows[name] for rows in engine.stream(checked_texts(texts), name))
 
-    def compare(self, text: str, criteria: str | Iterable[str] = ALL) -> dict[str, Segmentation]:
+    def compare(self, text: str, criteria: str | Iterable[str] = ALL) -> TextComparison:
         """The words of a text under each criterion, in the order asked for."""
         return next(self.compare_many([text], criteria))
 
     def compare_many(
         self, texts: Iterable[str], criteria: str | Iterable[str] = ALL
-    ) -> Iterator[dict[str, Segmentation]]:
+    ) -> Iterator[TextComparison]:
         """As `compare` for each text in turn, much faster and in flat memory."""
-        if isinstance(texts, str):
-            raise TypeError("Expected an iterable of texts, not one text.")
         engine, names = self._resolve(criteria)
-        return engine.stream(map(_checked, texts), names)
+        results, made_by = engine.stream(checked_texts(texts), names), engine.provenance
+        return (TextComparison(rows, made_by) for rows in results)
+
+    def tables(
+        self,
+        texts: str | Iterable[str],
+        criteria: str | Iterable[str] = ALL,
+        *,
+        only: str | Iterable[str] = tuple(ReportTable),
+        search: str = "",
+        kind: Literal["nested", "crossing"] | None = None,
+        top: int | None = None,
+        group_numbers: bool = True,
+        punctuation: bool = False,
+    ) -> "dict[str, pd.DataFrame]":
+        """The tables of `cijie compare` by name, with its options. `only` is its `--table`."""
+        from cijie.core.comparison.analysis import analyse
+        from cijie.core.comparison.disagreements import Overlap
+        from cijie.core.comparison.report import Selection, make_report
+
+        names = [choice(ReportTable, name, "table") for name in strings(only)]
+        overlap = choice(Overlap, kind, "kind") if kind else None
+        lines = enumerate(strings(texts), 1)
+        records = [Record(text, line=line) for line, text in lines if text.strip()]
+        engine, rows = self._resolve(criteria)
+        analysis = analyse(engine, records, rows)
+        selection = Selection(search, overlap, top, group_numbers, punctuation)
+        return make_report(analysis, engine.provenance, names, selection).tables
+
+    def disagreements(
+        self, texts: str | Iterable[str], criteria: str | Iterable[str] = ALL
+    ) -> "pd.DataFrame":
+        """The strings that the criteria cut differently, the commonest first: one of `tables`."""
+        name = ReportTable.DISAGREEMENTS
+        return self.tables(texts, criteria, only=name)[name]
 
     def segment_files(
         self,
@@ -111,9 +143,9 @@ class Segmenter:
     ) -> None:
         """What `cijie segment` does, with its options. `out` is a path or a binary file."""
         target = Path(out) if isinstance(out, str | os.PathLike) else out
-        output = _choice(Output, format) if format else output_for(target)
+        output = choice(Output, format) if format else output_for(target)
         options = ReadOptions(
-            format=_choice(Format, input_format) if input_format else None,
+            format=choice(Format, input_format) if input_format else None,
             encoding=encoding,
             column=None if column is None else str(column),
             sheet=sheet,
@@ -121,44 +153,21 @@ class Segmenter:
             sentences=sentences,
             join_lines=join_lines,
         )
-        task = FileTask(_paths(files), options, target, output, self._engine_files)
+        task = FileTask(paths(files), options, target, output, self._engine_files)
         task.run(*self._resolve(criteria))
 
     def _resolve(self, criteria: str | Iterable[str]) -> tuple[Engine, tuple[str, ...]]:
         """The rows that the names mean, and an engine that has any own criteria among them."""
-        names = ",".join(_strings(criteria)).split(",")
+        names = ",".join(strings(criteria)).split(",")
         own = tuple(name.strip().casefold() for name in unknown(names, self.criteria))
         if (engine := self._engines.get(own)) is None:
-            engine = Engine(with_own_criteria(self._engine.model, names), self._engine.dictionaries)
+            engine = Engine(with_own_criteria(self.engine.model, names), self.engine.dictionaries)
         rows = resolve(names, engine.model.criteria)
         self._engines[own] = engine
         return engine, rows
 
     def __repr__(self) -> str:
-        return f"Segmenter({self._engine.model.name!r})"
-
-
-def _checked(text: object) -> str:
-    if not isinstance(text, str):
-        raise TypeError(f"Expected a text as str, not {type(text).__name__}.")
-    return text
-
-
-def _strings(strings: str | Iterable[str]) -> list[str]:
-    return [strings] if isinstance(strings, str) else list(strings)
-
-
-def _paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
-
-
-def _choice(choices: type[Choice], name: str) -> Choice:
-    try:
-        return choices(name.lower())
-    except ValueError:
-        raise CijieError(
-            "Unknown format {name!r}. Choose from {choices}.", name=name, choices=", ".join(choices)
-        ) from None
+        return f"Segmenter({self.engine.model.name!r})"
 
 
 def _dictionary_of(lines: list[str], kind: Kind) -> Dictionary:

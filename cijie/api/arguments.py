@@ -1,0 +1,92 @@
+"""What programs pass, checked and turned into the values that the rest of Cijie takes."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeVar
+
+from cijie.core.errors import CijieError, NotTextError
+from cijie.core.formats.reading import DETECT, read_file
+from cijie.core.formats.records import ReadOptions, Record
+from cijie.core.text.alignment import align, from_words
+from cijie.core.text.segmentation import Segmentation
+
+StrPath = str | os.PathLike[str]
+# A file, one sentence, or sentences: each a `Segmentation`, its words, or a line with spaces.
+Segmented = StrPath | Segmentation | Iterable[Sequence[str]]
+Choice = TypeVar("Choice", bound=StrEnum)
+
+_MISSING = ("None", "nan", "<NA>", "NaT")  # as Python, NumPy and pandas print an empty cell
+
+
+def checked_text(value: object, position: int) -> str:
+    if isinstance(value, str):
+        return value
+    if (spelling := str(value)) in _MISSING:
+        raise NotTextError(
+            "The text at position {position} (counted from 0) is missing: {value}. "
+            "Drop it, or give an empty string, as with fillna('').",
+            position=position,
+            value=spelling,
+        )
+    raise NotTextError(
+        "The text at position {position} (counted from 0) must be a str, not {type}.",
+        position=position,
+        type=type(value).__name__,
+    )
+
+
+def checked_texts(texts: Iterable[object]) -> Iterator[str]:
+    """The whole is checked at once, and each text when it is reached."""
+    if isinstance(texts, str):
+        raise NotTextError("Expected an iterable of texts, not one text.")
+    is_iterable = isinstance(texts, Iterable) or hasattr(texts, "__getitem__")
+    if not is_iterable or hasattr(type(texts), "columns"):  # a table would give its columns' names
+        raise NotTextError(
+            "Expected texts, such as a list or one column of a table, not {type}.",
+            type=type(texts).__name__,
+        )
+    return (checked_text(text, position) for position, text in enumerate(texts))
+
+
+def records_of(segmented: Segmented, name: str, options: ReadOptions = DETECT) -> list[Record]:
+    """The sentences that are not blank. Errors call those that are in memory by `name`."""
+    if isinstance(segmented, str | os.PathLike):
+        return read_file(Path(segmented), options, words=True).records
+    given = [segmented] if isinstance(segmented, Segmentation) else segmented
+    sentences = (_sentence(sentence, position) for position, sentence in enumerate(given))
+    return [
+        Record(sentence.text, name, line, segmentation=sentence)
+        for line, sentence in enumerate(sentences, 1)
+        if sentence
+    ]
+
+
+def strings(values: str | Iterable[str]) -> list[str]:
+    return [values] if isinstance(values, str) else list(checked_texts(values))
+
+
+def paths(values: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(values)] if isinstance(values, str | os.PathLike) else list(map(Path, values))
+
+
+def choice(choices: type[Choice], name: str, what: str = "format") -> Choice:
+    try:
+        return choices(name.lower())
+    except ValueError:
+        raise CijieError(
+            "Unknown {what} {name!r}. Choose from {choices}.",
+            what=what,
+            name=name,
+            choices=", ".join(choices),
+        ) from None
+
+
+def _sentence(sentence: object, position: int) -> Segmentation:
+    if isinstance(sentence, Segmentation):
+        return sentence
+    if isinstance(sentence, Iterable) and not isinstance(sentence, str):
+        return from_words(checked_text(word, position) for word in sentence)
+    line = checked_text(sentence, position)
+    return align(line, line.split())
