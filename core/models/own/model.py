@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from cijie.core.arrays import Bools, Floats, Ints
+from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.model import Model, Prediction
 from cijie.core.models.own.criterion import OwnCriterion
 from cijie.core.models.terms import strictest
@@ -20,11 +21,14 @@ class AdaptedModel:
         self.host = host
         self.own = {criterion.name: criterion for criterion in own}
         self.name = name or host.name
-        self.lexicon = host.lexicon
         self.criteria = (*host.criteria[:-1], *self.own, host.criteria[-1])
         checksums = host.manifest.checksums | {"own criteria": checksum}
         terms = strictest(model.manifest.terms for model in (host, *(one.base for one in own)))
         self.manifest = replace(host.manifest, checksums=checksums, terms=terms)
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.host.lexicon
 
     def predict(
         self, units: Units, suggested: Ints, cuts: Bools, criteria: Sequence[str]
