@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, insert, select
 from cijie.core.scoring.bootstrap import Estimate
 from cijie.core.scoring.mistakes import Mistake
 from cijie.core.scoring.scorecard import Score, Scorecard, Setting
+from cijie.db.accounts.ownership import Ownership, ownership_of, select_owned, set_private
 from cijie.db.schema.base import now
 from cijie.db.schema.runs import runs, scores
 
@@ -33,9 +34,10 @@ class Run:
     created_at: datetime
     gold_checksum: str
     setup: Setup
+    ownership: Ownership
 
 
-def insert_run(connection: Connection, setup: Setup, card: Scorecard) -> Run:
+def insert_run(connection: Connection, setup: Setup, card: Scorecard, ownership: Ownership) -> Run:
     created_at = now()
     rows = [
         {
@@ -49,17 +51,19 @@ def insert_run(connection: Connection, setup: Setup, card: Scorecard) -> Run:
         for position, score in enumerate(card.scores)
     ]
     values = asdict(setup) | {"created_at": created_at, "gold_checksum": card.gold_checksum}
+    values |= ownership.columns
     run_id = connection.execute(insert(runs).returning(runs.c.id), values).scalar_one()
     connection.execute(insert(scores).values(run_id=run_id), rows)
-    return Run(run_id, created_at, card.gold_checksum, setup)
+    return Run(run_id, created_at, card.gold_checksum, setup, ownership)
 
 
 def list_runs(connection: Connection) -> list[Run]:
-    rows = connection.execute(select(runs).order_by(runs.c.id.desc()))
-    return [
-        Run(number, made, digest, Setup(gold, model, checksum, tuple(dictionaries), word_list))
-        for number, made, gold, digest, model, checksum, dictionaries, word_list in rows
-    ]
+    found = []
+    for row in connection.execute(select_owned(runs).order_by(runs.c.id.desc())):
+        model = row.model, row.model_checksum
+        setup = Setup(row.gold, *model, tuple(row.dictionaries), row.word_list)
+        found.append(Run(row.id, row.created_at, row.gold_checksum, setup, ownership_of(row)))
+    return found
 
 
 def read_scores(connection: Connection, run_id: int) -> list[Score]:
@@ -74,6 +78,10 @@ def read_scores(connection: Connection, run_id: int) -> list[Score]:
         )
         for row in connection.execute(query)
     ]
+
+
+def share_run(connection: Connection, run_id: int, is_shared: bool) -> None:
+    set_private(connection, runs, run_id, not is_shared)
 
 
 def delete_run(connection: Connection, run_id: int) -> None:

@@ -1,4 +1,4 @@
-"""Copies every table of the schema from one database to another, of either kind."""
+"""Copies the tables that are backed up from one database to another, of either kind."""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -29,7 +29,7 @@ _ROWS_A_FETCH = 2_000
 def count_rows(connection: Connection) -> dict[str, int]:
     return {
         table.name: connection.execute(select(func.count()).select_from(table)).scalar_one()
-        for table in whole_schema().sorted_tables
+        for table in _backed_up()
     }
 
 
@@ -38,14 +38,18 @@ def replace_tables(source: Connection, place: str, target: Connection) -> None:
 
     Both must have the latest schema.
     """
-    tables = whole_schema().sorted_tables
-    for table in reversed(tables):
+    tables = _backed_up()
+    for table in reversed(whole_schema().sorted_tables):
         target.execute(table.delete())
     for table in tables:
         _copy(table, source, place, target)
     # Last, since PostgreSQL does not roll a sequence back with its transaction.
     for table in tables:
         _resume_numbering(table, target)
+
+
+def _backed_up() -> list[Table]:
+    return [table for table in whole_schema().sorted_tables if table.info.get("is_backed_up", True)]
 
 
 def _copy(table: Table, source: Connection, place: str, target: Connection) -> None:

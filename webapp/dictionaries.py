@@ -43,6 +43,8 @@ _DESCRIPTIONS = {
     Action.DELETE: mark("Deleted {subject}"),
     Action.SWITCH_ON: mark("Switched on"),
     Action.SWITCH_OFF: mark("Switched off"),
+    Action.SHARE: mark("Shared"),
+    Action.MAKE_PRIVATE: mark("Made private"),
     Action.ADD: mark("Added {subject}"),
     Action.EDIT: mark("Edited {subject}"),
     Action.REMOVE: mark("Removed {subject}"),

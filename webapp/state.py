@@ -1,7 +1,6 @@
 """What every page starts from: the visitor's workspace and her model."""
 
 from collections.abc import Iterable
-from functools import partial
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -10,18 +9,18 @@ from cijie.core.engine import Engine
 from cijie.core.models.model import Model
 from cijie.webapp.server import hosting
 from cijie.workbench import criteria, dictionaries
-from cijie.workbench.workspace import Person, Workspace, guest_workspace
+from cijie.workbench.workspace import Workspace, guest_workspace
 
-_CHOSEN_MODEL, _GUEST = "chosen_model", "guest_workspace"
+_CHOSEN_MODEL, _WORKSPACE = "chosen_model", "workspace"
 
 
 def workspace() -> Workspace:
-    """A session is a guest's or not from its start, so no stale page acts on other data."""
-    server = hosting.current()
-    is_signed_in = partial(server.admits, st.context.cookies.to_dict())
-    if _GUEST not in st.session_state:
-        st.session_state[_GUEST] = None if is_signed_in() else guest_workspace()
-    return st.session_state[_GUEST] or Workspace(server.storage, Person(is_signed_in=is_signed_in))
+    """A session is one person's from its start, so no stale page acts as another."""
+    if _WORKSPACE not in st.session_state:
+        signed_in = hosting.current().browser_workspace(st.context.cookies)
+        st.session_state[_WORKSPACE] = signed_in or guest_workspace()
+    found: Workspace = st.session_state[_WORKSPACE]
+    return found
 
 
 def model_choices() -> list[str]:

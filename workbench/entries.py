@@ -11,12 +11,13 @@ from cijie.core.names import unused_name
 from cijie.core.text.folding import key_of
 from cijie.db.database import Transaction
 from cijie.db.dictionaries import rows
-from cijie.db.dictionaries.catalogue import StoredDictionary, existing, list_dictionaries
+from cijie.db.dictionaries.catalogue import StoredDictionary
 from cijie.db.dictionaries.history import Action, Change, Draft
 from cijie.db.dictionaries.rows import StoredEntry as StoredEntry
 from cijie.db.dictionaries.search import Page as Page
 from cijie.db.dictionaries.search import search_entries
-from cijie.workbench.dictionaries import begin, find_named
+from cijie.workbench.dictionaries import begin, current, find_named, seen_by
+from cijie.workbench.person import Person
 from cijie.workbench.workspace import Permission, Workspace
 
 MOST_ENTRIES = 2_000_000
@@ -39,13 +40,15 @@ class Imported(NamedTuple):
 def listed(workspace: Workspace, dictionary_id: int) -> list[Entry]:
     """In the order in which they were added."""
     with workspace.reading(Permission.ENTRIES) as transaction:
-        return rows.in_order(transaction, existing(transaction, dictionary_id).id)
+        current(transaction, workspace.person, dictionary_id)
+        return rows.in_order(transaction, dictionary_id)
 
 
 def for_word(workspace: Workspace, dictionary_id: int, word: str) -> list[Entry]:
     """The entries for exactly this string, which may be written with a split's bars."""
     keys = list({key_of(spelling).strip() for spelling in (word, word.replace(SPLIT_MARK, ""))})
     with workspace.reading(Permission.ENTRIES) as transaction:
+        current(transaction, workspace.person, dictionary_id)
         return [row.entry for row in rows.with_keys(transaction, dictionary_id, keys)]
 
 
@@ -55,7 +58,9 @@ def holders(
     """The dictionaries in use that have each of these, and the whole entry as each has it."""
     found: dict[Identity, dict[StoredDictionary, Entry]] = defaultdict(dict)
     with workspace.reading(Permission.ENTRIES) as transaction:
-        for stored in (stored for stored in list_dictionaries(transaction) if stored.active):
+        for stored in (
+            stored for stored in seen_by(transaction, workspace.person) if stored.active
+        ):
             for _, entry in rows.with_keys(transaction, stored.id, [e.key for e in wanted]):
                 found[entry.identity][stored] = entry
     return found
@@ -71,14 +76,14 @@ def search(
 ) -> Page:
     """Entries that hold `query` in their word or note: an exact match, then the newest."""
     with workspace.reading(Permission.ENTRIES) as transaction:
-        dictionary = existing(transaction, dictionary_id)
+        dictionary = current(transaction, workspace.person, dictionary_id)
         return search_entries(transaction, dictionary, query, kind, offset, limit)
 
 
 def add(workspace: Workspace, target: Target, new: Sequence[Entry]) -> list[Change | None]:
     """Each takes the place of any for its string and criteria, unless that is news to the user."""
     with workspace.writing(Permission.ENTRIES) as transaction:
-        dictionary = _open(transaction, target)
+        dictionary = _open(transaction, workspace.person, target)
         seen = target.revision if isinstance(target, StoredDictionary) else None
         return [_add(workspace, transaction, dictionary.id, seen, entry) for entry in new]
 
@@ -86,11 +91,12 @@ def add(workspace: Workspace, target: Target, new: Sequence[Entry]) -> list[Chan
 def add_in_use(
     workspace: Workspace, target: StoredDictionary | None, entry: Entry, new_name: str
 ) -> Change | None:
-    """Add an entry that is to take effect. Where the user saw none in use, a dictionary is made."""
+    """Add an entry that is to take effect. With none of her own in use, a dictionary is made."""
     with workspace.writing(Permission.ENTRIES) as transaction:
-        known = list_dictionaries(transaction)
+        known = seen_by(transaction, workspace.person)
         name = unused_name(new_name, [stored.name for stored in known])
-        dictionary = _open(transaction, target or next((d for d in known if d.active), name))
+        hers = (d for d in known if d.active and workspace.person.owns(d.ownership))
+        dictionary = _open(transaction, workspace.person, target or next(hers, name))
         if not dictionary.active:
             raise CijieError(
                 "{name} has been switched off meanwhile, so nothing was added.",
@@ -107,14 +113,20 @@ def import_entries(
     with workspace.writing() as transaction:
         if not new:
             return Imported(None, held)
-        dictionary = _open(transaction, target)
+        dictionary = _open(transaction, workspace.person, target)
         held |= rows.present(transaction, dictionary.id, new) if dictionary.size else set()
         lacking = [entry for index, entry in enumerate(new) if index not in held]
         if not lacking:
             return Imported(None, held)
         _check_size(workspace, dictionary.size + len(lacking))
         action = Action.IMPORT if source else Action.ADD
-        draft = Draft(transaction, dictionary.id, action, source or _summary(lacking))
+        draft = Draft(
+            transaction,
+            workspace.person.account_id,
+            dictionary.id,
+            action,
+            source or _summary(lacking),
+        )
         draft.append(lacking)
         return Imported(draft.finish(), held)
 
@@ -124,20 +136,21 @@ def edit(
 ) -> Change | None:
     """Apply what differs between `seen` and `wanted`, keeping others' edits to other fields."""
     with workspace.writing(Permission.ENTRIES) as transaction:
-        current = rows.numbered(transaction, existing(transaction, dictionary_id).id, seen.number)
-        if current is None:
+        current(transaction, workspace.person, dictionary_id)
+        stored = rows.numbered(transaction, dictionary_id, seen.number)
+        if stored is None:
             raise CijieError(
                 "{entry} was removed meanwhile. Add it again, or undo that in the history.",
                 entry=seen.entry.text,
             )
-        merged = _merge(seen.entry, current, wanted)
-        if merged == current:
+        merged = _merge(seen.entry, stored, wanted)
+        if merged == stored:
             return None
-        is_another = merged.identity != current.identity
+        is_another = merged.identity != stored.identity
         if is_another and rows.present(transaction, dictionary_id, [merged]):
             raise CijieError("The dictionary has {entry} already.", entry=merged.text)
-        subject = " → ".join(dict.fromkeys([current.text, merged.text]))
-        draft = Draft(transaction, dictionary_id, Action.EDIT, subject)
+        subject = " → ".join(dict.fromkeys([stored.text, merged.text]))
+        draft = Draft(transaction, workspace.person.account_id, dictionary_id, Action.EDIT, subject)
         draft.remove([seen.number])
         draft.put([StoredEntry(seen.number, merged)])
         return draft.finish()
@@ -146,7 +159,7 @@ def edit(
 def remove(workspace: Workspace, dictionary_id: int, seen: Sequence[Entry]) -> Change:
     """All or none, and only if each is still as the user saw it."""
     with workspace.writing(Permission.ENTRIES) as transaction:
-        existing(transaction, dictionary_id)
+        current(transaction, workspace.person, dictionary_id)
         same_string = rows.with_keys(transaction, dictionary_id, list({e.key for e in seen}))
         doomed = set(seen)
         found = sorted(row for row in same_string if row.entry in doomed)
@@ -156,18 +169,21 @@ def remove(workspace: Workspace, dictionary_id: int, seen: Sequence[Entry]) -> C
                 entry=_summary(list(changed if found else seen)),
             )
         subject = _summary([row.entry for row in found])
-        draft = Draft(transaction, dictionary_id, Action.REMOVE, subject)
+        draft = Draft(
+            transaction, workspace.person.account_id, dictionary_id, Action.REMOVE, subject
+        )
         draft.remove([row.number for row in found])
         return draft.finish()
 
 
-def _open(transaction: Transaction, target: Target) -> StoredDictionary:
+def _open(transaction: Transaction, person: Person, target: Target) -> StoredDictionary:
     if isinstance(target, StoredDictionary):
-        return existing(transaction, target.id)
+        return current(transaction, person, target.id)
     if isinstance(target, NewDictionary):
-        return existing(transaction, begin(transaction, target.name).finish().dictionary_id)
-    found = find_named(list_dictionaries(transaction), target)
-    return found or _open(transaction, NewDictionary(target))
+        made = begin(transaction, person, target.name).finish()
+        return current(transaction, person, made.dictionary_id)
+    found = find_named(seen_by(transaction, person), person, target)
+    return found or _open(transaction, person, NewDictionary(target))
 
 
 def _add(
@@ -193,7 +209,13 @@ def _add(
                 "Look at that entry, and add yours again to replace it.",
                 entry=f"{old.text} ({old.note})" if old.note else old.text,
             )
-    draft = Draft(transaction, dictionary_id, Action.EDIT if rivals else Action.ADD, entry.text)
+    draft = Draft(
+        transaction,
+        workspace.person.account_id,
+        dictionary_id,
+        Action.EDIT if rivals else Action.ADD,
+        entry.text,
+    )
     if rivals:
         draft.remove([row.number for row in rivals])
         draft.put([StoredEntry(rivals[0].number, entry)])
@@ -212,10 +234,10 @@ def _check_size(workspace: Workspace, size: int) -> None:
         )
 
 
-def _merge(seen: Entry, current: Entry, wanted: Entry) -> Entry:
+def _merge(seen: Entry, stored: Entry, wanted: Entry) -> Entry:
     merged = {}
     for field in fields(Entry):
-        base, theirs, mine = (getattr(entry, field.name) for entry in (seen, current, wanted))
+        base, theirs, mine = (getattr(entry, field.name) for entry in (seen, stored, wanted))
         if mine != base and theirs not in (base, mine):
             raise CijieError(
                 "Someone else changed {entry} meanwhile, so your edit was not applied. "

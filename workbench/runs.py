@@ -12,7 +12,9 @@ from cijie.core.scoring.counts import KnownWords
 from cijie.core.scoring.inputs import require_same_text, sentences_of
 from cijie.core.scoring.scorecard import Score, require_scorable, score_gold
 from cijie.db import runs
+from cijie.db.database import Transaction
 from cijie.db.runs import Run as Run
+from cijie.workbench.person import Ownership
 from cijie.workbench.workspace import Workspace
 
 
@@ -41,22 +43,38 @@ def score(
     model, names = engine.model, engine.provenance.dictionaries
     setup = runs.Setup(scoring.name, model.name, model.manifest.checksum, names, list_name)
     with workspace.writing() as transaction:
-        return runs.insert_run(transaction, setup, card)
+        return runs.insert_run(transaction, setup, card, workspace.person.ownership)
 
 
 def listed(workspace: Workspace) -> list[Run]:
     """The newest first."""
     with workspace.reading() as transaction:
-        return runs.list_runs(transaction)
+        return [run for run in runs.list_runs(transaction) if workspace.person.sees(run.ownership)]
 
 
 def scores(workspace: Workspace, run_id: int) -> list[Score]:
     with workspace.reading() as transaction:
-        if found := runs.read_scores(transaction, run_id):
-            return found
-    raise CijieError("This run has been deleted. Choose another.")
+        workspace.person.require_seeing(_ownership(transaction, run_id))
+        return runs.read_scores(transaction, run_id)
+
+
+def share(workspace: Workspace, run_id: int, is_shared: bool) -> None:
+    """A run quotes its gold, in its examples of errors."""
+    with workspace.writing() as transaction:
+        workspace.person.require_sharing(_ownership(transaction, run_id))
+        runs.share_run(transaction, run_id, is_shared)
 
 
 def delete(workspace: Workspace, run_id: int) -> None:
     with workspace.writing() as transaction:
-        runs.delete_run(transaction, run_id)
+        for run in runs.list_runs(transaction):
+            if run.id == run_id:
+                workspace.person.require_managing(run.ownership)
+                runs.delete_run(transaction, run_id)
+
+
+def _ownership(transaction: Transaction, run_id: int) -> Ownership:
+    for run in runs.list_runs(transaction):
+        if run.id == run_id:
+            return run.ownership
+    raise CijieError("This run has been deleted. Choose another.")

@@ -4,32 +4,21 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from functools import partial
 from typing import Any, TypeVar
 
-from cijie.core.errors import CijieError
 from cijie.core.progress import Progress
+from cijie.db.accounts.credentials import Holder
 from cijie.db.database import Database, Transaction, open_database, scratch_database
 from cijie.db.dictionaries.cache import DictionaryCache
 from cijie.workbench.jobs import Board, Job
+from cijie.workbench.person import Account
+from cijie.workbench.person import NotPermittedError as NotPermittedError
+from cijie.workbench.person import Permission as Permission
+from cijie.workbench.person import Person as Person
+from cijie.workbench.person import SignedOutError as SignedOutError
 
 T = TypeVar("T")
-
-
-class Permission(Enum):
-    ENTRIES = auto()  # to keep dictionary entries and try them out
-    STORED_WORK = auto()  # all the rest
-
-
-class SignedOutError(CijieError):
-    """The person's sign-in ended after her page was drawn."""
-
-
-@dataclass(frozen=True)
-class Person:
-    is_guest: bool = False
-    is_signed_in: Callable[[], bool] = lambda: True  # asked anew for each call, from any thread
 
 
 class Storage:
@@ -38,6 +27,7 @@ class Storage:
     def __init__(self, opener: Callable[[], Database] = open_database) -> None:
         self.jobs = Board()
         self.dictionaries = DictionaryCache(lambda: self.database.reading())
+        self.recent_holders: dict[Hashable, tuple[Holder, float]] = {}  # kept by the gate
         self._opener, self._opening = opener, threading.Lock()
         self._database: Database | None = None
 
@@ -50,6 +40,13 @@ class Storage:
         with self._opening:
             self._database = self._database or self._opener()
             return self._database
+
+    @contextmanager
+    def revoking(self) -> Iterator[Transaction]:
+        """A write that takes something from whoever is signed in, from her very next call."""
+        with self.database.writing() as transaction:
+            yield transaction
+        self.recent_holders = {}
 
     def close(self) -> None:
         if self._database:
@@ -65,15 +62,17 @@ class Workspace:
 
     def may(self, permission: Permission = Permission.STORED_WORK) -> bool:
         """For laying out a page. What it offers is checked again when it is used."""
-        is_granted = permission is Permission.ENTRIES or not self.person.is_guest
-        return is_granted and self.person.is_signed_in()
+        return self.person.refusal(permission) is None
 
     def require(self, permission: Permission = Permission.STORED_WORK) -> Storage:
-        if not self.person.is_signed_in():
-            raise SignedOutError("You have signed out, so nothing was changed. Sign in again.")
-        if not self.may(permission):
-            raise CijieError("The demo cannot use stored data or start long jobs. Sign in first.")
+        if refusal := self.person.refusal(permission):
+            raise refusal
         return self.storage
+
+    def require_account(self) -> Account:
+        self.require(Permission.ACCOUNT)
+        assert self.person.account
+        return self.person.account
 
     def reading(
         self, permission: Permission = Permission.STORED_WORK
@@ -85,6 +84,9 @@ class Workspace:
     ) -> AbstractContextManager[Transaction]:
         return self.require(permission).database.writing()
 
+    def revoking(self, permission: Permission) -> AbstractContextManager[Transaction]:
+        return self.require(permission).revoking()
+
     def start_job(
         self,
         key: Hashable,
@@ -94,7 +96,7 @@ class Workspace:
     ) -> Job[T]:
         """The job acts with her permission of this moment, so signing out does not waste it."""
         jobs = self.require(permission).jobs
-        granted = replace(self, person=Person(self.person.is_guest))
+        granted = replace(self, person=replace(self.person, is_signed_in=lambda: True))
         return jobs.start(key, partial(work, granted), size)
 
     def find_job(self, key: Hashable) -> Job[Any] | None:

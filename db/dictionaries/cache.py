@@ -30,10 +30,12 @@ class DictionaryCache:
         self._held: dict[int, _Held] = {}
         self._lock = threading.Lock()
 
-    def select(self, wanted: Callable[[StoredDictionary], bool]) -> list[Dictionary]:
+    def select(
+        self, account_id: int | None, wanted: Callable[[StoredDictionary], bool]
+    ) -> list[Dictionary]:
         """Snapshots, which stay as they are for as long as a page or a job uses them."""
         with self._lock, self._reading() as connection:
-            stored = list_dictionaries(connection)
+            stored = list_dictionaries(connection, account_id)
             self._held = {d.id: self._held[d.id] for d in stored if d.id in self._held}
             return [self._current(connection, d).snapshot() for d in stored if wanted(d)]
 
@@ -42,7 +44,7 @@ class DictionaryCache:
         if dictionary is None:
             dictionary = Dictionary(fetch_for_matching(connection, live_in(stored.id)))
         dictionary.name = stored.name
-        (latest,) = list_changes(connection, stored.id, limit=1)
+        (latest,) = list_changes(connection, [stored.id], limit=1)
         self._held[stored.id] = _Held(dictionary, latest)
         return dictionary
 
@@ -50,7 +52,7 @@ class DictionaryCache:
         if dictionary_id not in self._held:
             return None
         dictionary, seen = self._held[dictionary_id]
-        since = list_changes(connection, dictionary_id, since=seen.id)
+        since = list_changes(connection, [dictionary_id], since=seen.id)
         # After a restore, the same numbers may belong to another history.
         if not since or since.pop().made_at != seen.made_at:
             return None

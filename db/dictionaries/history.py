@@ -1,6 +1,6 @@
 """Every change to a dictionary is written through here, which is why every one can be undone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -11,8 +11,9 @@ from sqlalchemy import ColumnElement, Connection, and_, exists, insert, literal,
 from cijie.core.batching import batches
 from cijie.core.dictionary.entry import Entry
 from cijie.core.errors import CijieError
+from cijie.db.accounts.register import name_of
 from cijie.db.dictionaries import rows as rows
-from cijie.db.dictionaries.catalogue import check_names_differ
+from cijie.db.dictionaries.catalogue import check_name_is_free
 from cijie.db.schema.base import now
 from cijie.db.schema.dictionaries import changes, dictionaries, entries
 
@@ -24,6 +25,8 @@ class Action(StrEnum):
     DELETE = "delete"
     SWITCH_ON = "switch on"
     SWITCH_OFF = "switch off"
+    SHARE = "share"
+    MAKE_PRIVATE = "make private"
     ADD = "add"
     EDIT = "edit"
     REMOVE = "remove"
@@ -44,6 +47,7 @@ class Change:
     undone: bool
     undoes: int | None
     takes_back: bool  # an undo does, and the undo of an undo does not
+    made_by: str | None  # an account's name
 
     @property
     def amounts(self) -> str:
@@ -53,17 +57,31 @@ class Change:
 
 
 def list_changes(
-    connection: Connection, dictionary_id: int | None, since: int = 0, limit: int | None = None
+    connection: Connection,
+    dictionary_ids: Collection[int],
+    since: int = 0,
+    limit: int | None = None,
 ) -> list[Change]:
-    own = [] if dictionary_id is None else [changes.c.dictionary_id == dictionary_id]
-    return _changes(connection, changes.c.id >= since, *own, limit=limit)
+    theirs = changes.c.dictionary_id.in_(dictionary_ids)
+    return _changes(connection, changes.c.id >= since, theirs, limit=limit)
 
 
-def find_change(connection: Connection, change_id: int | None) -> Change | None:
-    """By its number, or else the latest that is in force."""
-    in_force = changes.c.undoes.is_(None) & ~changes.c.undone
-    wanted = in_force if change_id is None else changes.c.id == change_id
-    return next(iter(_changes(connection, wanted, limit=1)), None)
+def find_change(connection: Connection, change_id: int) -> Change | None:
+    return next(iter(_changes(connection, changes.c.id == change_id)), None)
+
+
+def latest_in_force(connection: Connection, dictionary_ids: Collection[int]) -> Change | None:
+    wanted = (
+        changes.c.undoes.is_(None),
+        ~changes.c.undone,
+        changes.c.dictionary_id.in_(dictionary_ids),
+    )
+    return next(iter(_changes(connection, *wanted, limit=1)), None)
+
+
+def overwritten_by(connection: Connection, change: Change) -> dict[str, Any]:
+    """The dictionary's columns that the change set, as they were before it."""
+    return connection.scalar(select(changes.c.previous).filter_by(id=change.id)) or {}
 
 
 def _changes(
@@ -72,6 +90,7 @@ def _changes(
     """Newest first."""
     names = ("id", "dictionary_id", "made_at", "subject", "added", "removed", "undone", "undoes")
     query = select(changes.c.action, dictionaries.c.name.label("dictionary"), *changes.c[names])
+    query = query.add_columns(name_of(changes.c.made_by).label("made_by"))
     query = query.join_from(changes, dictionaries).where(*conditions)
     found = connection.execute(query.order_by(changes.c.id.desc()).limit(limit)).mappings()
     return [
@@ -96,6 +115,7 @@ class Draft:
     def __init__(
         self,
         connection: Connection,
+        account_id: int | None,
         dictionary_id: int,
         action: Action,
         subject: str = "",
@@ -118,6 +138,7 @@ class Draft:
             previous={},
             undone=False,
             undoes=undoes,
+            made_by=account_id,
         )
         self.id: int = connection.execute(record.returning(changes.c.id)).scalar_one()
 
@@ -164,7 +185,7 @@ class Draft:
 
     def finish(self) -> Change:
         if self._previous:
-            check_names_differ(self._connection)
+            check_name_is_free(self._connection, self._dictionary_id)
         self._update_dictionary(size=self.size, last_number=self._last_number)
         totals = {"added": self.added, "removed": self.removed, "previous": self._previous}
         self._connection.execute(update(changes).where(changes.c.id == self.id).values(totals))
@@ -178,13 +199,15 @@ class Draft:
         self._connection.execute(update(dictionaries).where(self._is_dictionary).values(columns))
 
 
-def revert(connection: Connection, change: Change) -> Change:
+def revert(connection: Connection, account_id: int | None, change: Change) -> Change:
     """Undo a change by a new one. Entries that were edited since are left as they are now."""
     if change.undone:
         raise CijieError("Change {number} has been undone already.", number=change.id)
-    previous = connection.scalar(select(changes.c.previous).where(changes.c.id == change.id)) or {}
+    previous = overwritten_by(connection, change)
     is_overtaken = any(_was_set_since(connection, change, column) for column in previous)
-    draft = Draft(connection, change.dictionary_id, Action.UNDO, change.subject, change.id)
+    draft = Draft(
+        connection, account_id, change.dictionary_id, Action.UNDO, change.subject, change.id
+    )
     draft.set(**previous)
     _take_back(draft, change)
     if change.removed:

@@ -15,6 +15,8 @@ metadata = MetaData(
     }
 )
 
+NOT_BACKED_UP = {"is_backed_up": False}  # a table's `info`. A restore empties it
+
 _ESCAPE = "\ufdd0"  # a noncharacter, which Unicode sets aside for such internal use
 
 

@@ -2,6 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, text
 
+from cijie.db.schema.accounts import account_column, ownership_columns
 from cijie.db.schema.base import Timestamp, UserText, metadata
 
 dictionaries = Table(
@@ -9,10 +10,19 @@ dictionaries = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("name", UserText, nullable=False),
-    Column("active", Boolean, nullable=False),
+    Column("active", Boolean, nullable=False),  # the switch of those without an account
     Column("deleted", Boolean, nullable=False),
     Column("size", Integer, nullable=False),
     Column("last_number", Integer, nullable=False),
+    *ownership_columns(),
+)
+
+# A row for each dictionary that an account has on.
+switches = Table(
+    "dictionary_switches",
+    metadata,
+    Column("account_id", ForeignKey("accounts.id"), primary_key=True),
+    Column("dictionary_id", ForeignKey("dictionaries.id"), primary_key=True),
 )
 
 changes = Table(
@@ -28,6 +38,7 @@ changes = Table(
     Column("previous", JSON, nullable=False),  # the dictionary's columns that the change overwrote
     Column("undone", Boolean, nullable=False),
     Column("undoes", Integer),
+    account_column("made_by"),
 )
 
 # A row is one version of an entry, and is never altered but to mark its removal. Undo and the

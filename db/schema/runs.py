@@ -2,6 +2,7 @@
 
 from sqlalchemy import JSON, Column, ForeignKey, Integer, LargeBinary, Table
 
+from cijie.db.schema.accounts import ownership_columns
 from cijie.db.schema.base import Timestamp, UserText, metadata
 
 runs = Table(
@@ -15,6 +16,7 @@ runs = Table(
     Column("model_checksum", UserText, nullable=False),
     Column("dictionaries", JSON, nullable=False),
     Column("word_list", UserText),
+    *ownership_columns(),
     sqlite_autoincrement=True,  # users know a run by its number, so none is given twice
 )
 

@@ -2,17 +2,19 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Integer, Table, Text
 
+from cijie.db.schema.accounts import ownership_columns
 from cijie.db.schema.base import Timestamp, UserText, metadata
 
 texts = Table(
     "texts",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("name", UserText, nullable=False, unique=True),
+    Column("name", UserText, nullable=False),
     Column("lines", Integer, nullable=False),
     Column("characters", BigInteger, nullable=False),
     Column("is_segmented", Boolean, nullable=False),
     Column("created_at", Timestamp, nullable=False),
+    *ownership_columns(),
     sqlite_autoincrement=True,  # links hold the id, so none is given twice
 )
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cijie.core.models.loading import model_folder
-from cijie.webapp.server.gate import TRIES_A_MINUTE
+from cijie.workbench.gate import TRIES_A_MINUTE
 from scripts.local_app import running_server
 
 PASSPHRASE = "词与词之间 a thin line"

@@ -26,12 +26,37 @@ def test_the_migrations_build_the_schema_that_the_code_declares(database):
         assert context.get_current_revision() == LATEST
 
 
+def store_as_released(connection, words):
+    """One dictionary, in the columns that the first schema had, keyed by the first folding."""
+    connection.exec_driver_sql(
+        f"INSERT INTO dictionaries VALUES (1, 'terms', true, false, {len(words)}, {len(words)})"
+    )
+    connection.exec_driver_sql(
+        "INSERT INTO dictionary_changes (dictionary_id, made_at, action, subject, added, removed, "
+        "previous, undone) VALUES (1, '2026-01-01 00:00:00', 'add', '', 0, 0, '{}', false)"
+    )
+    same = {"dictionary_id": 1, "added_by": 1, "criteria": "", "tag": ""}
+    for number, entry in enumerate(words, 1):
+        own = {
+            "key": entry.surface,
+            "text": entry.text,
+            "kind": entry.kind.value,
+            "note": entry.note,
+        }
+        connection.execute(
+            whole_schema()
+            .tables["dictionary_entries"]
+            .insert()
+            .values(number=number, **same, **own)
+        )
+
+
 def test_an_older_schema_is_brought_up_to_date_with_its_data(database_url):
     with closing(locate_database(database_url)) as database:
         with database.writing() as connection:
             upgrade(connection, REVISIONS[0])
+            store_as_released(connection, [Entry("茶盏")])
         workspace = Workspace(Storage(lambda: database), Person())
-        entries.import_entries(workspace, "terms", [Entry("茶盏")])
 
         assert (database.migrate(), database.migrate()) == (REVISIONS[0], LATEST)
         assert entries.listed(workspace, 1) == [Entry("茶盏")]
@@ -43,14 +68,8 @@ def test_entries_keyed_by_the_first_folding_all_survive_and_follow_the_second(da
     with closing(locate_database(database_url)) as database:
         with database.writing() as connection:
             upgrade(connection, "0005_annotation_history")
+            store_as_released(connection, alike + others)
         workspace = Workspace(Storage(lambda: database), Person())
-        entries.import_entries(workspace, "terms", [Entry(str(number)) for number in range(6)])
-        table = whole_schema().tables["dictionary_entries"]
-        with database.writing() as connection:
-            for number, entry in enumerate(alike + others):
-                as_then = {"key": entry.surface, "text": entry.text, "kind": entry.kind.value}
-                row = table.update().where(table.c.text == str(number))
-                connection.execute(row.values(**as_then, note=entry.note))
 
         database.migrate()
 

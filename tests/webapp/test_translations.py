@@ -15,6 +15,7 @@ TEMPLATE_ARGUMENT = {
     "tn": 1,
     "CijieError": 0,
     "CijieWarning": 0,
+    "NotPermittedError": 0,
     "SignedOutError": 0,
     "NoSuchColumnError": 0,
     "NotTextError": 0,

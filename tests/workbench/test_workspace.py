@@ -81,6 +81,7 @@ def call(workspace, lstm):
         "model": lstm,
         "change": annotations.recut(workspace, project.annotators[0], NO_PLACES, ()),
         "file": Path("backup.zip"),
+        "dictionary_id": 1,
     }
 
     def call(use, person):

@@ -5,10 +5,13 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from starlette.requests import HTTPConnection
+
 from cijie.core.models.loading import SHIPPED
-from cijie.webapp.server.gate import COOKIE, Gate
+from cijie.webapp.server.callers import SIGN_IN_COOKIE, bearer_of, caller_of
 from cijie.webapp.server.offered_models import OfferedModels
-from cijie.workbench.workspace import Storage
+from cijie.workbench.gate import Gate
+from cijie.workbench.workspace import Person, Storage, Workspace
 
 
 @dataclass(frozen=True)
@@ -18,8 +21,17 @@ class Hosting:
     models: OfferedModels
     storage: Storage
 
-    def admits(self, cookies: Mapping[str, str]) -> bool:
-        return not self.needs_sign_in or self.gate.admits(cookies.get(COOKIE, ""))
+    def browser_workspace(self, cookies: Mapping[str, str]) -> Workspace | None:
+        """None for a stranger."""
+        if not self.needs_sign_in:
+            return Workspace(self.storage, Person())
+        return self.gate.browser_workspace(cookies.get(SIGN_IN_COOKIE, ""))
+
+    def workspace_of(self, request: HTTPConnection) -> Workspace | None:
+        """By its bearer, or else its cookie. Too many wrong passphrases raise `RefusedError`."""
+        if self.needs_sign_in and (bearer := bearer_of(request)):
+            return self.gate.program_workspace(bearer, caller_of(request))
+        return self.browser_workspace(request.cookies)
 
 
 _current: Hosting | None = None
@@ -30,7 +42,8 @@ def configure(host: str, models: Sequence[str] = SHIPPED, *, sign_in: bool = Fal
     global _current
     needs_sign_in = sign_in or not is_loopback(host)
     passphrase = os.environ.get("CIJIE_PASSPHRASE", "") if needs_sign_in else ""
-    _current = Hosting(needs_sign_in, Gate(passphrase), OfferedModels(models), Storage())
+    storage = Storage()
+    _current = Hosting(needs_sign_in, Gate(storage, passphrase), OfferedModels(models), storage)
     return _current
 
 

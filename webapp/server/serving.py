@@ -16,7 +16,8 @@ from starlette.middleware import Middleware
 
 from cijie.core.errors import CijieError
 from cijie.webapp.server import hosting
-from cijie.webapp.server.doorkeeper import ROUTES, Doorkeeper
+from cijie.webapp.server.access import ROUTES
+from cijie.webapp.server.doorkeeper import Doorkeeper
 from cijie.workbench.workspace import SignedOutError
 
 _SCRIPT = Path(__file__).parents[1] / "app.py"

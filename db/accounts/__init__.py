@@ -1,0 +1,1 @@
+"""Accounts, their credentials and invitations, and whose a stored thing is."""
