@@ -33,7 +33,10 @@ def main() -> None:
     least = [text for text in light if Requirement(text).name not in BERT]
     files = {
         "requirements.txt": ("Enough to serve the app with lstm.", least),
-        "requirements-light.txt": ("Adds bert, with no torch.", light),
+        "requirements-light.txt": (
+            "Adds bert, with no torch, and jieba as a peer.",
+            [*light, "jieba"],
+        ),
         "requirements-bert.txt": ("Adds torch, to train either model.", product),
         "requirements-dev.txt": (
             "Adds the tests and checks.",

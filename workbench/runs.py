@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
 from cijie.core.formats.records import Document, Record
+from cijie.core.formats.same_text import require_same_text
 from cijie.core.progress import Progress, unwatched
 from cijie.core.rows import GivenRow
 from cijie.core.scoring.counts import KnownWords
-from cijie.core.scoring.inputs import require_same_text, sentences_of
+from cijie.core.scoring.inputs import sentences_of
 from cijie.core.scoring.scorecard import Score, require_scorable, score_gold
 from cijie.db import runs
 from cijie.db.database import Transaction

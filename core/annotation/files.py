@@ -11,8 +11,9 @@ from cijie.core.errors import CijieError, warn
 from cijie.core.formats.paths import read_whole
 from cijie.core.formats.reading import read_document
 from cijie.core.formats.records import ReadOptions, Record
+from cijie.core.formats.same_text import require_same_text
 from cijie.core.scoring.agreement import Agreement, agreement
-from cijie.core.scoring.inputs import require_same_text, sentences_of
+from cijie.core.scoring.inputs import sentences_of
 from cijie.core.text.segmentation import Segmentation
 
 

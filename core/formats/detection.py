@@ -33,7 +33,8 @@ _WORD_AND_TAGS = re.compile(r"\S{1,20}(?:\t[A-Za-z][!-~]{0,15})+\s*")
 _ID = re.compile(r"[-\w.]*\d", re.ASCII)
 _INLINE_BMES = re.compile(r".[/_][BMIES]")
 _TAGGED = {
-    Format.SLASH_TAGS: re.compile(r".+/[A-Za-z][-\w\]]{0,11}", re.ASCII),
+    # Several slashes part words, though the last word be English.
+    Format.SLASH_TAGS: re.compile(rf"(?!.*{HAN.pattern}/.*/).+/[A-Za-z][-\w\]]{{0,11}}", re.ASCII),
     Format.UNDERSCORE_TAGS: re.compile(r".+_[A-Za-z][-A-Za-z0-9]{0,7}"),
 }
 

@@ -98,13 +98,15 @@ class Captions(NamedTuple):
 
 def captions_of(figure: GridFigure, made_by: Sequence[Provenance], t: Translator) -> Captions:
     caveat = t("Each row is the model's imitation of a corpus, not the standard's own ruling.")
+    if figure.added:
+        caveat += " " + t("Added rows are not the model's: {names}.", names=", ".join(figure.added))
     return Captions(
         t.language,
         t("Word boundaries compared"),
-        _printable(figure.grid.text),
+        printable(figure.grid.text),
         figure.headline.replace("**", ""),
-        {mark: _printable(meaning) for mark, meaning in figure.legend.items()},
-        [*(_printable(provenance.describe(t)) for provenance in made_by), caveat],
+        {mark: printable(meaning) for mark, meaning in figure.legend.items()},
+        [*(printable(provenance.describe(t)) for provenance in made_by), printable(caveat)],
     )
 
 
@@ -148,9 +150,9 @@ def _character_width(character: str) -> float:
 
 
 def _label(row: FigureRow) -> list[str]:
-    names = (_printable(label(name)) for name in row.criteria)
+    names = (printable(label(name)) for name in row.criteria)
     *lines, last = textwrap.wrap(", ".join(names), _LABEL_LETTERS, break_on_hyphens=False)
-    note = _printable(row.note)
+    note = printable(row.note)
     if note and len(last) + len(note) < _LABEL_LETTERS:
         return [*lines, f"{last} {note}" if note.startswith("≈") else f"{last} · {note}"]
     return [*lines, last, *textwrap.wrap(note, _LABEL_LETTERS)]
@@ -158,7 +160,7 @@ def _label(row: FigureRow) -> list[str]:
 
 def _column(figure: GridFigure, start: int, end: int, room: float) -> Column:
     whole = figure.grid.text
-    text = _printable(whole[start:end])
+    text = printable(whole[start:end])
     width = max(text_width(text), 0.6) + _COLUMN_PADDING
     is_spaced = whole[end : end + 1].isspace() and bool(whole[end:].strip())
     return Column(text, min(width, room), min(room / width, 1), is_spaced)
@@ -183,6 +185,6 @@ def _row(row: FigureRow, lines: list[str], shown: range) -> BlockRow:
     return BlockRow(lines, bool(row.reference), row.apart, boxes, near)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Neither XML nor TeX can hold control characters."""
     return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))

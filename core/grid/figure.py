@@ -49,6 +49,7 @@ class GridFigure:
     pairs_models: bool
     headline: str  # with its gist between ** and **
     legend: dict[Mark, str]
+    added: list[str]  # the rows that are no model's
 
 
 def describe(comparison: Comparison, t: Translator = ENGLISH) -> GridFigure:
@@ -62,7 +63,9 @@ def describe(comparison: Comparison, t: Translator = ENGLISH) -> GridFigure:
     disputes = {gap: votes[gap] for gap in grid.disputed_gaps}
     headline = _headline(comparison, len(disputes), t)
     legend = _legend(comparison, rows, t)
-    return GridFigure(grid, rows, disputes, comparison.pairs_models, headline, legend)
+    return GridFigure(
+        grid, rows, disputes, comparison.pairs_models, headline, legend, list(comparison.added)
+    )
 
 
 def _row(
@@ -90,8 +93,10 @@ def _row(
     resemblance = sorted(members[-1].resemblance.items(), key=lambda item: -item[1])
     notes = [" = ".join(source.model for source in group)] if comparison.pairs_models else []
     notes += [f"≈ {corpus}" for corpus, _ in resemblance[:1]]
+    notes += filter(None, [comparison.added.get(criteria[0])])
     notes += [t("reference")] if criteria == [reference] else []
     apart = criteria[0] != above[0].criterion and (comparison.pairs_models or criteria[0] == UNC)
+    apart |= criteria[0] in comparison.added and above[0].criterion not in comparison.added
     doubts = _doubts(words, chances)
     return FigureRow(
         criteria, reference, " · ".join(notes), resemblance, apart, words, chances, doubts

@@ -1,7 +1,7 @@
 """What a user chose to see of a text: the rows, the models, the reference and the folding."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cijie.core.engine import Rows
@@ -15,6 +15,10 @@ class SteeredRows(NamedTuple):
     rows: Rows
     plain: Rows
 
+    def with_rows(self, more: Rows) -> "SteeredRows":
+        """Followed by rows that no dictionary steers."""
+        return SteeredRows(self.rows | more, self.plain | more)
+
 
 class RowName(NamedTuple):
     criterion: str
@@ -26,6 +30,7 @@ class Comparison:
     by_model: Mapping[str, SteeredRows]
     reference: str = ""
     fold: bool = False
+    added: Mapping[str, str] = field(default_factory=dict)  # no model's rows, each with a note
 
     @property
     def pairs_models(self) -> bool:

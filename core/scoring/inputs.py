@@ -1,7 +1,6 @@
 """What the scorer takes from files: two segmentations of one text, and a word list."""
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 
 from cijie.core.errors import CijieError, CijieWarning, warn
 from cijie.core.formats.detection import format_of_name
@@ -10,37 +9,11 @@ from cijie.core.formats.opening import OpenFile
 from cijie.core.formats.records import TABLE_FORMATS, Format, ReadOptions, Record
 from cijie.core.formats.tables import delimited_rows
 from cijie.core.scoring.counts import KnownWords
-from cijie.core.text.alignment import first_difference
 from cijie.core.text.segmentation import Segmentation
 
 
 def sentences_of(records: Sequence[Record]) -> list[Segmentation]:
     return [record.segmentation for record in records if record.segmentation]
-
-
-def require_same_text(gold: Sequence[Record], output: Sequence[Record]) -> None:
-    """Refuse at the first difference, by its line in each file. Whitespace is no difference."""
-    for wanted, given in zip_longest(gold, output):
-        if wanted is None or given is None:
-            extra = wanted or given
-            raise CijieError(
-                "The texts differ: {file} goes on at line {line} with {text!r}, where the other "
-                "has ended. Give files of the same text.",
-                file=extra.source,
-                line=extra.line,
-                text=extra.text[:12],
-            )
-        if difference := first_difference(*("".join(r.text.split()) for r in (wanted, given))):
-            raise CijieError(
-                "The texts differ at character {position}: {gold_file}, line {gold_line} has "
-                "{gold!r}, but {file}, line {line} has {output!r}. Give files of the same text, "
-                "with its characters and lines unchanged.",
-                gold_file=wanted.source,
-                gold_line=wanted.line,
-                file=given.source,
-                line=given.line,
-                **difference._asdict(),
-            )
 
 
 def read_known_words(

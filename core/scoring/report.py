@@ -4,9 +4,10 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from cijie.core.formats.records import Record
+from cijie.core.formats.same_text import require_same_text
 from cijie.core.scoring.bootstrap import estimates
 from cijie.core.scoring.counts import Counts, count_each, total
-from cijie.core.scoring.inputs import require_same_text, sentences_of
+from cijie.core.scoring.inputs import sentences_of
 from cijie.core.scoring.mistakes import Mistake, MistakeTally
 
 

@@ -20,6 +20,7 @@ function describeWord({ data }, row, word) {
   const text = textOf(columns, word.first, word.past);
   const percent = word.confidence > 0.995 ? ">99" : Math.round(word.confidence * 100);
   const title = element("div", "title", element("span", "string", text), " ");
+  if (row.criteria.every(({ isAdded }) => isAdded)) return [title, element("p", "note", row.criteria[0].about)];
   title.append(element("span", "note", fill(labels.confidence, { percent })));
   const parts = [title];
   if (word.before) parts.push(element("p", "", fill(labels.before, { words: word.before })));
@@ -57,8 +58,9 @@ function drawActions(view) {
   const row = rows[view.cursor.row];
   const text = textOf(columns, first, past);
   const only = Object.assign(element("input"), { type: "checkbox" });
+  const steered = row.criteria.filter(({ isAdded }) => !isAdded);
   const send = (kind, entry) => {
-    view.addEntry(kind, entry, only.checked ? row.criteria.map(({ criterion }) => criterion) : []);
+    view.addEntry(kind, entry, only.checked ? steered.map(({ criterion }) => criterion) : []);
   };
   const buttons = element(
     "div",
@@ -74,8 +76,8 @@ function drawActions(view) {
     };
     buttons.append(actionButton(labels.split, "x", split));
   }
-  const scope = element("label", "note", only, fill(labels.only, { row: nameOf(row) }));
-  return element("div", "actions", buttons, scope);
+  const scope = element("label", "note", only, fill(labels.only, { row: nameOf({ criteria: steered }) }));
+  return element("div", "actions", buttons, steered.length ? scope : "");
 }
 
 function drawSplitter({ data: { columns, labels }, range: { first, past } }, send) {

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import streamlit as st
 
 from cijie.core.criteria import UNC, label
+from cijie.core.nesting.extremes import COARSEST, FINEST
 from cijie.webapp.i18n import mark, t
 from cijie.webapp.markdown import escape
 
 _SIMPLIFIED, _TRADITIONAL = mark("simplified script"), mark("traditional script")
 _SIGHAN = mark("Non-commercial research only (SIGHAN 2005).")
 _RESEARCH = mark("Treat as non-commercial research only.")
+_EXTREMES = {FINEST: mark("cut where any row cuts"), COARSEST: mark("cut where all rows cut")}
 
 
 class Card(NamedTuple):
@@ -100,6 +102,8 @@ def gloss(criterion: str) -> str:
     """A few words for the grid's margin."""
     if criterion == UNC:
         return t("no criterion given")
+    if criterion in _EXTREMES:
+        return t(_EXTREMES[criterion])
     return t(CARDS[criterion].maker) if criterion in CARDS else ""
 
 
@@ -110,6 +114,10 @@ def summary(criterion: str) -> str:
         return t("A criterion learned from your own text.")
     card = CARDS[criterion]
     return " · ".join(map(t, (card.maker, card.genre, card.script)))
+
+
+def about_added(row: str) -> str:
+    return gloss(row) if row in _EXTREMES else t("A row that you added. It has no grades.")
 
 
 def show_cards(criteria: Sequence[str]) -> None:

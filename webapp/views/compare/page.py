@@ -6,19 +6,24 @@ from functools import partial
 
 import streamlit as st
 
+from cijie.core.comparison.beside import put_beside
 from cijie.core.criteria import UNC, resolve
 from cijie.core.dictionary.index import Dictionary
-from cijie.core.engine import Engine
+from cijie.core.engine import Engine, Rows
 from cijie.core.errors import CijieError
 from cijie.core.grid.figure import GridFigure, describe
 from cijie.core.grid.view import Comparison
+from cijie.core.nesting.extremes import EXTREMES
+from cijie.core.outside.added import AddedRows
 from cijie.webapp import state
+from cijie.webapp.address import holding
 from cijie.webapp.components.grid.component import show_grid
+from cijie.webapp.components.text_changes import show_changes, show_closest
 from cijie.webapp.dictionaries import dictionary_picker, entry_adder
 from cijie.webapp.i18n import t, translator
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import show_errors
-from cijie.webapp.views.compare import cards, controls, entries, settings
+from cijie.webapp.views.compare import adding, cards, controls, entries, settings
 from cijie.webapp.views.compare.cutting import cut
 from cijie.webapp.views.compare.model_status import show_model_status
 from cijie.webapp.views.compare.rows import grid_content
@@ -61,7 +66,10 @@ def _show_comparison(chosen: Settings) -> None:
     offered = [state.active_model(name).criteria for name in models]
     available = [name for name in offered[0] if name in offered[-1]]
     shown = _known(chosen.criteria, available) or available
-    reference = next(iter(_known([chosen.reference], shown)), "") if len(models) == 1 else ""
+    # Two models are compared row by row, and an added row has no twin.
+    added = adding.added_rows(chosen, available) if len(models) == 1 else AddedRows()
+    names = [*shown, *added.names]
+    reference = next(iter(_known([chosen.reference], names)), "") if len(models) == 1 else ""
 
     bar = st.container(horizontal=True, vertical_alignment="center", key="grid_bar")
     summary = bar.container(width="stretch")
@@ -75,7 +83,9 @@ def _show_comparison(chosen: Settings) -> None:
         with st.popover(t("Rows"), type="tertiary"):
             controls.criteria_picker(available, shown)
             if len(models) == 1:
-                controls.reference_picker(shown, reference)
+                controls.reference_picker(names, reference)
+        if len(models) == 1:
+            adding.row_adder(chosen, available)
         with st.popover(t("Dictionaries"), type="tertiary"), show_errors():
             dictionary_picker()
 
@@ -85,7 +95,9 @@ def _show_comparison(chosen: Settings) -> None:
         with show_errors():
             add, dictionaries = entry_adder(), in_memory(state.workspace())
         by_model = {name: cut(chosen.text, name, shown, dictionaries) for name in models}
-    figure = describe(Comparison(by_model, reference, chosen.fold), translator())
+        beside = put_beside(by_model[model].rows, added)
+    drawn = by_model | {model: by_model[model].with_rows(beside.rows)}
+    figure = describe(Comparison(drawn, reference, chosen.fold, beside.notes), translator())
     summary.markdown(figure.headline)
     with tools:
         _show_export(figure, models, dictionaries)
@@ -96,12 +108,35 @@ def _show_comparison(chosen: Settings) -> None:
         on_entry=partial(entries.add_from_grid, add),
     )
     notice = st.container(key="entry_notice")
-    _say_what_rows_are(models, shown)
+    with st.container():
+        show_closest(beside.closest)
+        for name, changes in beside.changes.items():
+            show_changes(name, changes)
+        if len(models) == 1:
+            adding.show_left_out(chosen, added)
+        _say_what_rows_are(models, shown)
+    _show_nesting(chosen, drawn[model].rows, Engine(state.active_model(), dictionaries))
     with st.container():
         entries.show_effects(dictionaries, by_model[model], notice, model)
     if dictionaries:
         with st.expander(t("Why did an entry not fire?")):
             entries.show_look_up(dictionaries, by_model[model])
+
+
+def _show_nesting(chosen: Settings, rows: Rows, engine: Engine) -> None:
+    key = holding("compare_tree", chosen.tree)
+    section = st.expander(
+        t("How the words nest"),
+        key=key,
+        on_change=lambda: settings.change(tree=st.session_state[key]),
+    )
+    if section.open:
+        from cijie.webapp.views.compare.tree import show_trees  # it loads the file writers
+
+        with section:
+            show_trees(
+                {n: row for n, row in rows.items() if n not in EXTREMES}, [engine.provenance]
+            )
 
 
 def _say_what_rows_are(models: Sequence[str], shown: Sequence[str]) -> None:

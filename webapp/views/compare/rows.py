@@ -20,20 +20,21 @@ def grid_content(figure: GridFigure, lexicon: Lexicon) -> dict[str, object]:
         "wrapPoints": grid.wrap_points,
         "disputes": figure.disputes,
         "voters": len(grid.rows),
-        "rows": [_row(row) for row in figure.rows],
+        "rows": [_row(row, figure.added) for row in figure.rows],
         "takesReference": not figure.pairs_models,
         "evidence": _evidence(lexicon, criteria, grid.rows),
         "legend": figure.legend,
     }
 
 
-def _row(row: FigureRow) -> dict[str, object]:
+def _row(row: FigureRow, added: Sequence[str]) -> dict[str, object]:
     return {
         "criteria": [
             {
                 "criterion": name,
                 "label": label(name),
-                "about": _about(name, row),
+                "about": cards.about_added(name) if name in added else _about(name, row),
+                "isAdded": name in added,
                 "isReference": name == row.reference,
             }
             for name in row.criteria

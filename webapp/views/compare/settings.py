@@ -9,6 +9,7 @@ from cijie.webapp.address import LONGEST_VALUE, go, place
 from cijie.webapp.views.compare.gallery import OPENING_TEXT
 
 LONGEST_TEXT = LONGEST_VALUE
+_PASTED = "row."
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,9 @@ class Settings:
     reference: str = ""
     fold: bool = False
     against: str = ""  # a second model
+    rows: tuple[str, ...] = ()  # peers, and the finest and the coarsest cut
+    pasted: tuple[tuple[str, str], ...] = ()  # each row's name and words
+    tree: bool = False
 
     @classmethod
     def from_query(cls, query: Mapping[str, str]) -> Self:
@@ -27,6 +31,13 @@ class Settings:
             reference=query.get("reference", ""),
             fold=query.get("fold") == "1",
             against=query.get("against", ""),
+            rows=tuple(filter(None, query.get("rows", "").split(","))),
+            pasted=tuple(
+                (name.removeprefix(_PASTED), words)
+                for name, words in query.items()
+                if name.startswith(_PASTED)
+            ),
+            tree=query.get("tree") == "1",
         )
 
     def to_query(self) -> dict[str, str]:
@@ -35,6 +46,9 @@ class Settings:
             "reference": self.reference,
             "fold": "1" if self.fold else "",
             "against": self.against,
+            "rows": ",".join(self.rows),
+            **{_PASTED + name: words for name, words in self.pasted},
+            "tree": "1" if self.tree else "",
         }
         text = {} if self.text == OPENING_TEXT else {"text": self.text}
         return text | {name: value for name, value in query.items() if value}
@@ -47,5 +61,5 @@ def current() -> Settings:
 
 
 def change(**changes: Any) -> None:
-    settings = replace(Settings.from_query(place()), **changes)
-    go(**dict.fromkeys(changes) | settings.to_query())
+    old = Settings.from_query(place())
+    go(**dict.fromkeys([*changes, *old.to_query()]) | replace(old, **changes).to_query())

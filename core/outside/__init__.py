@@ -1,0 +1,1 @@
+"""Rows that no model of Cijie gave: files, pasted answers and other segmenters."""
