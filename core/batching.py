@@ -1,6 +1,8 @@
 """The one way to take a stream in pieces."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from itertools import islice
 from typing import TypeVar
 
@@ -17,6 +19,46 @@ def batches(
     """Lists of `size` items or, with a weight, of the fewest that weigh as much together."""
     remaining = iter(items)
     while batch := list(_weighing(remaining, size, weight) if weight else islice(remaining, size)):
+        yield batch
+
+
+def batches_as_they_come(
+    items: Iterable[T], size: int, weight: Callable[[T], int]
+) -> Iterator[list[T]]:
+    """As `batches`, but none waits to be filled: it holds what arrived while the last was in use.
+
+    So a slow source has each item dealt with at once, and a fast one still gets full batches.
+    """
+    arrived: list[T] = []
+    load = 0
+    changed, ending = threading.Condition(), Future[None]()
+
+    def read() -> None:
+        nonlocal load
+        try:
+            for item in items:
+                with changed:
+                    while load >= size:
+                        changed.wait()
+                    arrived.append(item)
+                    load += weight(item)
+                    changed.notify()
+            ending.set_result(None)
+        except Exception as error:
+            ending.set_exception(error)
+        with changed:
+            changed.notify()
+
+    # A daemon, since nothing can interrupt its wait for the source.
+    threading.Thread(target=read, name="cijie-reader", daemon=True).start()
+    while True:
+        with changed:
+            changed.wait_for(lambda: arrived or ending.done())
+            batch, load = arrived.copy(), 0
+            arrived.clear()
+            changed.notify()
+        if not batch:
+            return ending.result()
         yield batch
 
 

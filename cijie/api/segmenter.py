@@ -7,6 +7,7 @@ from typing import IO, TYPE_CHECKING, Literal
 
 from cijie.api.arguments import StrPath, checked_texts, choice, paths, strings
 from cijie.api.comparison import TextComparison
+from cijie.core.cluster import on_cluster
 from cijie.core.comparison.table_names import ReportTable
 from cijie.core.criteria import ALL, UNC, resolve, unknown
 from cijie.core.dictionary.entry import Kind
@@ -140,6 +141,7 @@ class Segmenter:
         header_row: int | None = None,
         sentences: bool = False,
         join_lines: bool = False,
+        cluster: str | None = None,
     ) -> None:
         """What `cijie segment` does, with its options. `out` is a path or a binary file."""
         target = Path(out) if isinstance(out, str | os.PathLike) else out
@@ -154,7 +156,9 @@ class Segmenter:
             join_lines=join_lines,
         )
         task = FileTask(paths(files), options, target, output, self._engine_files)
-        task.run(*self._resolve(criteria))
+        engine, names = self._resolve(criteria)
+        with on_cluster(engine, cluster) as engine:
+            task.run(engine, names)
 
     def _resolve(self, criteria: str | Iterable[str]) -> tuple[Engine, tuple[str, ...]]:
         """The rows that the names mean, and an engine that has any own criteria among them."""

@@ -55,6 +55,7 @@ def command(
     header_row: options.HeaderRowOption = None,
     sentences: options.SentencesOption = False,
     join_lines: options.JoinLinesOption = False,
+    cluster: options.ClusterOption = None,
 ) -> None:
     """Find where the criteria disagree on a text, with word counts and candidate terms.
 
@@ -70,6 +71,7 @@ def command(
     """
     from cijie.commands.compare_summary import print_summary
     from cijie.commands.inputs import read_records
+    from cijie.core.cluster import on_cluster
     from cijie.core.comparison.analysis import analyse
     from cijie.core.comparison.disagreements import Overlap
     from cijie.core.comparison.report import Selection, check_suffix, make_report
@@ -100,7 +102,7 @@ def command(
     criteria = options.criteria_of(criterion, ALL)
     of_model = [name for name in criteria if not is_imported(name)]
     engine = options.open_engine(model, dict_files, force_files, stored, encoding, of_model)
-    with progress_bar("Analysing", 1) as advance:
+    with on_cluster(engine, cluster) as engine, progress_bar("Analysing", 1) as advance:
         analysis = analyse(engine, records, criteria, lambda done, total: advance(done / total))
     length = top or (_SHOWN_AT_FIRST if on_screen else None)
     selection = Selection(

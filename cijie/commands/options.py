@@ -76,6 +76,10 @@ SentencesOption = Annotated[
 JoinLinesOption = Annotated[
     bool, typer.Option("--join-lines", help="Make paragraphs of hard-wrapped lines.")
 ]
+ClusterOption = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler, whose workers then cut."),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, with nothing rounded.")]
 
 _STAGES = {"download": "Downloading BERT (once)", "prepare": "Preparing BERT (once)"}

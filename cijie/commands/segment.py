@@ -1,22 +1,21 @@
 """`cijie segment`: text in, words out."""
 
 import sys
-from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Annotated
+from typing import Annotated
 
 import typer
 
 from cijie.commands import options
 from cijie.commands.progress import is_watched, progress_bar
+from cijie.core.cluster import on_cluster
 from cijie.core.criteria import UNC, resolve
 from cijie.core.errors import CijieError
 from cijie.core.formats.destinations import is_stream, open_destination
 from cijie.core.formats.paths import DASH
-from cijie.core.formats.reading import Reader
-from cijie.core.formats.records import Format, Output, ReadOptions, Record
-from cijie.core.formats.sources import Watcher
+from cijie.core.formats.records import Format, Output, ReadOptions
+from cijie.core.formats.sources import Gauge
 from cijie.core.formats.writing import output_for
 from cijie.core.pipeline import FileTask
 
@@ -48,11 +47,12 @@ def command(
     header_row: options.HeaderRowOption = None,
     sentences: options.SentencesOption = False,
     join_lines: options.JoinLinesOption = False,
+    cluster: options.ClusterOption = None,
 ) -> None:
     """Cut text into words, under UNC unless a criterion is named.
 
     The text format has one line for each line of input, with spaces between words and tabs
-    between criteria.
+    between criteria. A pipe is answered line by line.
 
     \b
     Examples:
@@ -89,25 +89,8 @@ def command(
 
         is_typed = DASH in paths and sys.stdin.isatty()
         total = sum(path.stat().st_size for path in paths if path.is_file())
-        advance = None
+        engine = stack.enter_context(on_cluster(engine, cluster))
+        gauge = None
         if is_watched() and not (on_screen or is_typed):
-            advance = stack.enter_context(progress_bar("Segmenting", total or None))
-        task.run(engine, criteria, advance and _watcher(advance), line_by_line=is_typed)
-
-
-def _watcher(advance: Callable[[float], None]) -> Watcher:
-    """Moves the bar by the bytes read."""
-    done = 0
-
-    def watch(reader: Reader, file: IO[bytes]) -> Iterator[Record]:
-        nonlocal done
-        if not file.seekable():
-            yield from reader
-            return
-        for number, record in enumerate(reader):
-            if number % 50 == 0:
-                advance(done + file.tell())
-            yield record
-        done += file.tell()
-
-    return watch
+            gauge = Gauge(stack.enter_context(progress_bar("Segmenting", total or None)))
+        task.run(engine, criteria, gauge)

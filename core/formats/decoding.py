@@ -1,6 +1,7 @@
 """Bytes to lines of text: chardet names the encoding, and bad bytes are reported by line."""
 
 import codecs
+import io
 import re
 from collections.abc import Iterator
 from typing import IO
@@ -26,6 +27,7 @@ _DETECTED = (*_MARKED, "utf-8", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"
 _MEANT = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950"}
 _MEANT |= {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 _CHUNK_BYTES = 1 << 14
+_SAMPLE_BYTES = 2 * _CHUNK_BYTES
 _LOW_CONFIDENCE = 0.05  # chardet's mistakes between GB18030 and Big5 fall below this
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _CHINESE = re.compile(rf"{HAN.pattern}|[〇ㄅ-ㄯ\uf900-\ufaff]|\\u[4-9]")  # JSON may have escapes
@@ -103,22 +105,27 @@ class Lines:
         yield from split_lines("".join(unfinished))
 
     def _decode(self) -> Iterator[str]:
-        # At a terminal each line is answered before the next is typed, so there is no sample.
-        is_typed = self._file.isatty()
-        read = self._file.readline if is_typed else self._file.read
+        # Whoever writes to a pipe or a terminal may be waiting for the answer to a line.
+        read = self._file.read1 if isinstance(self._file, io.BufferedReader) else self._file.read
         data = read(_CHUNK_BYTES)
         # ASCII says nothing of the encoding, so the sample starts where it ends.
         while not self._asked and data and data.isascii() and b"\0" not in data:
             yield data.decode()
             data = read(_CHUNK_BYTES)
-        if data and not is_typed:
-            data += read(_CHUNK_BYTES)
+        while data and not self._is_sample(data) and (more := read(_CHUNK_BYTES)):
+            data += more
+        if data:
             self._codec = self._codec_of(data)
         decoder = codecs.getincrementaldecoder(self._codec)()
         yield decoder.decode(data).removeprefix("\ufeff")
         while data and (data := read(_CHUNK_BYTES)):
             yield decoder.decode(data)
         yield decoder.decode(b"", final=True)
+
+    def _is_sample(self, data: bytes) -> bool:
+        """One whole line is enough, if it is in UTF-8 or its encoding was named."""
+        is_evident = bool(self._asked) or data.decode(errors="ignore").encode() == data
+        return len(data) >= _SAMPLE_BYTES or (is_evident and data.endswith(b"\n"))
 
     def _codec_of(self, sample: bytes) -> str:
         found = chardet.detect(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from cijie.core.errors import CijieError, warn
 from cijie.core.formats.detection import format_of_name
@@ -11,8 +11,37 @@ from cijie.core.formats.paths import DASH, check_readable, file_name, open_file
 from cijie.core.formats.reading import Reader
 from cijie.core.formats.records import Format, ReadOptions, Record
 
-# Passes on the records of each open file, and may report on them.
-Watcher = Callable[[Reader, IO[bytes]], Iterable[Record]]
+T = TypeVar("T")
+
+_RECORDS_A_STEP = 50
+
+
+class Gauge:
+    """Reports how many bytes of the input are finished, though reading may run far ahead."""
+
+    def __init__(self, advance: Callable[[float], None]) -> None:
+        self._advance = advance
+        self._bytes_read = self._records_read = self._records_finished = 0
+
+    def reading(self, records: Iterable[Record], file: IO[bytes]) -> Iterator[Record]:
+        before, tell = self._bytes_read, file.tell if file.seekable() else lambda: 0
+        for number, record in enumerate(records):
+            self._records_read += 1
+            if number % _RECORDS_A_STEP == 0:
+                self._bytes_read = before + tell()
+            yield record
+        self._bytes_read = before + tell()
+
+    def following(self, results: Iterable[T]) -> Iterator[T]:
+        """Passes on one result for each record."""
+        for number, result in enumerate(results, 1):
+            yield result
+            if number % _RECORDS_A_STEP == 0:
+                self.finish(_RECORDS_A_STEP)
+
+    def finish(self, records: int) -> None:
+        self._records_finished += records
+        self._advance(self._bytes_read * self._records_finished / self._records_read)
 
 
 def check_inputs(paths: Sequence[Path], options: ReadOptions) -> None:
@@ -31,7 +60,7 @@ def no_columns() -> CijieError:
 
 
 def read_paths(
-    paths: Iterable[Path], options: ReadOptions, watcher: Watcher | None = None
+    paths: Iterable[Path], options: ReadOptions, gauge: Gauge | None = None
 ) -> Iterator[Record]:
     for path in paths:
         with open_file(path) as file:
@@ -39,7 +68,7 @@ def read_paths(
             is_plain = not (options.format or format_of_name(path.name))
             own = replace(options, format=Format.TEXT) if is_plain else options
             reader = Reader(file_name(path), file, own)
-            for record in watcher(reader, file) if watcher else reader:
+            for record in gauge.reading(reader, file) if gauge else reader:
                 yield (
                     record if path != DASH else Record(record.text, "", record.line, record.columns)
                 )

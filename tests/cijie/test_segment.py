@@ -10,6 +10,7 @@ import pytest
 from cijie.core.criteria import BUILT_IN
 
 COMMAND = [sys.executable, "-m", "cijie", "segment"]
+PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 SENTENCE = "我们喜欢学习。"
 WORDS = "我们 喜欢 学习 。"
 
@@ -74,12 +75,26 @@ def test_a_mistake_gets_one_line(cijie, arguments, stdin, message):
 
 
 def test_a_closed_pipe_ends_it_quietly():
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(COMMAND, **pipes) as process:
+    with subprocess.Popen(COMMAND, **PIPES) as process:
         process.stdout.close()
         process.stdin.write(SENTENCE.encode())
         process.stdin.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("encoding", [None, "gbk"])
+def test_a_co_process_gets_each_answer_before_it_sends_more(encoding):
+    command = [*COMMAND, *(["--encoding", encoding] if encoding else [])]
+    with subprocess.Popen(command, **PIPES, bufsize=0) as process:
+        try:
+            for line, answer in [("abc", "abc"), ("é", "é"), ("", ""), (SENTENCE, WORDS)]:
+                process.stdin.write(f"{line}\n".encode(encoding or "utf-8"))
+                read_until(process.stdout.fileno(), f"{answer}\n")
+            process.stdout.close()  # while it waits for more
+            process.stdin.write(b"abc\n")
+            assert (process.wait(60), process.stderr.read()) == (1, b"")
+        finally:
+            process.kill()
 
 
 needs_terminal = pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")

@@ -24,6 +24,7 @@ TEMPLATE_ARGUMENT = {
 COMMANDS_ONLY = (
     *("cijie/", "db/backups.py", "trainer/sources/", "trainer/training.py", "webapp/server/"),
     *(
+        "core/cluster.py",
         "core/comparison/report.py",
         "core/formats/destinations.py",
         "core/formats/writing.py",

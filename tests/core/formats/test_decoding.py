@@ -128,3 +128,33 @@ def test_a_choice_on_little_evidence_gets_a_notice():
     (notice,) = decode("蓋飯".encode("big5"))[2]
     assert "is read as Big5-HKSCS, on little evidence" in notice
     assert decode("蓋飯".encode("big5"), "big5")[2] == decode(TRADITIONAL.encode("big5"))[2] == []
+
+
+class Dripping(io.RawIOBase):
+    """A pipe whose writer is slow: each read gives one piece."""
+
+    def __init__(self, pieces):
+        self.pieces = list(pieces)
+
+    def readable(self):
+        return True
+
+    def readinto(self, buffer):
+        piece = self.pieces.pop(0) if self.pieces else b""
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
+@pytest.mark.parametrize("first", ["é", "序", "😀", "“a”", "°", "Ω", "𠮷", "\ufeff第一章"])
+def test_a_first_line_in_utf_8_is_given_before_more_is_read(first):
+    pipe = Dripping(f"{line}\n".encode() for line in (first, "我们喜欢学习。"))
+    lines = iter(Lines(io.BufferedReader(pipe), "pipe"))
+    assert (next(lines), len(pipe.pieces)) == (first.lstrip("\ufeff"), 1)
+    assert list(lines) == ["我们喜欢学习。"]
+
+
+@pytest.mark.parametrize("encoding", ["big5", "gb18030", "utf-16", "utf-8"])
+def test_a_slow_pipe_is_not_judged_by_its_first_bytes(encoding):
+    text = ["序", "我們喜歡學習，也喜歡在圖書館讀書和寫文章。"]
+    pipe = Dripping(bytes([byte]) for byte in "\n".join(text).encode(encoding))
+    assert list(Lines(io.BufferedReader(pipe), "pipe")) == text
