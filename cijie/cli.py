@@ -28,6 +28,7 @@ COMMANDS = (
     "adapt",
     "corpora",
     "train",
+    "calibrate",
     "evaluate",
     "experiment",
     "migrate",

@@ -7,6 +7,7 @@ Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
+Reals = NDArray[np.float64]
 Symbols = NDArray[np.uint32]
 Hashes = NDArray[np.uint64]
 

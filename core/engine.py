@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cijie.core.arrays import Floats, Ints, ranges
+from cijie.core.arrays import Bools, Floats, Ints, ranges
 from cijie.core.batching import batches, line_weight
 from cijie.core.criteria import ALL, UNC, resolve
 from cijie.core.dictionary.entry import Kind
@@ -80,6 +80,11 @@ class Engine:
                     resemblances = self._resemblances(units, offsets, prediction.resemblance)
                 columns[name] = _segmentations(texts, offsets, units, gaps[name], resemblances)
         return [{name: columns[name][number] for name in names} for number in range(len(texts))]
+
+    def free_gaps(self, units: Units, criteria: Sequence[str]) -> dict[str, Bools]:
+        """For each criterion, the gaps that neither a constraint nor an entry decides."""
+        groups = self._steering(units, criteria)
+        return {name: group.constraints.free for group in groups for name in group.criteria}
 
     def _steering(self, units: Units, criteria: Sequence[str]) -> Iterator[_Steering]:
         """Criteria to which the same entries apply share their passes of the model."""

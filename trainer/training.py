@@ -20,7 +20,6 @@ from cijie.core.models.model import NeuralModel
 from cijie.core.models.terms import terms_of
 from cijie.core.networks.runner import TorchRunner
 from cijie.core.storage import checksum
-from cijie.core.text.segmentation import Segmentation
 from cijie.trainer.building import build, save_model
 from cijie.trainer.checkpoint import RunState
 from cijie.trainer.continuing import only_row_weights, start_from
@@ -33,6 +32,7 @@ from cijie.trainer.data.sampling import corpus_shares
 from cijie.trainer.data.teaching import check_teacher, label
 from cijie.trainer.data.text import TrainingText
 from cijie.trainer.dev import DevSets, calibrate, dev_f1
+from cijie.trainer.grading import fit_grader
 from cijie.trainer.loop import TrainingState, optimise
 from cijie.trainer.recipes import Recipe
 
@@ -65,7 +65,7 @@ def train(
         "tuned_rows": list(rows) or None,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    dev = {c.name: sample(_read(c, "dev"), recipe.dev_characters, seed=0) for c in corpora}
+    dev = {c.name: sample(c.read_some("dev"), recipe.dev_characters, seed=0) for c in corpora}
     text, data = _read_training_text(corpora, recipe)
     lexicon, held_out = count_strings(text, [*criteria, UNC], recipe.folds)
 
@@ -109,6 +109,7 @@ def train(
 
     network.eval()
     model.manifest = _measured(model, dev, state, accelerator.device)
+    model.manifest = replace(model.manifest, grader=fit_grader(model, dev))
     save_model(folder / MODEL_FOLDER, network, vocabulary, lexicon, model.manifest)
     return model
 
@@ -153,17 +154,10 @@ def _balance(settings: dict[str, Any]) -> float:
     return float(settings["balance"])
 
 
-def _read(corpus: Corpus, split: str) -> list[Segmentation]:
-    sentences = [sentence for sentence in corpus.read(split) if len(sentence)]
-    if not sentences:
-        raise CijieError("{file} has no words. Add segmented text.", file=corpus.path(split))
-    return sentences
-
-
 def _read_training_text(
     corpora: Sequence[Corpus], recipe: Recipe
 ) -> tuple[TrainingText, dict[str, Any]]:
-    texts = [_read(corpus, "train") for corpus in corpora]
+    texts = [corpus.read_some("train") for corpus in corpora]
     data = {
         corpus.name: {
             "sentences": len(sentences),

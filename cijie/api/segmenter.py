@@ -37,6 +37,7 @@ class Segmenter:
         force_files: dictionary files, as for `--force`.
         stored: the names of dictionaries in the app's database, as for `--use`.
         encoding: that of the dictionary files, where it cannot be detected.
+        evidence: give every result its `grades` and `confidence`, as `--evidence` does.
 
     A mistake in the input raises `CijieError`, and a failure to write `OSError`. What a
     reader leaves out is issued as a `CijieWarning`.
@@ -52,6 +53,7 @@ class Segmenter:
         force_files: StrPath | Iterable[StrPath] = (),
         stored: str | Iterable[str] = (),
         encoding: str | None = None,
+        evidence: bool = False,
     ) -> None:
         model = model if isinstance(model, str) else Path(model)
         loaded = load_model(model)
@@ -64,6 +66,10 @@ class Segmenter:
             if words:
                 dictionaries.append(_dictionary_of(words, kind))
         self.engine = Engine(loaded, dictionaries)
+        if evidence:
+            from cijie.core.evidence.grading import GradingEngine
+
+            self.engine = GradingEngine(loaded, dictionaries)
         self._engines: dict[tuple[str, ...], Engine] = {(): self.engine}  # by own criteria
 
     @property
@@ -165,7 +171,8 @@ class Segmenter:
         names = ",".join(strings(criteria)).split(",")
         own = tuple(name.strip().casefold() for name in unknown(names, self.criteria))
         if (engine := self._engines.get(own)) is None:
-            engine = Engine(with_own_criteria(self.engine.model, names), self.engine.dictionaries)
+            model = with_own_criteria(self.engine.model, names)
+            engine = type(self.engine)(model, self.engine.dictionaries)
         rows = resolve(names, engine.model.criteria)
         self._engines[own] = engine
         return engine, rows

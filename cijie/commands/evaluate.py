@@ -43,7 +43,7 @@ def command(
         list[str] | None,
         typer.Option(
             help="Run only this part: scores, domains, hints, dictionaries, transfer, lengths, "
-            "scripts or uptake. Repeat it for several."
+            "scripts, uptake or grades. Repeat it for several."
         ),
     ] = None,
     split: Annotated[Split, typer.Option(help="Tune on dev; keep test for the end.")] = Split.TEST,

@@ -128,6 +128,8 @@ def open_engine(
     stored: Sequence[str] | None = None,
     encoding: str | None = None,
     criteria: Sequence[str] = (),
+    *,
+    evidence: bool = False,
 ) -> "Engine":
     """`criteria` are those that the user named: own ones among them become rows of the model."""
     from cijie.core.engine import Engine
@@ -138,4 +140,8 @@ def open_engine(
     dictionaries = open_dictionaries(
         dict_files or (), force_files or (), stored or (), loaded.criteria, encoding
     )
+    if evidence:
+        from cijie.core.evidence.grading import GradingEngine
+
+        return GradingEngine(loaded, dictionaries)
     return Engine(loaded, dictionaries)

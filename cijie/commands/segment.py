@@ -48,6 +48,9 @@ def command(
     sentences: options.SentencesOption = False,
     join_lines: options.JoinLinesOption = False,
     cluster: options.ClusterOption = None,
+    evidence: Annotated[
+        bool, typer.Option("--evidence", help="Add each word's grade and confidence.")
+    ] = False,
 ) -> None:
     """Cut text into words, under UNC unless a criterion is named.
 
@@ -62,7 +65,13 @@ def command(
     """
     paths = files or [DASH]
     out = out or DASH
-    output = output or output_for(out)
+    output = output or (Output.JSONL if evidence and out == DASH else output_for(out))
+    if evidence and not output.holds_grades:
+        raise CijieError(
+            "The format {format} cannot hold the grades of --evidence. Choose from {choices}.",
+            format=output,
+            choices=", ".join(other for other in Output if other.holds_grades),
+        )
     reading = ReadOptions(
         input_format,
         encoding,
@@ -82,7 +91,9 @@ def command(
             raise CijieError("{format} cannot be shown. Name a file with --out.", format=output)
 
         asked = options.criteria_of(criterion, UNC)
-        engine = options.open_engine(model, dict_files, force_files, stored, encoding, asked)
+        engine = options.open_engine(
+            model, dict_files, force_files, stored, encoding, asked, evidence=evidence
+        )
         criteria = resolve(asked, engine.model.criteria)
         if output is Output.TEXT and len(criteria) > 1 and is_watched():
             print("Columns:", *criteria, file=sys.stderr)

@@ -1,5 +1,6 @@
 """Writes CoNLL-U that passes level 1 of UD's validator, or that says why a sentence cannot."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from functools import lru_cache
 
 from cijie.core.errors import CijieWarning
 from cijie.core.formats.headers import column_names
-from cijie.core.formats.line_writers import Results, filled, one_line, tokens_of
+from cijie.core.formats.line_writers import Results, filled, grades_of, one_line, tokens_of
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Record
 from cijie.core.formats.segmented import NO_SPACE
@@ -18,6 +19,7 @@ _OWN_KEYS = ("sent_id", "text", "criterion", "source", "line")
 _REPLACEMENT = "\N{REPLACEMENT CHARACTER}"
 _FAULT_COMMENT = "# UD's validator refuses {characters}: it wants NFC, and no U+FFFD\n"
 _MOST_NAMED = 5
+_GRADE_NOTE = re.compile("(?:Grade|Confidence)=")
 
 
 class ConlluWriter:
@@ -79,11 +81,19 @@ def _tokens(record: Record, row: Segmentation, dummy_heads: bool, marks_spaces: 
     # UD's scorer needs a tree, so where there is none, every word may hang from the first.
     if dummy_heads and any(word.head == EMPTY for word in tags):
         tags = [_hung(word, is_root=number == 0) for number, word in enumerate(tags)]
+    if row.grading:
+        tags = [_graded(word, *grade) for word, grade in zip(tags, grades_of(row), strict=True)]
     lines = []
     for number, ((word, glued), fields) in enumerate(zip(tokens_of(row), tags, strict=True), 1):
         columns = _columns(fields, glued and marks_spaces)
         lines.append(f"{number}\t{' '.join(word.split())}\t{columns}\n")
     return "".join(lines) + "\n"
+
+
+def _graded(tags: WordTags, grade: str, confidence: float) -> WordTags:
+    """The grade joins the notes in MISC, in place of any that was read with them."""
+    notes = [note for note in tags.misc.split("|") if not _GRADE_NOTE.match(note) and note != EMPTY]
+    return tags._replace(misc="|".join([*notes, f"Grade={grade}", f"Confidence={confidence}"]))
 
 
 @lru_cache

@@ -89,7 +89,7 @@ def _json_object(name: str, number: int, line: str) -> dict[str, object]:
 def _without_own_keys(fields: dict[str, object]) -> dict[str, object]:
     """What Cijie's own export carries over from the input, as flat columns."""
     columns = fields.get("columns")
-    own = ("spans", "columns", "version", "model", "dictionaries")
+    own = ("spans", "grades", "confidence", "columns", "version", "model", "dictionaries")
     kept = {key: value for key, value in fields.items() if key not in own}
     return kept | columns if isinstance(columns, dict) else kept
 

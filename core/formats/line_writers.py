@@ -11,6 +11,7 @@ from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Record
 from cijie.core.formats.segmented import paragraph_id
 from cijie.core.formats.tags import UNKNOWN_TAG, as_columns
+from cijie.core.text.grades import Grade
 from cijie.core.text.segmentation import Segmentation
 
 Results = Iterable[tuple[Record, Mapping[str, Segmentation]]]
@@ -61,9 +62,9 @@ def jsonl_lines(results: Results, provenance: Provenance) -> Iterator[str]:
     ending = _to_json(made_by | provenance.terms_field | {"version": JSONL_VERSION})[1:]
     for record, rows in results:
         spans = ", ".join([f"{_to_json(name)}: [{_pairs(row)}]" for name, row in rows.items()])
-        origin = ""
+        origin = _evidence(rows)
         if record.source:
-            origin = f'"source": {_to_json(record.source)}, "line": {record.line}, '
+            origin += f'"source": {_to_json(record.source)}, "line": {record.line}, '
         if record.columns:
             origin += f'"columns": {_to_json(dict(record.columns))}, '
         if record.tags and len(rows) == 1 and (tags := as_columns(record.tags_of(*rows.values()))):
@@ -72,6 +73,14 @@ def jsonl_lines(results: Results, provenance: Provenance) -> Iterator[str]:
         if "\x85" in line or "\u2028" in line or "\u2029" in line:
             line = _UNICODE_LINE_END.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
         yield line
+
+
+def _evidence(rows: Mapping[str, Segmentation]) -> str:
+    if not (graded := {name: row for name, row in rows.items() if row.grading}):
+        return ""
+    grades = _to_json({name: row.grades for name, row in graded.items()})
+    confidence = _to_json({name: row.confidence for name, row in graded.items()})
+    return f'"grades": {grades}, "confidence": {confidence}, '
 
 
 def _pairs(row: Segmentation) -> str:
@@ -91,6 +100,8 @@ def vertical_lines(results: Results, provenance: Provenance) -> Iterator[str]:
                     is_usable = _ATTRIBUTE_NAME.fullmatch(key) and key not in attributes
                     attributes[key if is_usable else f"column_{number}"] = value
                 tags = [f"\t{tag}" for tag in parts_of_speech(record, row)] or [""] * len(row)
+                for number, (grade, confidence) in enumerate(grades_of(row)):
+                    tags[number] += f"\t{grade}\t{confidence}"
                 tokens = "".join(
                     escape(word + tag, quote=False) + ("\n<g/>\n" if glued else "\n")
                     for (word, glued), tag in zip(tokens_of(row), tags, strict=True)
@@ -107,6 +118,11 @@ def parts_of_speech(record: Record, row: Segmentation) -> list[str]:
     """The tag of each word, or nothing if none has one."""
     tags = ["-".join(word.tag.split()) for word in record.tags_of(row)]
     return tags if set(tags) != {UNKNOWN_TAG} else []
+
+
+def grades_of(row: Segmentation) -> list[tuple[Grade, float]]:
+    """Each word's grade and confidence, or nothing if the row is not graded."""
+    return list(zip(row.grades or (), row.confidence or (), strict=True))
 
 
 def tokens_of(row: Segmentation) -> Iterator[tuple[str, bool]]:

@@ -50,6 +50,10 @@ class Output(StrEnum):
     CONLL = "conll"
 
     @property
+    def holds_grades(self) -> bool:
+        return self in ("jsonl", "conllu", "conllu-heads", "vertical", "csv", "xlsx")
+
+    @property
     def suffix(self) -> str:
         unlike = {"text": "txt", "conllu-heads": "conllu", "vertical": "vert", "antconc": "zip"}
         unlike |= {"word/tag": "txt", "word_tag": "txt"}

@@ -5,7 +5,7 @@ import json
 import re
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import groupby
@@ -28,6 +28,7 @@ from cijie.core.formats.line_writers import Results
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output
 from cijie.core.formats.table_writers import Sheet, stream_csv, write_workbook
+from cijie.core.text.segmentation import Segmentation
 
 _LINE_WRITERS: dict[Output, Callable[[Results, Provenance], Iterator[str]]] = {
     Output.TEXT: line_writers.text_lines,
@@ -157,7 +158,7 @@ def _as_table(results: Results) -> Iterator[Sheet]:
     with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
         for record, rows in line_writers.filled(results):
             criteria |= dict.fromkeys(rows)
-            columns = dict(record.columns)
+            columns = {**record.columns, **_grade_columns(rows)}
             for row in rows.values() if record.tags else ():
                 if tags := line_writers.parts_of_speech(record, row):
                     columns = {"tags": " ".join(tags)} | columns
@@ -172,3 +173,13 @@ def _as_table(results: Results) -> Iterator[Sheet]:
                 for cells, columns in map(json.loads, spool)
             ),
         )
+
+
+def _grade_columns(rows: Mapping[str, Segmentation]) -> dict[str, str]:
+    """Items are parted by spaces, as the words are."""
+    return {
+        f"{key}_{name}": " ".join(map(str, items))
+        for name, row in rows.items()
+        for key, items in (("grades", row.grades), ("confidence", row.confidence))
+        if items
+    }

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self, get_origin
 
 from cijie.core.errors import CijieError
+from cijie.core.models.grader import Grader
 from cijie.core.models.mixture import Mixture
 from cijie.core.models.terms import Terms, terms_of
-from cijie.core.storage import checksum
+from cijie.core.storage import checksum, replacing
 from cijie.core.text.folding import FOLDING_RULES, FOLDING_VERSION
 
 FORMAT_VERSION = 1
@@ -43,6 +44,7 @@ class Manifest:
     format_version: int = FORMAT_VERSION
     mixture: Mixture | None = None  # without one, [UNC] is the network's own row
     terms: Terms = Terms.OWN_TEXT
+    grader: Grader = field(default_factory=Grader)
 
     @property
     def checksum(self) -> str:
@@ -53,8 +55,13 @@ class Manifest:
         """Write the manifest, with the checksums of the files that are in the folder now."""
         files = sorted(path for path in folder.iterdir() if path.is_file())
         checksums = {path.name: checksum(path) for path in files if path.name != MANIFEST}
-        text = json.dumps(asdict(self) | {"checksums": checksums}, indent=1, ensure_ascii=False)
-        (folder / MANIFEST).write_text(f"{text}\n", encoding="utf-8")
+        replace(self, checksums=checksums).rewrite(folder)
+
+    def rewrite(self, folder: Path) -> None:
+        """Write the manifest as it is."""
+        text = json.dumps(asdict(self), indent=1, ensure_ascii=False)
+        with replacing(folder / MANIFEST) as draft:
+            draft.write_text(f"{text}\n", encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -84,13 +91,14 @@ class Manifest:
 
     @classmethod
     def _of(cls, stored: dict[str, Any]) -> Self:
-        plain = [item for item in fields(cls) if item.name not in ("mixture", "terms")]
+        plain = [item for item in fields(cls) if item.name not in ("mixture", "terms", "grader")]
         for item in plain:
             if not isinstance(stored[item.name], get_origin(item.type) or item.type):  # type: ignore[arg-type]
                 raise TypeError(item.name)
         mixture = Mixture(**stored["mixture"]) if stored.get("mixture") else None
+        grader = Grader.of(stored["grader"]) if "grader" in stored else Grader()
         values = {item.name: stored[item.name] for item in plain}
-        manifest = cls(**values, mixture=mixture, terms=_stored_terms(stored))
+        manifest = cls(**values, mixture=mixture, terms=_stored_terms(stored), grader=grader)
         corpora = len(manifest.criteria)
         if not _FILES_BY_KIND[manifest.kind] <= manifest.checksums.keys():
             raise ValueError("a file has no checksum")

@@ -47,6 +47,9 @@ class Model(Protocol):
     def knows(self, units: Units, spans: Ints, criterion: str) -> Bools:
         """Which pairs of unit offsets hold a word of the text that a row learned from."""
 
+    def lexicon_of(self, criterion: str) -> tuple[Lexicon, str]:
+        """The lexicon of the text that a row learned from, and the row's name in it."""
+
 
 class NetworkInputs(NamedTuple):
     """Arrays by unit, except `rows` (the rows asked for) and `script` (by window)."""
@@ -105,6 +108,9 @@ class NeuralModel:
 
     def knows(self, units: Units, spans: Ints, criterion: str) -> Bools:
         return self.lexicon.has_words(units.symbols, spans, self.criteria.index(criterion))
+
+    def lexicon_of(self, criterion: str) -> tuple[Lexicon, str]:
+        return self.lexicon, criterion
 
     def _fill(
         self, gaps: Floats, inputs: NetworkInputs, rows: Ints, windows: Sequence[Window]

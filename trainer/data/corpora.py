@@ -53,6 +53,12 @@ class Corpus:
         lines = map(str.split, self.text(split).split("\n"))
         return [from_words(words) for words in lines if words]
 
+    def read_some(self, split: str) -> list[Segmentation]:
+        """As `read`, for work that cannot do without any."""
+        if sentences := [sentence for sentence in self.read(split) if len(sentence)]:
+            return sentences
+        raise CijieError("{file} has no words. Add segmented text.", file=self.path(split))
+
     @property
     def vocabulary_split(self) -> str:
         """The file that says which words are known: the official list, if there is one."""

@@ -8,7 +8,9 @@ import numpy as np
 
 from cijie.core.scoring.bootstrap import LEVEL, Estimate, mean_of
 from cijie.core.scoring.counts import Counts, share
+from cijie.core.text.grades import GRADES
 from cijie.trainer.evaluation.dictionaries import NO_DICTIONARY
+from cijie.trainer.evaluation.grades import ANY_SURE
 from cijie.trainer.evaluation.result_file import ResultFile
 from cijie.trainer.evaluation.sampled_model import Json
 
@@ -64,6 +66,12 @@ class Bin(NamedTuple):
     high: float
     mean_probability: float
     cuts: Tally
+
+
+class GradeErrors(NamedTuple):
+    words: int
+    share: float  # of the words of every grade
+    wrong: Estimate | None  # None where there is no word
 
 
 def hint_cells(record: ResultFile, part: str = "hints") -> list[HintCell]:
@@ -149,6 +157,27 @@ def calibration_error(bins: Sequence[Bin]) -> float:
     """How far a gap's probability is from the share of cuts in its bin, on average."""
     misses = sum(abs(b.mean_probability * b.cuts.of - b.cuts.right) for b in bins)
     return misses / sum(b.cuts.of for b in bins)
+
+
+def grade_errors(results: Iterable[Json], words: str) -> dict[str, GradeErrors]:
+    """For each grade, and for the sure ones together, pooled. `words` is all or disputed."""
+    tables = [result[words] for result in results]
+    total = sum(table[grade]["words"] for table in tables for grade in GRADES)
+    found = {}
+    for key in (*map(str, GRADES), ANY_SURE):
+        cells = [[t[key]["words"], t[key]["wrong"], *t[key]["squares"]] for t in tables]
+        count, wrong, *squares = np.sum(cells, axis=0).tolist()
+        rate = _clustered(wrong, count, *squares) if count else None
+        found[key] = GradeErrors(count, count / (total or 1), rate)
+    return found
+
+
+def _clustered(wrong: int, words: int, words_2: int, both: int, wrong_2: int) -> Estimate:
+    """Wilson's interval, on as many words as the variance between sentences is worth."""
+    rate = wrong / words
+    between = wrong_2 - 2 * rate * both + rate**2 * words_2
+    effect = max(between / (wrong * (1 - rate) or 1), 1)
+    return Estimate(rate, *Tally(round(wrong / effect), round(words / effect) or 1).interval)
 
 
 def _difference(score: Json) -> Estimate | None:

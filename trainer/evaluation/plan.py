@@ -10,7 +10,7 @@ from pathlib import Path
 from cijie.core.errors import CijieError
 from cijie.core.models.model import Model
 from cijie.trainer.data.corpora import find_corpora
-from cijie.trainer.evaluation import accuracy, dictionaries, uptake
+from cijie.trainer.evaluation import accuracy, dictionaries, grades, uptake
 from cijie.trainer.evaluation.baselines import BASELINES, describe_baselines, score_baselines
 from cijie.trainer.evaluation.corpus import EvaluatedCorpus
 from cijie.trainer.evaluation.result_file import ResultFile, describe_corpus, describe_model
@@ -26,6 +26,7 @@ PARTS: dict[str, int | None] = {
     "lengths": 15_000,
     "scripts": 10_000,
     "uptake": 10_000,
+    "grades": 30_000,
 }
 ALL_CORPORA = "all"
 
@@ -165,6 +166,7 @@ class Evaluation:
             ),
             "lengths": (accuracy.long_and_short_lines, corpora),
             "scripts": (accuracy.both_scripts, corpora),
+            "grades": (grades.by_grade, corpora + domains),
         }
         measure, targets = measures[part]
         return {corpus.name: partial(measure, sampled, corpus) for corpus in targets}
@@ -183,6 +185,8 @@ class Evaluation:
             settings["source"] = self._source.name
         if part == "uptake":
             settings["corpora"] = [corpus.name for corpus in self._corpora]
+        if part == "grades" and self._request.model:
+            settings["grader"] = grades.fingerprint(self._request.model)
         return settings
 
     def _command(self, part: str) -> str:

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from cijie.core.criteria import label
 from cijie.core.scoring.bootstrap import Estimate, mean_of
-from cijie.trainer.evaluation.analysis import beaten_own_hints, long_line_difference, tallies
+from cijie.trainer.evaluation.analysis import (
+    beaten_own_hints,
+    grade_errors,
+    long_line_difference,
+    tallies,
+)
+from cijie.trainer.evaluation.grades import WORD_SETS, grouped_by_training
 from cijie.trainer.evaluation.result_file import ResultFile
 from cijie.trainer.evaluation.sampled_model import Json
 
@@ -26,6 +32,9 @@ def summarise(record: ResultFile) -> Iterator[str]:
 
 
 def _part(record: ResultFile, part: str) -> Iterator[str]:
+    if part == "grades":
+        yield from _grades(record.results(part))
+        return
     if part in _TALLIES:
         for key, title in _TALLIES[part].items():
             tally = tallies(record)[key]
@@ -38,6 +47,15 @@ def _part(record: ResultFile, part: str) -> Iterator[str]:
         yield f"another hint beats the own one on: {', '.join(beaten_own_hints(record)) or 'none'}"
     if part == "lengths" and (change := long_line_difference(record)):
         yield "long less short: {:+.2f} ({:+.2f} to {:+.2f})".format(*(100 * n for n in change))
+
+
+def _grades(results: dict[str, Json]) -> Iterator[str]:
+    for title, group in grouped_by_training(results).items():
+        for words in WORD_SETS:
+            yield _line(f"{title}, {words}", ["words", "%", "wrong", "from", "to"])
+            for grade, (count, share, wrong) in grade_errors(group, words).items():
+                cells = [f"{100 * number:.2f}" for number in (share, *(wrong or ()))]
+                yield _line(f"  {grade}", [str(count), *cells])
 
 
 def _table(results: dict[str, Json], measure: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from cijie.core.arrays import Bools, Floats, Ints
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.model import Model, Prediction
-from cijie.core.models.own.criterion import OwnCriterion
+from cijie.core.models.own.criterion import OWN_ROW, OwnCriterion
 from cijie.core.models.terms import strictest
 from cijie.core.text.units import Units
 
@@ -55,3 +55,8 @@ class AdaptedModel:
         if own := self.own.get(criterion):
             return own.knows(units, spans)
         return self.host.knows(units, spans, criterion)
+
+    def lexicon_of(self, criterion: str) -> tuple[Lexicon, str]:
+        if own := self.own.get(criterion):
+            return own.lexicon, OWN_ROW
+        return self.host.lexicon_of(criterion)
