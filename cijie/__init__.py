@@ -17,8 +17,10 @@ __all__ = [
     "Segmentation",
     "Segmenter",
     "TextComparison",
+    "WordTree",
     "agree",
     "read_gold",
+    "reformat",
     "score",
 ]
 
@@ -26,15 +28,19 @@ _HOMES = {
     "Segmentation": "cijie.core.text.segmentation",
     "Segmenter": "cijie.api.segmenter",
     "TextComparison": "cijie.api.comparison",
+    "WordTree": "cijie.api.tree",
     "agree": "cijie.api.scoring",
     "read_gold": "cijie.api.scoring",
+    "reformat": "cijie.api.formats",
     "score": "cijie.api.scoring",
 }
 
 if TYPE_CHECKING:
     from cijie.api.comparison import TextComparison
+    from cijie.api.formats import reformat
     from cijie.api.scoring import agree, read_gold, score
     from cijie.api.segmenter import Segmenter
+    from cijie.api.tree import WordTree
     from cijie.core.text.segmentation import Segmentation
 
     __version__: str

@@ -21,6 +21,7 @@ COMMANDS = (
     "serve",
     "segment",
     "compare",
+    "tree",
     "reformat",
     "dict",
     "score",

@@ -12,8 +12,9 @@ from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output
 from cijie.core.progress import Progress
 from cijie.core.steering.effects import Effect, measure_effect
-from cijie.workbench import texts
+from cijie.workbench import outside_rows, texts
 from cijie.workbench.jobs import Job
+from cijie.workbench.outside_rows import NO_ROWS, RowChoice
 from cijie.workbench.texts import StoredText
 from cijie.workbench.workspace import Permission, Workspace
 
@@ -33,12 +34,12 @@ class AnalysedText:
 
 
 def start_analysis(
-    workspace: Workspace, key: Hashable, text: StoredText, engine: Engine
+    workspace: Workspace, key: Hashable, text: StoredText, engine: Engine, rows: RowChoice = NO_ROWS
 ) -> Job[AnalysedText]:
     def work(granted: Workspace, report: Progress) -> AnalysedText:
         records = texts.records(granted, text)
         has_words = any(record.segmentation is not None for record in records)
-        found = analyse(engine, records, report=report)
+        found = analyse(engine, records, report=report, added=outside_rows.load(granted, rows))
         return AnalysedText(uuid4().hex, text, engine.provenance, engine.version, has_words, found)
 
     return workspace.start_job(key, work, lambda done: done.analysis.size)

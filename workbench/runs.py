@@ -1,14 +1,15 @@
 """Scoring a user's gold, and the runs that keep the scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
 from cijie.core.formats.records import Document, Record
-from cijie.core.formats.same_text import require_same_text
+from cijie.core.outside.added import AddedRows, NamedWords
+from cijie.core.outside.aligned import AlignedRow
 from cijie.core.progress import Progress, unwatched
-from cijie.core.rows import GivenRow
+from cijie.core.rows import ToolRow
 from cijie.core.scoring.counts import KnownWords
 from cijie.core.scoring.inputs import sentences_of
 from cijie.core.scoring.scorecard import Score, require_scorable, score_gold
@@ -27,11 +28,13 @@ class Scoring:
     gold: Sequence[Record]
     outputs: Sequence[Document] = ()
     word_list: tuple[str, KnownWords] | None = None  # its name and its words
+    peers: Sequence[str] = ()
+    tools: list[ToolRow | AlignedRow] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
         require_scorable(sentences_of(self.gold))
-        for output in self.outputs:
-            require_same_text(self.gold, output.records)
+        given = [NamedWords(output.name, output.records) for output in self.outputs]
+        self.tools.extend(AddedRows.of(self.peers, given).sources(self.gold, ()))
 
 
 def score(
@@ -39,8 +42,7 @@ def score(
 ) -> Run:
     workspace.require()
     list_name, known = scoring.word_list or (None, None)
-    tools = [GivenRow(output.name, sentences_of(output.records)) for output in scoring.outputs]
-    card = score_gold(sentences_of(scoring.gold), engine, tools, known, report)
+    card = score_gold(sentences_of(scoring.gold), engine, scoring.tools, known, report)
     model, names = engine.model, engine.provenance.dictionaries
     setup = runs.Setup(scoring.name, model.name, model.manifest.checksum, names, list_name)
     with workspace.writing() as transaction:

@@ -1,10 +1,10 @@
 """What programs pass, checked and turned into the values that the rest of Cijie takes."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from cijie.core.errors import CijieError, NotTextError
 from cijie.core.formats.reading import DETECT, read_file
@@ -12,9 +12,14 @@ from cijie.core.formats.records import ReadOptions, Record
 from cijie.core.text.alignment import align, from_words
 from cijie.core.text.segmentation import Segmentation
 
+if TYPE_CHECKING:
+    from cijie.core.outside.added import AddedRows
+
 StrPath = str | os.PathLike[str]
 # A file, one sentence, or sentences: each a `Segmentation`, its words, or a line with spaces.
 Segmented = StrPath | Segmentation | Iterable[Sequence[str]]
+# A peer, `finest` or `coarsest`; or words by the row's name; or a list of any of these.
+OutsideRows = str | Mapping[str, Segmented] | Iterable[str | Mapping[str, Segmented]]
 Choice = TypeVar("Choice", bound=StrEnum)
 
 _MISSING = ("None", "nan", "<NA>", "NaT")  # as Python, NumPy and pandas print an empty cell
@@ -61,6 +66,20 @@ def records_of(segmented: Segmented, name: str, options: ReadOptions = DETECT) -
         for line, sentence in enumerate(sentences, 1)
         if sentence
     ]
+
+
+def added_rows(rows: OutsideRows) -> "AddedRows":
+    from cijie.core.outside.added import AddedRows, NamedWords
+
+    items = [rows] if isinstance(rows, str | Mapping) else list(rows)
+    reading = ReadOptions(may_be_uncut=True)
+    given = [
+        NamedWords(name, records_of(words, name, reading))
+        for item in items
+        if isinstance(item, Mapping)
+        for name, words in item.items()
+    ]
+    return AddedRows.of(strings(item for item in items if not isinstance(item, Mapping)), given)
 
 
 def strings(values: str | Iterable[str]) -> list[str]:

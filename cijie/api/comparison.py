@@ -1,5 +1,6 @@
 """One text under several criteria, as a dict that draws itself."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,10 +8,16 @@ from cijie.api.arguments import StrPath, choice
 from cijie.core.engine import Rows
 from cijie.core.formats.destinations import open_destination
 from cijie.core.formats.provenance import Provenance
+from cijie.core.formats.records import Record
+from cijie.core.nesting.extremes import EXTREMES
 from cijie.core.text.segmentation import Segmentation
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from cijie.api.tree import WordTree
+    from cijie.core.outside.changes import TextChange
+    from cijie.core.scoring.closest import Closest
 
 _LONGEST_DRAWN = 1000  # characters; a longer grid would swell the notebook by megabytes
 
@@ -21,6 +28,36 @@ class TextComparison(dict[str, Segmentation]):
     def __init__(self, rows: Rows, made_by: Provenance | None = None) -> None:
         super().__init__(rows)
         self._made_by = [made_by] if made_by else []
+        self._notes: dict[str, str] = {}  # of the added rows
+        self.closest: dict[str, Closest] = {}
+        self.changes: dict[str, list[TextChange]] = {}
+
+    def with_rows(self, *peers: str, **words: str | Iterable[str]) -> "TextComparison":
+        """A copy with more rows: peers, `finest` or `coarsest`, and others' words by name.
+
+        Words are a list, or a string with spaces, slashes or bars, such as a chatbot's answer.
+        """
+        from cijie.core.comparison.beside import put_beside
+        from cijie.core.outside.added import AddedRows, NamedWords
+        from cijie.core.outside.answers import words_in_answer
+
+        text = next(iter(self.values())).text
+        lines = {
+            name: words_in_answer(given, text) if isinstance(given, str) else " ".join(given)
+            for name, given in words.items()
+        }
+        named = [NamedWords(name, [Record(line, name, 1)]) for name, line in lines.items()]
+        beside = put_beside(self._without_extremes(), AddedRows.of(peers, named), self._notes)
+        more = TextComparison(self | beside.rows, *self._made_by)
+        more._notes = self._notes | beside.notes
+        more.closest, more.changes = self.closest | beside.closest, self.changes | beside.changes
+        return more
+
+    def tree(self) -> "WordTree":
+        """How the rows' words nest."""
+        from cijie.api.tree import WordTree
+
+        return WordTree(self._without_extremes(), self._made_by)
 
     def to_frame(self) -> "pd.DataFrame":
         """A line for each word of each row: `criterion`, `word`, `start` and `end`."""
@@ -50,6 +87,9 @@ class TextComparison(dict[str, Segmentation]):
             )
         return f'<div style="overflow-x: auto">{self._figure("svg").decode()}</div>'
 
+    def _without_extremes(self) -> Rows:
+        return {name: row for name, row in self.items() if name not in EXTREMES}
+
     def _figure(self, suffix: str) -> bytes:
         from cijie.core.grid.export import GridOutput, export_grid
         from cijie.core.grid.figure import describe
@@ -57,5 +97,7 @@ class TextComparison(dict[str, Segmentation]):
 
         output = choice(GridOutput, suffix)
         return export_grid(
-            output, describe(Comparison({"": SteeredRows(self, self)})), self._made_by
+            output,
+            describe(Comparison({"": SteeredRows(self, self)}, added=self._notes)),
+            self._made_by,
         )

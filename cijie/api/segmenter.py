@@ -5,7 +5,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal
 
-from cijie.api.arguments import StrPath, checked_texts, choice, paths, strings
+from cijie.api.arguments import (
+    OutsideRows,
+    StrPath,
+    added_rows,
+    checked_texts,
+    choice,
+    paths,
+    strings,
+)
 from cijie.api.comparison import TextComparison
 from cijie.core.cluster import on_cluster
 from cijie.core.comparison.table_names import ReportTable
@@ -105,6 +113,7 @@ class Segmenter:
         texts: str | Iterable[str],
         criteria: str | Iterable[str] = ALL,
         *,
+        rows: OutsideRows = (),
         only: str | Iterable[str] = tuple(ReportTable),
         search: str = "",
         kind: Literal["nested", "crossing"] | None = None,
@@ -121,8 +130,9 @@ class Segmenter:
         overlap = choice(Overlap, kind, "kind") if kind else None
         lines = enumerate(strings(texts), 1)
         records = [Record(text, line=line) for line, text in lines if text.strip()]
-        engine, rows = self._resolve(criteria)
-        analysis = analyse(engine, records, rows)
+        engine, compared = self._resolve(criteria)
+        analysis = analyse(engine, records, compared, added=added_rows(rows))
+        warn(analysis.notices)
         selection = Selection(search, overlap, top, group_numbers, punctuation)
         return make_report(analysis, engine.provenance, names, selection).tables
 

@@ -9,7 +9,7 @@ from cijie.commands import options
 from cijie.commands.progress import progress_bar
 from cijie.core.comparison.table_names import ReportTable
 from cijie.core.criteria import ALL
-from cijie.core.errors import CijieError
+from cijie.core.errors import CijieError, warn
 from cijie.core.formats.paths import DASH
 from cijie.core.formats.records import ReadOptions
 
@@ -19,6 +19,7 @@ _SHOWN_AT_FIRST = 15
 def command(
     files: options.TextsArgument = None,
     criterion: options.CriterionOption = None,
+    rows: options.RowOption = None,
     model: options.ModelOption = "lstm",
     dict_files: options.DictOption = None,
     force_files: options.ForceOption = None,
@@ -61,16 +62,17 @@ def command(
 
     All criteria are compared unless some are named. The words of a file that is already
     segmented are one more row, which is named as '[imported]'. If the file has several, each is
-    '[imported NAME]'.
+    '[imported NAME]'. Several segmented files of one text are a row each.
 
     \b
     Examples:
       cijie compare news.txt
       cijie compare news.txt -c pku,ctb6 --kind crossing -t disagreements -t concordance
+      cijie compare news.txt --row jieba --row LLM=answer.txt
       cijie compare survey.xlsx --column 回答 --dict terms.txt --out report.xlsx
     """
     from cijie.commands.compare_summary import print_summary
-    from cijie.commands.inputs import read_records
+    from cijie.commands.inputs import read_added_rows, read_records, row_files
     from cijie.core.cluster import on_cluster
     from cijie.core.comparison.analysis import analyse
     from cijie.core.comparison.disagreements import Overlap
@@ -84,7 +86,10 @@ def command(
     if out and as_json:
         raise CijieError("Give --json or --out, not both. A file named .json holds the same.")
     paths = files or [DASH]
-    check_destination(out or DASH, [*paths, *options.engine_files(model, dict_files, force_files)])
+    check_destination(
+        out or DASH,
+        [*paths, *row_files(rows), *options.engine_files(model, dict_files, force_files)],
+    )
     if out:
         check_suffix(out, names)
     reading = ReadOptions(
@@ -98,12 +103,17 @@ def command(
         all_criteria=True,
     )
     records = [record for path in paths for record in read_records(path, reading)]
+    added = read_added_rows(rows)
 
     criteria = options.criteria_of(criterion, ALL)
-    of_model = [name for name in criteria if not is_imported(name)]
+    outside = {name.casefold() for name in (*added.names, *(path.name for path in paths))}
+    of_model = [n for n in criteria if not is_imported(n) and n.casefold() not in outside]
     engine = options.open_engine(model, dict_files, force_files, stored, encoding, of_model)
     with on_cluster(engine, cluster) as engine, progress_bar("Analysing", 1) as advance:
-        analysis = analyse(engine, records, criteria, lambda done, total: advance(done / total))
+        analysis = analyse(
+            engine, records, criteria, lambda done, total: advance(done / total), added
+        )
+    warn(analysis.notices)
     length = top or (_SHOWN_AT_FIRST if on_screen else None)
     selection = Selection(
         search, Overlap(kind) if kind else None, length, group_numbers, punctuation

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from cijie.core.comparison.report import AnalysisReport
 from cijie.core.criteria import label
+from cijie.core.outside.changes import spell_change, spell_lines
 
 _TableLine = Sequence[object]
 
@@ -66,6 +67,19 @@ def _concordance(table: pd.DataFrame) -> Iterator[_TableLine]:
         yield f"{source}:{line}", _Right(left), match, right
 
 
+def _closest(table: pd.DataFrame) -> Iterator[_TableLine]:
+    yield "row", "closest to", "word F1 %"
+    for name, criteria, f1 in table.to_numpy().tolist():
+        yield name, criteria, _Right.percent(f1)
+
+
+def _changes(table: pd.DataFrame) -> Iterator[_TableLine]:
+    yield "row", "the text has", "the row has", "times", "lines"
+    for name, text, given, times, lines in table.to_numpy().tolist():
+        where = spell_lines(list(map(int, lines.split())))
+        yield name, spell_change(text), spell_change(given), times, where
+
+
 _SECTIONS: dict[str, tuple[str, Callable[[pd.DataFrame], Iterable[_TableLine]]]] = {
     "disagreements": ("Disagreements", _disagreements),
     "agreement": ("Agreement (word F1, %)", _agreement),
@@ -73,6 +87,8 @@ _SECTIONS: dict[str, tuple[str, Callable[[pd.DataFrame], Iterable[_TableLine]]]]
     "words": ("Word frequencies", _words),
     "candidates": ("Candidate terms", _candidates),
     "concordance": ("Concordance", _concordance),
+    "closest": ("Outside rows and their closest standard", _closest),
+    "changes": ("Where outside rows differ from the text", _changes),
 }
 
 

@@ -1,10 +1,12 @@
 """The texts that commands hold in memory."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from cijie.core.formats.reading import read_file
 from cijie.core.formats.records import TABLE_FORMATS, Format, ReadOptions, Record
 from cijie.core.formats.sources import no_columns
+from cijie.core.outside.added import AddedRows, NamedWords
 
 
 def read_records(path: Path, reading: ReadOptions) -> list[Record]:
@@ -13,3 +15,16 @@ def read_records(path: Path, reading: ReadOptions) -> list[Record]:
     if (reading.column or reading.sheet) and document.format not in (*TABLE_FORMATS, Format.JSONL):
         raise no_columns()
     return document.records
+
+
+def row_files(rows: Sequence[str] | None) -> list[Path]:
+    return [Path(row.partition("=")[2]).expanduser() for row in rows or () if "=" in row]
+
+
+def read_added_rows(rows: Sequence[str] | None) -> AddedRows:
+    """The values of --row. Each file's format and encoding are detected."""
+    keywords = [word for row in rows or () if "=" not in row for word in row.split(",")]
+    names = [row.partition("=")[0] for row in rows or () if "=" in row]
+    reading = ReadOptions(may_be_uncut=True)
+    files = (read_file(path, reading, words=True).records for path in row_files(rows))
+    return AddedRows.of(keywords, map(NamedWords, names, files))

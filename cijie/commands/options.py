@@ -32,6 +32,15 @@ CriterionOption = Annotated[
         "case. Repeat it, or separate names by commas.",
     ),
 ]
+RowOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--row",
+        metavar="NAME=FILE|PEER",
+        help="One more row: a file of the same text, with spaces, slashes or bars between words; "
+        "or jieba, THULAC or ICU if installed; or finest or coarsest. Repeatable.",
+    ),
+]
 DictOption = Annotated[
     list[Path] | None,
     typer.Option("--dict", metavar="FILE", help="Words to suggest to the model. Repeatable."),

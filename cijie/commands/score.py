@@ -12,9 +12,11 @@ from cijie.commands import options
 from cijie.core.formats.paths import read_whole
 from cijie.core.formats.reading import read_file
 from cijie.core.formats.records import ReadOptions
+from cijie.core.outside.changes import spell_change, spell_lines
 from cijie.core.scoring.inputs import read_known_words
 from cijie.core.scoring.report import score_records
 
+_MOST_CHANGES = 20
 _MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 _OOV_MEASURES = {"oov_rate": "OOV rate", "oov_recall": "OOV recall", "iv_recall": "IV recall"}
 
@@ -44,6 +46,8 @@ def command(
 ) -> None:
     """Score a segmentation against the gold. The two must have the same text.
 
+    What a tool changed in it is listed. Words whose letters differ are left out of the score.
+
     Example: cijie score gold.txt output.txt --words training_words.txt --errors 20
     """
     reading = ReadOptions(input_format, encoding, column, sheet, header_row)
@@ -59,6 +63,9 @@ def command(
     report["intervals"] = result.intervals
     if errors:
         report["errors"] = [mistake._asdict() for mistake in result.errors]
+    if result.changes:
+        report["changes"] = [change._asdict() for change in result.changes]
+        report["left_out"] = result.left_out
     print(json.dumps(report, ensure_ascii=False) if as_json else "\n".join(_lines(report)))
 
 
@@ -72,6 +79,14 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
             interval = report["intervals"].get(measure)
             note = "  (95% interval {:.2%} to {:.2%})".format(*interval) if interval else ""
             yield f"{title:<11}{value:>8}{note}"
+    if changes := report.get("changes"):
+        yield f"\nThe output's text differs. Gold words left out for that: {report['left_out']:,}"
+        yield "Times\tGold\tOutput\tGold's lines"
+        for change in changes[:_MOST_CHANGES]:
+            sides = map(spell_change, (change["text"], change["given"]))
+            yield "\t".join([str(len(change["lines"])), *sides, spell_lines(change["lines"])])
+        if len(changes) > _MOST_CHANGES:
+            yield f"--json lists all {len(changes):,} kinds."
     if report.get("errors"):
         yield "\nTimes\tGold\tOutput"
         for error in report["errors"]:

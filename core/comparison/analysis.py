@@ -1,7 +1,8 @@
 """From the lines of a text to all that is reported about it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from threading import Lock
 from time import perf_counter
 
@@ -11,14 +12,19 @@ from numpy.typing import NDArray
 from cijie.core.comparison.candidates import Candidate, find_candidates
 from cijie.core.comparison.corpus import SegmentedCorpus
 from cijie.core.comparison.disagreements import Disagreements
+from cijie.core.comparison.outside import imported_rows, parallel_files
 from cijie.core.comparison.statistics import WordCounts, agreement_matrix
 from cijie.core.criteria import ALL, resolve
 from cijie.core.engine import Engine
-from cijie.core.errors import CijieError
+from cijie.core.errors import CijieError, CijieWarning
 from cijie.core.formats.records import Record
+from cijie.core.models.lexicon import Lexicon
+from cijie.core.nesting.extremes import EXTREMES, WithExtremes
+from cijie.core.outside.added import NO_ADDED_ROWS, AddedRows
+from cijie.core.outside.aligned import AlignedRow
 from cijie.core.progress import Progress, unwatched
-from cijie.core.rows import IMPORTED, GivenRow, ModelRows, RowSource, cut_lines
-from cijie.core.text.segmentation import Segmentation
+from cijie.core.rows import GivenRow, ModelRows, RowSource, cut_lines
+from cijie.core.scoring.closest import Closest, closest_standard
 
 # What the counting adds to the time of segmentation, in seconds for each second under `lstm`.
 _COUNTING_SHARE = 0.2
@@ -39,6 +45,25 @@ class Analysis:
     @property
     def criteria(self) -> tuple[str, ...]:
         return self.corpus.criteria
+
+    @property
+    def notices(self) -> list[CijieWarning]:
+        notice = CijieWarning(
+            "Lines left out of the comparison, since an added row lacks them: {count:,}.",
+            count=len(self.corpus.left_out),
+        )
+        return [notice] if self.corpus.left_out else []
+
+    @property
+    def closest(self) -> dict[str, Closest]:
+        """For each outside row, among the criteria that were compared."""
+        standards = [name for name in self.criteria if name not in self.corpus.added]
+        found = {
+            name: closest_standard(dict(zip(standards, f1.tolist(), strict=False)))
+            for name, f1 in zip(self.criteria, self.agreement, strict=True)
+            if name not in (*standards, *EXTREMES)
+        }
+        return {name: closest for name, closest in found.items() if closest}
 
     @property
     def size(self) -> int:
@@ -67,46 +92,69 @@ def analyse(
     records: Sequence[Record],
     criteria: str | Iterable[str] = ALL,
     report: Progress = unwatched,
+    added: AddedRows = NO_ADDED_ROWS,
 ) -> Analysis:
-    """Words that came with every record are on offer as rows, the last."""
-    lines = [record.text for record in records]
-    if not any(map(str.strip, lines)):
+    """Words that came with every record are on offer as rows. The added rows come after them."""
+    if not any(record.text.strip() for record in records):
         raise CijieError("There is no text to analyse.")
-    given = _given_rows(records)
-    asked = resolve(criteria, [*engine.model.criteria, *given])
-    names = [name for name in asked if name not in given]
-    imported = [name for name in asked if name in given]
-    rows = (*names, *imported)
-    if len(rows) < 2:
+    known = engine.model.criteria
+    text, files = parallel_files(records, [*known, *added.names])
+    imported = {} if files else imported_rows(text)
+    asked = resolve(criteria, [*known, *imported, *(row.name for row in files), *added.names])
+    names = [name for name in asked if name in known]
+    outside = [
+        *(GivenRow(name, imported[name]) for name in asked if name in imported),
+        *files,
+        *added.sources(text, known),
+    ]
+    changes = {row.name: row.changes if isinstance(row, AlignedRow) else () for row in outside}
+    changes |= dict.fromkeys(added.extremes, ())
+    if len(names) + len(outside) < 2:
         raise CijieError("A comparison needs at least two different criteria.")
-    characters = sum(map(len, lines))
-    counting = characters * _COUNTING_SHARE if engine.model.manifest.kind == "lstm" else 0
-    total = characters + counting
+    lacking = {line for row in outside if isinstance(row, AlignedRow) for line in row.lacking}
+    if len(lacking) == len(text):
+        raise CijieError("No line has words in every row. Give files of the same text.")
 
+    lines = [record.text for record in text]
+    share = _COUNTING_SHARE if engine.model.manifest.kind == "lstm" else 0
     sources: list[RowSource] = [ModelRows(engine, names)] if names else []
-    sources += [GivenRow(name, given[name]) for name in imported]
-    results = cut_lines(lines, sources, lambda done, _: report(done, total))
-    corpus = SegmentedCorpus.collect(lines, rows, results)
-    words = WordCounts(corpus, engine.model.lexicon)
-    report(characters + counting * 0.3, total)
-    candidates = find_candidates(corpus, engine.model.lexicon)
-    report(characters + counting * 0.7, total)
-    places = [(record.source, record.line) for record in records]
+    results = cut_lines(
+        lines,
+        [WithExtremes([*sources, *outside], added.extremes)],
+        lambda done, total: report(done, total * (1 + share)),
+    )
+    kept = [line not in lacking for line in range(len(lines))]
+    corpus = SegmentedCorpus.collect(
+        list(compress(lines, kept)), [*names, *changes], compress(results, kept)
+    )
+    corpus = replace(corpus, added=changes, left_out=tuple(sorted(lacking)))
+    characters = sum(map(len, lines))
+    return summarise(
+        corpus,
+        records,
+        engine.model.lexicon,
+        lambda done, total: report(
+            characters * (1 + share * done / total), characters * (1 + share)
+        ),
+    )
+
+
+def summarise(
+    corpus: SegmentedCorpus,
+    records: Sequence[Record],
+    lexicon: Lexicon,
+    report: Progress = unwatched,
+) -> Analysis:
+    """All that follows from the cuts. `records` are those that `analyse` was given."""
+    words = WordCounts(corpus, lexicon)
+    report(0.3, 1)
+    candidates = find_candidates(corpus, lexicon)
+    report(0.7, 1)
+    places = [(record.source, record.line) for record in corpus.own_records(records)]
     analysis = Analysis(corpus, places, agreement_matrix(corpus), words, candidates)
     analysis.disagreements()
-    report(total, total)
+    report(1, 1)
     return analysis
-
-
-def _given_rows(records: Sequence[Record]) -> dict[str, list[Segmentation]]:
-    """A file's one row is [imported], and each of several [imported NAME]."""
-    given: dict[str, list[Segmentation]] = {}
-    for record in records:
-        if record.segmentation is not None:
-            given.setdefault(IMPORTED, []).append(record.segmentation)
-        for name, row in (record.rows or {}).items():
-            given.setdefault(f"[imported {name}]", []).append(row)
-    return {name: row for name, row in given.items() if len(row) == len(records)}
 
 
 def estimate_seconds(engine: Engine, lines: Sequence[str], criteria: str = ALL) -> float:

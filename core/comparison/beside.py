@@ -1,5 +1,6 @@
 """One short text with added rows beside a model's: what the Compare page shows."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from cijie.core.engine import Rows
@@ -31,9 +32,11 @@ class RowsBeside:
         return notes
 
 
-def put_beside(standards: Rows, added: AddedRows) -> RowsBeside:
-    text = next(iter(standards.values())).text
-    sources = added.sources([Record(text, "text", 1)], standards)
+def put_beside(shown: Rows, added: AddedRows, outside: Container[str] = ()) -> RowsBeside:
+    """`outside` names those of the shown rows that are no standards."""
+    text = next(iter(shown.values())).text
+    standards = {name: row for name, row in shown.items() if name not in outside}
+    sources = added.sources([Record(text, "text", 1)], shown)
     (rows,) = cut_lines([text], sources)
     closest = {}
     for name, row in rows.items():
@@ -41,5 +44,5 @@ def put_beside(standards: Rows, added: AddedRows) -> RowsBeside:
         if found := closest_standard(scores):
             closest[name] = found
     changes = {s.name: list(s.changes) for s in sources if isinstance(s, AlignedRow) and s.changes}
-    extremes = {name: extreme_cut(name, standards | rows) for name in added.extremes}
+    extremes = {name: extreme_cut(name, shown | rows) for name in added.extremes}
     return RowsBeside(rows | extremes, closest, changes)

@@ -14,7 +14,6 @@ from cijie.core.comparison.statistics import training_counts
 from cijie.core.comparison.strings import containing
 from cijie.core.criteria import UNC
 from cijie.core.models.lexicon import Lexicon
-from cijie.core.rows import is_imported
 
 _HAN = regex.compile(r"\p{Han}")
 
@@ -46,8 +45,8 @@ class Candidate:
 
 
 def find_candidates(corpus: SegmentedCorpus, lexicon: Lexicon) -> list[Candidate]:
-    """The most frequent first. Imported rows have no say, unless there are no others."""
-    rows = slice(sum(not is_imported(name) for name in corpus.criteria) or None)
+    """The most frequent first. Added rows have no say, unless there are no others."""
+    rows = slice(len(corpus.criteria) - len(corpus.added) or None)
     recurring = find_recurring(corpus.text, corpus.opens[rows], corpus.closes[rows])
     found = [item for item in recurring if _is_unit(item)]
     strings = list({s for item in found for s in (item.string, *item.usual_cut.split(CUT_MARK))})

@@ -1,7 +1,7 @@
 """A whole text under several criteria, held as arrays over its characters."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Self
 
@@ -9,6 +9,8 @@ import numpy as np
 
 from cijie.core.arrays import Bools, Ints
 from cijie.core.batching import batches
+from cijie.core.formats.records import Record
+from cijie.core.outside.changes import TextChange
 from cijie.core.text.segmentation import Segmentation
 
 CUT_MARK = "|"
@@ -31,6 +33,9 @@ class SegmentedCorpus:
     criteria: tuple[str, ...]
     opens: Bools  # by row and character: whether a word starts with it
     closes: Bools  # likewise, whether a word ends with it
+    # The last rows, which no model gave, each with what it changed in the text.
+    added: Mapping[str, Sequence[TextChange]] = field(default_factory=dict)
+    left_out: tuple[int, ...] = ()  # the places of the records that an added row lacks
 
     @classmethod
     def collect(
@@ -54,6 +59,11 @@ class SegmentedCorpus:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    def own_records(self, records: Sequence[Record]) -> list[Record]:
+        """Of those that were analysed, the one for each line. Any further files became rows."""
+        left_out = set(self.left_out)
+        return [record for n, record in enumerate(records) if n not in left_out][: len(self)]
 
     def words(self, row: int) -> tuple[Ints, Ints]:
         """The starts and the ends of all the words of a row."""

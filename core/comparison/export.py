@@ -35,6 +35,7 @@ def package(
     report: Progress = unwatched,
 ) -> Package:
     """If the imported row is asked for, lines that came without words are left out."""
+    records = corpus.own_records(records)
     imported = (record.segmentation for record in records)
     sources = [GivenRow(name, corpus.row(name)) for name in criteria if name != IMPORTED]
     sources += [GivenRow(IMPORTED, imported)] * (IMPORTED in criteria)

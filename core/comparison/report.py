@@ -1,7 +1,8 @@
 """The tables of an analysis together, as JSON, a workbook or CSV."""
 
 import json
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,7 @@ class AnalysisReport:
     lines: int
     characters: int
     tables: dict[str, pd.DataFrame]
+    left_out: int = 0  # lines that an outside row lacks
 
     def to_json(self) -> str:
         listed = {
@@ -74,6 +76,7 @@ class AnalysisReport:
             "criteria": self.criteria,
             "lines": self.lines,
             "characters": self.characters,
+            **({"lines_left_out": self.left_out} if self.left_out else {}),
         }
 
 
@@ -102,7 +105,7 @@ def make_report(
         joined = np.concatenate([np.empty((0, 2), dtype=np.int64), *spans])
         return tables.concordance_table(concordance(analysis, joined, analysis.criteria))
 
-    makers = {
+    makers: dict[str, Callable[[], pd.DataFrame]] = {
         "disagreements": lambda: tables.disagreements_table(disagreements, disputed),
         "agreement": lambda: tables.agreement_table(analysis),
         "statistics": lambda: tables.statistics_table(words, punctuation=punctuation),
@@ -113,11 +116,21 @@ def make_report(
             select_candidates(analysis.candidates, search)[:top]
         ),
         "concordance": examples,
+        "closest": lambda: tables.closest_table(analysis),
+        "changes": lambda: tables.changes_table(analysis).groupby("row").head(top or sys.maxsize),
     }
     lines = len(analysis.corpus)
     made = {str(name): makers[name]() for name in names}
+    for name in ("closest", "changes"):  # most texts have no outside row
+        if len(made) > 1 and name in made and made[name].empty:
+            del made[name]
     return AnalysisReport(
-        provenance, analysis.criteria, lines, len(analysis.corpus.text) - lines, made
+        provenance,
+        analysis.criteria,
+        lines,
+        len(analysis.corpus.text) - lines,
+        made,
+        len(analysis.corpus.left_out),
     )
 
 

@@ -10,3 +10,5 @@ class ReportTable(StrEnum):
     WORDS = "words"
     CANDIDATES = "candidates"
     CONCORDANCE = "concordance"
+    CLOSEST = "closest"
+    CHANGES = "changes"

@@ -13,6 +13,7 @@ from cijie.core.comparison.disagreements import Disagreements
 from cijie.core.comparison.statistics import WordCounts
 
 COUNT_PREFIX = "count_"
+_MOST_LINES = 1000  # which fit in a cell of Excel
 
 
 def describe(readings: Iterable[tuple[str, Sequence[str]]]) -> str:
@@ -48,6 +49,27 @@ def agreement_table(analysis: Analysis) -> pd.DataFrame:
         if a != b
     ]
     return pd.DataFrame(lines, columns=["criterion", "other", "word_f1"])
+
+
+def closest_table(analysis: Analysis) -> pd.DataFrame:
+    lines = [(name, " ".join(found.criteria), found.f1) for name, found in analysis.closest.items()]
+    return pd.DataFrame(lines, columns=["row", "closest", "word_f1"])
+
+
+def changes_table(analysis: Analysis) -> pd.DataFrame:
+    """A line for each way in which an outside row differs from the text."""
+    lines = [
+        (
+            name,
+            text,
+            given,
+            len(where),
+            " ".join(map(str, list(dict.fromkeys(where))[:_MOST_LINES])),
+        )
+        for name, changes in analysis.corpus.added.items()
+        for text, given, where in changes
+    ]
+    return pd.DataFrame(lines, columns=["row", "text", "given", "frequency", "lines"])
 
 
 def statistics_table(words: WordCounts, *, punctuation: bool = False) -> pd.DataFrame:

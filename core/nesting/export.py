@@ -18,6 +18,10 @@ class TreeOutput(StrEnum):
     SVG = "svg"
     LATEX = "tex"
 
+    @classmethod
+    def for_suffix(cls, suffix: str) -> "TreeOutput":
+        return next((output for output in cls if output.suffix == suffix.lower()), cls.BRACKETS)
+
     @property
     def is_figure(self) -> bool:
         return self in (TreeOutput.SVG, TreeOutput.LATEX)

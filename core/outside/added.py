@@ -7,12 +7,13 @@ from typing import NamedTuple, Self
 from cijie.core.criteria import ALL, BUILT_IN, UNC
 from cijie.core.errors import CijieError
 from cijie.core.formats.records import Record
-from cijie.core.names import clean_name
+from cijie.core.names import clean_name, unused_name
 from cijie.core.nesting.extremes import EXTREMES
 from cijie.core.outside.aligned import AlignedRow, align_row
 from cijie.core.outside.peers import PEERS, peer_row
 from cijie.core.rows import ToolRow
 
+_RESERVED = (*BUILT_IN, UNC, ALL)
 _KEYWORDS = {name.strip("[]").casefold(): name for name in (*PEERS, *EXTREMES)}
 
 
@@ -52,6 +53,9 @@ class AddedRows:
         return [*map(peer_row, self.peers), *aligned]
 
 
+NO_ADDED_ROWS = AddedRows()
+
+
 def free_row_name(wanted: str, taken: Iterable[str]) -> str:
     """Commas part the names in a list, and brackets mark the rows that Cijie names."""
     name = clean_name(wanted)
@@ -60,9 +64,15 @@ def free_row_name(wanted: str, taken: Iterable[str]) -> str:
             "A row cannot be called {name!r}. Use no comma, and no bracket at the start.",
             name=name,
         )
-    if name.casefold() in {other.casefold() for other in (*BUILT_IN, UNC, ALL, *taken)}:
+    if name.casefold() in {other.casefold() for other in (*_RESERVED, *taken)}:
         raise CijieError("{name} is the name of another row. Choose another name.", name=name)
     return name
+
+
+def proposed_row_name(wanted: str, taken: Iterable[str]) -> str:
+    """One that `free_row_name` accepts, from a file's name, say."""
+    usable = "".join(c if c.isprintable() and c not in ",[]" else " " for c in wanted)
+    return unused_name(" ".join(usable.split()) or "row", [*_RESERVED, *taken])
 
 
 def keyword_row(keyword: str) -> str | None:

@@ -1,17 +1,18 @@
 """Words that were cut elsewhere, laid on the text that they were cut from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, zip_longest
 
 import numpy as np
 
 from cijie.core.arrays import Bools, Ints, code_points
+from cijie.core.errors import CijieWarning, warn
 from cijie.core.formats.records import Record
 from cijie.core.formats.same_text import require_same_text
-from cijie.core.outside.changes import TextChange, list_changes
+from cijie.core.outside.changes import TextChange, list_changes, spell_change
 from cijie.core.outside.separators import separators_of, split_words
-from cijie.core.rows import GivenRow
+from cijie.core.rows import GivenRow, RowSource
 from cijie.core.text.alignment import from_words
 from cijie.core.text.correspondence import PackedText, correspond, is_alike, letters_of
 from cijie.core.text.folding import CharacterTable
@@ -27,6 +28,10 @@ class AlignedRow(GivenRow):
     sentences: Sequence[Segmentation | None]
     changes: Sequence[TextChange]
     unknown: Mapping[int, Bools]  # by line, the visible characters of whose cuts it says nothing
+
+    @property
+    def lacking(self) -> list[int]:
+        return [line for line in self.unknown if self.sentences[line] is None]
 
     def scorable(self, line: int, gold: Segmentation) -> tuple[Segmentation, Segmentation]:
         """The gold's words and its own, less what differed, out to cuts that both make."""
@@ -79,6 +84,23 @@ def align_row(name: str, text: Sequence[Record], given: Sequence[Record]) -> Ali
             sentences[line] = None
     changes = list_changes(original, copy, places, [record.line for record in text], separators)
     return AlignedRow(name, sentences, changes, unknown_by_line)
+
+
+def warn_of_changes(sources: Iterable[RowSource]) -> None:
+    """For a front end that has no room to list them."""
+    rows = [source for source in sources if isinstance(source, AlignedRow) and source.changes]
+    warn(
+        CijieWarning(
+            "{name} was aligned to the text, from which it differs. Places: {count:,}, such as "
+            "{given} for {text} at line {line}.",
+            name=row.name,
+            count=sum(len(change.lines) for change in row.changes),
+            given=repr(spell_change(row.changes[0].given)),
+            text=repr(spell_change(row.changes[0].text)),
+            line=row.changes[0].lines[0],
+        )
+        for row in rows
+    )
 
 
 def _spaced(record: Record) -> str:

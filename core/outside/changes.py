@@ -38,6 +38,7 @@ def list_changes(
 
 def spell_change(side: str) -> str:
     """One side of a change, short enough for a table."""
+    side = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in side[: _LONGEST_SHOWN + 1])
     return (side if len(side) <= _LONGEST_SHOWN else f"{side[:_LONGEST_SHOWN]}…") or "∅"
 
 

@@ -4,7 +4,8 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from cijie.core.formats.records import Record
-from cijie.core.formats.same_text import require_same_text
+from cijie.core.outside.aligned import align_row, warn_of_changes
+from cijie.core.outside.changes import TextChange
 from cijie.core.scoring.bootstrap import estimates
 from cijie.core.scoring.counts import Counts, count_each, total
 from cijie.core.scoring.inputs import sentences_of
@@ -24,14 +25,19 @@ class ScoreReport:
     counts: Counts
     intervals: dict[str, tuple[float, float]]  # 95%, for f1 and oov_recall
     errors: list[Mistake]
+    changes: list[TextChange]  # where the output's text differs from the gold's
+    left_out: int  # the gold's words that those changes leave unscored
 
 
 def score_records(
     gold: Sequence[Record], output: Sequence[Record], known: Container[str] | None, errors: int
 ) -> ScoreReport:
     """`errors` is how many of the commonest mistakes to list."""
-    require_same_text(gold, output)
-    wanted, given = sentences_of(gold), sentences_of(output)
+    row = align_row(next((record.source for record in output), ""), gold, output)
+    warn_of_changes([row])
+    whole = sentences_of(gold)
+    pairs = [row.scorable(line, sentence) for line, sentence in enumerate(whole)]
+    wanted, given = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
     sentences = count_each(wanted, given, known)
     counts = total(sentences)
     tally = MistakeTally()
@@ -51,4 +57,6 @@ def score_records(
             if measure != "error_rate"
         },
         errors=tally.most_common(errors),
+        changes=list(row.changes),
+        left_out=sum(map(len, whole)) - counts.gold,
     )

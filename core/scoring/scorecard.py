@@ -10,13 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.core.criteria import UNC
-from cijie.core.engine import Engine
+from cijie.core.engine import Engine, Rows
 from cijie.core.errors import CijieError
 from cijie.core.models.lexicon import Lexicon
+from cijie.core.outside.aligned import AlignedRow
+from cijie.core.outside.changes import TextChange
 from cijie.core.progress import Progress, unwatched
 from cijie.core.rows import ModelRows, RowSource, cut_lines
 from cijie.core.scoring.bootstrap import Estimate, differences, estimates
-from cijie.core.scoring.counts import Counts, count_each
+from cijie.core.scoring.closest import Closest, closest_standard
+from cijie.core.scoring.counts import Counts, count, count_each
 from cijie.core.scoring.mistakes import Mistake, MistakeTally
 from cijie.core.text.segmentation import Segmentation
 
@@ -37,6 +40,8 @@ class Score:
     by_sentence: NDArray[np.int32]  # the fields of `Counts`, kept for paired intervals
     estimates: Mapping[str, Estimate]
     mistakes: Sequence[Mistake]
+    closest: Closest | None = None  # of a tool
+    changes: Sequence[TextChange] = ()  # that a tool made in the text, the commonest
 
     @property
     def counts(self) -> Counts:
@@ -72,13 +77,19 @@ def score_gold(
     tallies = [defaultdict[str, _Tally](lambda: _Tally(known)) for _ in sources]
     lines = [sentence.text for sentence in gold]
     streams = [cut_lines(lines, [source], report) for _, source in sources]
-    for sentence, *results in zip(gold, *streams, strict=True):
-        for by_row, rows in zip(tallies, results, strict=True):
+    for line, (sentence, *results) in enumerate(zip(gold, *streams, strict=True)):
+        standards = results[len(tools)]
+        for (setting, source), by_row, rows in zip(sources, tallies, results, strict=True):
+            if isinstance(source, AlignedRow):
+                by_row[source.name].add(*source.scorable(line, sentence))
             for name, row in rows.items():
-                by_row[name].add([sentence], [row])
+                if not isinstance(source, AlignedRow):
+                    by_row[name].add(sentence, row)
+                if setting is Setting.TOOL:
+                    by_row[name].liken(row, standards)
     scores = [
-        tally.score(name, setting)
-        for (setting, _), by_row in zip(sources, tallies, strict=True)
+        tally.score(name, setting, source.changes if isinstance(source, AlignedRow) else ())
+        for (setting, source), by_row in zip(sources, tallies, strict=True)
         for name, tally in by_row.items()
     ]
     scores.sort(key=lambda score: -score.estimates["f1"].value)
@@ -123,12 +134,26 @@ class _Tally:
         self._known = known
         self._sentences: list[Counts] = []
         self._mistakes = MistakeTally()
+        self._likeness = defaultdict[str, Counts](Counts)
 
-    def add(self, gold: Sequence[Segmentation], output: Sequence[Segmentation]) -> None:
-        self._sentences += count_each(gold, output, self._known)
-        self._mistakes.add(gold, output)
+    def add(self, gold: Segmentation, output: Segmentation) -> None:
+        self._sentences += count_each([gold], [output], self._known)
+        self._mistakes.add([gold], [output])
 
-    def score(self, name: str, setting: Setting) -> Score:
+    def liken(self, output: Segmentation, standards: Rows) -> None:
+        for name, row in standards.items():
+            self._likeness[name] += count(row, output)
+
+    def score(self, name: str, setting: Setting, changes: Sequence[TextChange]) -> Score:
         table = np.array([counts.fields for counts in self._sentences], dtype=np.int32)
         mistakes = self._mistakes.most_common(MOST_MISTAKES)
-        return Score(name, setting, table, estimates(self._sentences), mistakes)
+        closest = closest_standard({n: counts.f1 or 0 for n, counts in self._likeness.items()})
+        return Score(
+            name,
+            setting,
+            table,
+            estimates(self._sentences),
+            mistakes,
+            closest,
+            changes[:MOST_MISTAKES],
+        )

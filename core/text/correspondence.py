@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from cijie.core.arrays import Bools, Ints, code_points
 from cijie.core.text.folding import CharacterTable, fold
 
-TOLERANCE = 0.1  # the share of letters that may differ. Punctuation and folded forms are free
+TOLERANCE = 0.05  # the share of letters that may differ. Punctuation and folded forms are free
 
 _IS_LETTER = CharacterTable(lambda character: chr(character.isalnum()))
 _ONLY_LETTERS = CharacterTable(lambda character: fold(character) * character.isalnum())
@@ -59,7 +59,7 @@ def correspond(original: PackedText, copy: PackedText) -> Ints | None:
                 places[start + edit.src_start : start + edit.src_end] = taken
     kept = int((original.is_letter & is_alike(original, copy, places)).sum())
     letters, copy_letters = int(original.is_letter.sum()), int(copy.is_letter.sum())
-    return places if max(letters, copy_letters) - kept <= TOLERANCE * letters else None
+    return places if max(letters, copy_letters) - kept <= round(TOLERANCE * letters) else None
 
 
 def is_alike(original: PackedText, copy: PackedText, places: Ints) -> Bools:
@@ -90,14 +90,17 @@ def _first_letter(text: PackedText, line: int) -> int:
 
 def _is_plainly_other(letters: str, copy: str) -> bool:
     """A quick look, since aligning two long texts that have nothing in common takes minutes."""
-    slack = int(TOLERANCE * len(letters))
+    slack = round(TOLERANCE * len(letters))
     if abs(len(letters) - len(copy)) > slack:
         return True
     if len(letters) < _PROBED_FROM:
         return False
     starts = np.linspace(0, len(letters) - _PROBE_LETTERS, _PROBES, dtype=int).tolist()
     found = sum(
-        copy.find(letters[at : at + _PROBE_LETTERS], max(at - slack, 0), at + slack) >= 0
+        copy.find(
+            letters[at : at + _PROBE_LETTERS], max(at - slack, 0), at + slack + _PROBE_LETTERS
+        )
+        >= 0
         for at in starts
     )
     return found < _PROBES / 3

@@ -157,3 +157,27 @@ def test_entries_made_in_the_grid_take_effect_and_say_what_they_did(page):
         page.keyboard.press("Enter")
         expect(page.get_by_role("group").get_by_text(answer)).to_be_visible()
     expect(page.get_by_role("group").get_by_role("link")).to_have_count(0)
+
+
+def test_jieba_and_a_pasted_answer_join_the_grid_and_the_tree_and_the_link(page):
+    page.goto("/?text=江泽民来了，大家很高兴&criteria=PKU,MSRA")
+    expect(page.get_by_role("row")).to_have_count(2)
+    settle(page)
+    page.get_by_role("button", name="Add a row").click()
+    page.get_by_role("button", name="jieba").click()
+    expect(page.get_by_text("jieba is closest to MSRA")).to_be_visible()
+    answer = page.get_by_label("Words of a colleague")
+    for words, reply in [
+        ("今天/下雨", "The texts differ"),
+        ("好的：\n江/泽民来/了/,/大家/很/高兴", "LLM differs from the text in 1 place"),
+    ]:
+        settle(page)
+        answer.fill(words)
+        page.get_by_role("button", name="Add the row").click()
+        expect(page.get_by_text(reply)).to_be_visible()
+    settle(page)
+    page.get_by_text("How the words nest").click()
+    expect(page).to_have_url(re.compile("tree=1"))
+    page.reload()
+    expect(page.locator(".trees svg").first).to_contain_text("crossing")
+    assert read_grid(page)["LLM"] == ["江", "泽民来", "了", "，", "大家", "很", "高兴"]

@@ -83,3 +83,20 @@ def test_work_outlasts_a_refresh_and_a_term_is_one_click_from_the_dictionary(pag
     expect(page.get_by_role("dialog")).to_be_hidden()
     assert {text.id: text.name for text in texts.listed(workspace)}[terms.id] == "术语"
     assert "long" not in [text.name for text in texts.listed(workspace)]
+
+
+def test_pasted_words_become_a_named_row_of_a_stored_text(page, workspace):
+    text = texts.add(workspace, "visit", [Record("江泽民来了，", "a", 1), Record("很好。", "a", 2)])
+    page.goto(f"/corpus?text_id={text.id}")
+    press(page, "Add a row")
+    press(page, "Add someone's words")
+    dialog = page.get_by_role("dialog").filter(has_text="Or paste text")
+    dialog.get_by_label("Or paste text").fill("江|泽民|来|了|,\n很|好|。")
+    dialog.get_by_label("Name").fill("Li")
+    expect(dialog.get_by_text("2 lines")).to_be_visible()
+    press(page, "Add the row")
+    expect(page).to_have_url(re.compile(rf"row\.{text.id}\.Li="))
+    page.reload()
+    press(page, "Analyse")
+    expect(page.get_by_text(re.compile("Li is closest to .*PKU"))).to_be_visible()
+    expect(page.get_by_text("Li differs from the text in 1 place")).to_be_visible()

@@ -121,8 +121,8 @@ def test_words_are_scored_in_any_shape(tmp_path):
         assert (result.f1, result.oov_rate, result.oov_recall) == (4 / 6, 2 / 6, 1 / 2)
         assert result.errors[0][:3] == (("研究", "生命"), ("研究生", "命"), 1)
     assert package.score(path, path).oov_rate is None
-    with pytest.raises(CijieError, match="but predicted, line 2 has '你们学习'"):
-        package.score(path, [output[0], "你们 学习"])
+    with pytest.raises(CijieError, match="but predicted, line 2 has '你们学会'"):
+        package.score(path, [output[0], "你们 学会"])
     with pytest.raises(NotTextError, match="position 1"):
         package.score(path, [output[0], None])
 

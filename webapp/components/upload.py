@@ -74,12 +74,14 @@ def upload_documents(
     *,
     label: str | None = None,
     segmented: bool = False,
+    outside: bool = False,
     multiple: bool = True,
     paste: bool = False,
 ) -> list[Document]:
     """The documents, or none until every one of them can be read.
 
     With `segmented`, every record has its words. With `paste`, there is also a box for text.
+    An `outside` row's words may be parted by slashes or bars, which only its alignment can tell.
     """
     sources = _gather(
         key, label or (t("Files") if multiple else t("File")), segmented, multiple, paste
@@ -97,7 +99,9 @@ def upload_documents(
         )
     with st.spinner(t("Reading…")):
         for source in sources.values():
-            source.options = replace(source.options, join_lines=joins, sentences=sentences)
+            source.options = replace(
+                source.options, join_lines=joins, sentences=sentences, may_be_uncut=outside
+            )
         failed = [name for name, source in sources.items() if source.attempt.error]
     shown = next(iter(failed or sources))
     if len(sources) > 1:

@@ -16,7 +16,7 @@ GOLD = [
     "老师 说 ： “ 明天 我们 去 图书馆 看书 。 ”",
     "同学们 听 了 ， 都 很 高兴 。",
     "第二天 早上 ， 大家 在 学校 门口 集合 ， 一起 坐 公共汽车 出发 。",
-    "车上 人 不 多 。",
+    "车上 静 。",
     "到 了 以后 ， 每个 人 都 借 了 两 本 自己 喜欢 的 书 。",
 ]
 SENTENCES = [align(line.replace(" ", ""), line.split()) for line in GOLD]
@@ -84,7 +84,7 @@ def test_a_changed_word_is_left_out_of_the_score_and_the_rest_is_in(old, new, lo
 def test_a_missing_line_has_no_row_and_an_added_one_does_no_harm():
     row = aligned(["结果 ：", *GOLD[:3], GOLD[4]])
     assert row.sentences == [*SENTENCES[:3], None, SENTENCES[4]]
-    assert row.changes == [TextChange("", "结果：", [1]), TextChange("车上人不多。", "", [4])]
+    assert row.changes == [TextChange("", "结果：", [1]), TextChange("车上静。", "", [4])]
     assert not any(row.scorable(3, SENTENCES[3]))
 
 

@@ -4,6 +4,8 @@ from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
+from cijie.core.formats.records import Record
+from cijie.core.outside.aligned import align_row
 from cijie.core.rows import GivenRow
 from cijie.core.scoring.counts import KnownWords
 from cijie.core.scoring.scorecard import (
@@ -54,3 +56,16 @@ def test_a_gold_that_is_empty_or_too_large_is_refused(lstm):
         score_gold([], Engine(lstm))
     with pytest.raises(CijieError, match="2,000,001 characters"):
         score_gold([from_words(["好" * (MOST_CHARACTERS + 1)])], Engine(lstm))
+
+
+def test_a_tool_that_lacks_a_line_is_scored_on_the_rest_and_can_still_be_paired(lstm):
+    lines = ["江 泽民 明天 去 图书馆 看书 。", "好 。", "同学 们 听 了 都 很 高兴 。"]
+    gold = [from_words(line.split()) for line in lines]
+    text = [Record(sentence.text, "gold", n) for n, sentence in enumerate(gold, 1)]
+    tool = align_row("Li", text, [Record(lines[0]), Record(lines[2])])
+    scores = {score.name: score for score in score_gold(gold, Engine(lstm), [tool]).scores}
+    assert scores["Li"].by_sentence[:, 2].tolist() == [7, 0, 8]
+    assert scores["Li"].changes == [("好。", "", [2])]
+    assert "MSRA" not in scores["Li"].closest.criteria
+    assert scores["PKU"].closest is None
+    assert compare_scores(scores["Li"], scores["MSRA"])["f1"].value > 0

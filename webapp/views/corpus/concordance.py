@@ -11,7 +11,6 @@ from cijie.core.arrays import Ints
 from cijie.core.comparison.concordance import Line, concordance
 from cijie.core.comparison.tables import concordance_table
 from cijie.core.criteria import label
-from cijie.core.rows import IMPORTED
 from cijie.webapp.i18n import t
 from cijie.webapp.state import compare_link
 from cijie.webapp.views.corpus.listing import downloads, spaced
@@ -35,7 +34,8 @@ def render(run: AnalysedText, spans: Ints, criteria: Sequence[str], *, content: 
         )
     shown = spans[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE]
     # The grid has only the model's rows, and shows them all unless a few were asked for.
-    rows = [] if len(criteria) > _MOST_NAMED or IMPORTED in criteria else criteria
+    has_added = any(name in run.analysis.corpus.added for name in criteria)
+    rows = [] if len(criteria) > _MOST_NAMED or has_added else criteria
     body = "".join(
         _row(line, compare_link(line.passage, rows, model=run.provenance.model))
         for line in concordance(run.analysis, shown, criteria)

@@ -10,6 +10,7 @@ from cijie.webapp.views.corpus import (
     disagreements,
     export,
     library,
+    rows,
     running,
     words,
 )
@@ -30,6 +31,8 @@ def render() -> None:
     run = running.render(text, controls) if text else None
     if run is None:
         return
+    with st.container():
+        rows.show_findings(run)
     show_sections(_SECTIONS, run)
     st.caption(
         t(

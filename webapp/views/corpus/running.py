@@ -13,6 +13,7 @@ from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import show_errors
 from cijie.webapp.state import engine, workspace
+from cijie.webapp.views.corpus.rows import choose_rows
 from cijie.workbench import texts
 from cijie.workbench.analyses import AnalysedText, start_analysis
 from cijie.workbench.jobs import Job
@@ -23,9 +24,10 @@ def render(text: StoredText, controls: DeltaGenerator) -> AnalysedText | None:
     model = pick_model(controls)
     with controls:
         with_dictionaries = switch(t("Use my dictionaries"), "dictionaries", default=True)
+        rows = choose_rows(text)
     current = engine(with_dictionaries, model)
     # Versions stay out of the key: adding a candidate term must not take the table away.
-    key = ("analysis", text.identity, model, with_dictionaries)
+    key = ("analysis", text.identity, model, with_dictionaries, *rows.key)
     job: Job[AnalysedText] | None = workspace().find_job(key)
     run = job.result if job else None
     is_stale = run is not None and run.engine_version != current.version
@@ -37,7 +39,7 @@ def render(text: StoredText, controls: DeltaGenerator) -> AnalysedText | None:
             show_estimate(current, text.identity, lines, text.characters)
         if controls.button(t("Analyse again") if is_stale else t("Analyse"), type="primary"):
             with show_errors():
-                start_analysis(workspace(), key, text, current)
+                start_analysis(workspace(), key, text, current, rows)
                 st.rerun()
     if run:
         notice.caption(_describe(run, is_stale))

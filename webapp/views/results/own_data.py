@@ -1,6 +1,7 @@
 """Takes a user's gold, scores it in the background, and saves the run."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 from uuid import uuid4
@@ -8,15 +9,21 @@ from uuid import uuid4
 import streamlit as st
 
 from cijie.core.engine import Engine
-from cijie.core.formats.records import Record
+from cijie.core.formats.records import Document, Record
+from cijie.core.outside.added import proposed_row_name
+from cijie.core.outside.aligned import AlignedRow
+from cijie.core.outside.peers import PEERS
 from cijie.core.scoring.inputs import read_known_words
 from cijie.webapp import state
 from cijie.webapp.address import choose, go, pick_stored, place
 from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.model_choice import pick_model, show_estimate
+from cijie.webapp.components.row_choice import LONGEST_ROW_NAME, offered_rows, row_switches
+from cijie.webapp.components.text_changes import show_changes
 from cijie.webapp.components.text_picker import text_picker
 from cijie.webapp.components.upload import show_notices, upload_documents
 from cijie.webapp.i18n import mark, t, titles
+from cijie.webapp.markdown import escape
 from cijie.webapp.notices import show_errors
 from cijie.webapp.state import workspace
 from cijie.webapp.views.results import saved_runs
@@ -91,17 +98,39 @@ def _viewer(project: Project) -> Annotator | None:
     return next((p for p in project.annotators if str(p.id) == place().get("viewer")), None)
 
 
+def _named_outputs(peers: Sequence[str]) -> list[Document]:
+    label = t("Other tools' output for the same text")
+    found = upload_documents("results-tools", label=label, segmented=True, outside=True, paste=True)
+    named: list[Document] = []
+    with st.container(horizontal=True):
+        for output in found:
+            proposal = proposed_row_name(output.name, [*peers, *(other.name for other in named)])
+            typed = st.text_input(
+                t("Name for {file}", file=escape(output.name)),
+                placeholder=proposal,
+                max_chars=LONGEST_ROW_NAME,
+                key=f"results-tool-name-{output.name}",
+                width=260,
+            )
+            named.append(replace(output, name=typed.strip() or proposal))
+    return named
+
+
 def _form(gold: _Gold, *, is_running: bool) -> None:
     with st.expander(t("Add other tools' output, or a word list")):
-        label = t("Other tools' output for the same text")
-        outputs = upload_documents("results-tools", label=label, segmented=True)
+        peers = [name for name in offered_rows(place().get("rows", "").split(",")) if name in PEERS]
+        row_switches(peers, lambda names: go(rows=",".join(names) or None), extremes=False)
+        outputs = _named_outputs(peers)
         word_list = st.file_uploader(t("Training word list"), key="results-words")
         note(t("Without a list, a word is OOV when none of the model's corpora has it."))
     known = word_list and (
         word_list.name,
         read_known_words(word_list.name, word_list.getvalue(), say=show_notices),
     )
-    scoring = runs.Scoring(gold.name, gold.records, outputs, known or None)
+    scoring = runs.Scoring(gold.name, gold.records, outputs, known or None, peers)
+    for tool in scoring.tools:
+        if isinstance(tool, AlignedRow):
+            show_changes(tool.name, tool.changes)
 
     row = st.container(horizontal=True, vertical_alignment="bottom")
     live = state.engine(model=pick_model(row))

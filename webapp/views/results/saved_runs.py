@@ -13,6 +13,7 @@ from cijie.webapp.address import go, pick_stored
 from cijie.webapp.charts import interval_plot, show_chart
 from cijie.webapp.components.downloads import table_downloads
 from cijie.webapp.components.prompts import confirm
+from cijie.webapp.components.text_changes import show_changes, show_closest
 from cijie.webapp.i18n import mark, t, tn
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import workspace
@@ -67,7 +68,7 @@ def _choose_score(title: str, scores: Sequence[Score], key: str, index: int = 0)
 
 def _scores(run: Run, scores: Sequence[Score]) -> None:
     measure = choose_measure()
-    title, first = name_of(measure), scores[0].counts
+    title, first = name_of(measure), max((s.counts for s in scores), key=lambda c: c.gold)
     rows = [
         [_row_name(s), t(_SETTINGS[s.setting]), *(100 * n for n in s.estimates[measure])]
         for s in scores
@@ -79,6 +80,17 @@ def _scores(run: Run, scores: Sequence[Score]) -> None:
         show_chart(chart, _table(scores), name="my-scores", description=description)
     else:
         st.info(t("This gold has no OOV word."))
+    show_closest({score.name: score.closest for score in scores if score.closest})
+    for score in scores:
+        show_changes(score.name, score.changes)
+        if lost := first.gold - score.counts.gold:
+            note(
+                t(
+                    "Gold words left out for {name}, whose text differs there: {count:,}.",
+                    name=score.name,
+                    count=lost,
+                )
+            )
     is_learned = (s.name not in (*BUILT_IN, UNC) for s in scores if s.setting is not Setting.TOOL)
     note(
         tn(
