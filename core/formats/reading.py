@@ -22,6 +22,7 @@ from cijie.core.formats.limits import within_limits
 from cijie.core.formats.opening import OpenFile
 from cijie.core.formats.paths import read_whole
 from cijie.core.formats.records import (
+    TAGS_COLUMN,
     WORDS_COLUMN,
     WRAPPED_FORMATS,
     Document,
@@ -32,6 +33,7 @@ from cijie.core.formats.records import (
 from cijie.core.formats.sentences import split_sentences
 from cijie.core.formats.subtitles import read_srt
 from cijie.core.formats.tables import SAMPLE_LINES, Row, delimited_rows
+from cijie.core.formats.tags import tagged_as
 from cijie.core.formats.word_files import read_docx
 from cijie.core.formats.wrapping import join_lines
 from cijie.core.text.segmentation import Segmentation
@@ -207,7 +209,16 @@ class Reader(OpenFile):
         }
         others = {name: value for name, value in columns.items() if name not in rows or not text}
         cut = partial(segmented.aligned, self.name, line, text)
-        return self._chooser.fill(Record(text, self.name, line, others), rows, cut)
+        record = self._chooser.fill(Record(text, self.name, line, others), rows, cut)
+        tags = others.get(TAGS_COLUMN, "").split()
+        if (
+            self._options.keeps_tags
+            and record.segmentation
+            and len(tags) == len(record.segmentation)
+        ):
+            del others[TAGS_COLUMN]
+            return replace(record, tags=list(map(tagged_as, tags)))
+        return record
 
     def _segmented(self, records: Iterable[Record]) -> Iterator[Record]:
         records = map(self._with_words, records)

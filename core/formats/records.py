@@ -33,6 +33,7 @@ TABLE_FORMATS = (Format.CSV, Format.TSV, Format.XLSX)
 WRAPPED_FORMATS = (Format.TEXT, Format.DOCX, Format.SRT)  # whose lines can be joined
 ALL_SHEETS = "all"  # unless a sheet has this name
 WORDS_COLUMN = "words"  # of a table whose words are under no criterion
+TAGS_COLUMN = "tags"
 
 
 class Output(StrEnum):
@@ -91,7 +92,7 @@ class Record:
 
     def tags_of(self, row: "Segmentation") -> Sequence[WordTags]:
         """The tags belong to the words that came with them, and to no other row."""
-        return self.tags if self.tags and row == self.segmentation else ()
+        return self.tags if row is self.segmentation else ()
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from cijie.core.formats.paths import read_whole
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.reading import DETECT, Reader
 from cijie.core.formats.records import WORDS_COLUMN, Document, Format, Output, ReadOptions
-from cijie.core.formats.tags import as_columns
+from cijie.core.formats.tags import as_columns, carried_over
 from cijie.core.text.segmentation import Segmentation
 
 _Recut = Callable[[list[str], Segmentation, Segmentation], list[str]]
@@ -28,6 +28,7 @@ _OUTPUTS = {
     Format.SIGHAN: Output.TEXT,
     **{Format[output.name]: output for output in Output if output.name in Format.__members__},
 }
+_NOT_EDITABLE = (Format.XLSX, Format.DOCX, Format.SRT)
 _CONLLS = (Output.CONLL, Output.CONLLU, Output.CONLLU_HEADS)
 _WITH_ALL_TAGS = (*_CONLLS, Output.JSONL)
 _WITH_NO_TAGS = (Output.TEXT, Output.ANTCONC)
@@ -96,7 +97,7 @@ class SegmentedFile:
     @property
     def _is_editable(self) -> bool:
         """Cijie's own exports name the criterion of their words, and so are written afresh."""
-        return self.document.encoding is not None and not self.criteria
+        return self.document.format not in _NOT_EDITABLE and not self.criteria
 
     def _lines(self, sentences: Sequence[Segmentation] | None) -> Iterator[str]:
         lines = list(Lines(io.BytesIO(self.data), self.document.name, self.options.encoding))
@@ -129,8 +130,12 @@ class SegmentedFile:
             source = self.read(self.document.name, edited.getvalue(), options)
             sentences = None
         name = "" if output in (*_CONLLS, Output.VERTICAL) else WORDS_COLUMN
-        for record, row in zip(source.document.records, sentences or source.sentences, strict=True):
-            yield record, {name: row}
+        own = source.sentences
+        for record, old, new in zip(source.document.records, own, sentences or own, strict=True):
+            tags = record.tags
+            if tags and new != old:
+                tags = carried_over(tags, old.spans, new.spans)
+            yield replace(record, segmentation=new, tags=tags), {name: new}
 
     def _losses(self, output: Output) -> list[CijieWarning]:
         records = self.document.records

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import groupby
 from typing import TypeVar
 
 from cijie.core.errors import CijieError
 from cijie.core.formats.decoding import HAN
 from cijie.core.formats.records import ReadOptions, Record
-from cijie.core.formats.tags import EMPTY, UNKNOWN_TAG, WordTags
+from cijie.core.formats.tags import EMPTY, WordTags, tagged_as
 from cijie.core.text.alignment import align, from_words
 from cijie.core.text.segmentation import Segmentation
 
@@ -73,7 +72,9 @@ def read_tagged(name: str, lines: Numbered, separator: str, keeps_tags: bool) ->
             words.append(word)
             tags.append(tag)
         columns = {"id": words.pop(0)} if words and _PARAGRAPH_ID.fullmatch(words[0]) else {}
-        kept = [_tags(tag.partition("]")[0]) for tag in tags[len(columns) :]] if keeps_tags else ()
+        kept = (
+            [tagged_as(tag.partition("]")[0]) for tag in tags[len(columns) :]] if keeps_tags else ()
+        )
         yield _record(name, number, from_words(words), columns, kept)
 
 
@@ -137,7 +138,7 @@ def _from_tags(name: str, tagged: Sequence[tuple[int, list[str]]], keeps_tags: b
         words.append(words.pop() + character if continues else character)
         inside = tag in "BMI"
         if keeps_tags and not continues:
-            tags.append(_tags(fields[-1][2:] or EMPTY))
+            tags.append(tagged_as(fields[-1][2:] or EMPTY))
     kept = [tag for word, tag in zip(words, tags, strict=False) if word.strip()]
     return _record(name, tagged[0][0], from_words(words), {}, kept)
 
@@ -225,11 +226,6 @@ def _conll_tags(fields: Sequence[str]) -> WordTags:
     tags = WordTags(*(field or EMPTY for field in fields[: len(WordTags._fields)]))
     notes = [note for note in tags.misc.split("|") if note != NO_SPACE]  # the text holds that
     return tags._replace(misc="|".join(notes) or EMPTY)
-
-
-@lru_cache(maxsize=1000)
-def _tags(tag: str) -> WordTags:
-    return WordTags(xpos=EMPTY if tag == UNKNOWN_TAG else tag or EMPTY)
 
 
 def aligned(name: str, line: int, text: str, words: Iterable[str]) -> Segmentation:

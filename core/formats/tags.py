@@ -1,6 +1,7 @@
 """What a corpus says of each word besides its edges, in one shape for all formats."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 EMPTY = "_"
@@ -25,6 +26,11 @@ class WordTags(NamedTuple):
         return next((tag for tag in (self.xpos, self.upos) if tag != EMPTY), UNKNOWN_TAG)
 
 
+@lru_cache(maxsize=1000)
+def tagged_as(tag: str) -> WordTags:
+    return WordTags(xpos=EMPTY if tag == UNKNOWN_TAG else tag or EMPTY)
+
+
 def as_columns(tags: Sequence[WordTags]) -> dict[str, Sequence[str]]:
     """Each field that some word has, with its value for every word."""
     columns = zip(WordTags._fields, zip(*tags, strict=True), strict=False)
@@ -38,6 +44,17 @@ def from_columns(columns: Mapping[str, object], words: int) -> list[WordTags]:
     if len(usable) < len(lists):
         return []
     return [WordTags(*map(_one_field, values)) for values in zip(*usable, strict=True)]
+
+
+def carried_over(
+    tags: Sequence[WordTags], old: Sequence[Hashable], new: Sequence[Hashable]
+) -> list[WordTags]:
+    """The tags of the new spans: those of a word that stays, less the tree that has changed."""
+    kept = {
+        span: word._replace(head=EMPTY, deprel=EMPTY, deps=EMPTY)
+        for span, word in zip(old, tags, strict=True)
+    }
+    return [kept.get(span, WordTags()) for span in new]
 
 
 def _one_field(value: object) -> str:

@@ -26,7 +26,7 @@ from cijie.core.formats.destinations import (
 from cijie.core.formats.headers import column_names
 from cijie.core.formats.line_writers import Results
 from cijie.core.formats.provenance import Provenance
-from cijie.core.formats.records import Output
+from cijie.core.formats.records import TAGS_COLUMN, Output
 from cijie.core.formats.table_writers import Sheet, stream_csv, write_workbook
 from cijie.core.text.segmentation import Segmentation
 
@@ -161,7 +161,7 @@ def _as_table(results: Results) -> Iterator[Sheet]:
             columns = {**record.columns, **_grade_columns(rows)}
             for row in rows.values() if record.tags else ():
                 if tags := line_writers.parts_of_speech(record, row):
-                    columns = {"tags": " ".join(tags)} | columns
+                    columns = {TAGS_COLUMN: " ".join(tags)} | columns
             others |= dict.fromkeys(columns)
             own = [record.source, record.line, record.text, *map(str, rows.values())]
             spool.write(json.dumps([own, columns], ensure_ascii=False) + "\n")

@@ -80,7 +80,8 @@ def align_row(name: str, text: Sequence[Record], given: Sequence[Record]) -> Ali
     for line in np.unique(original.line_at(np.flatnonzero(unknown))).tolist():
         span = slice(*original.edges[line : line + 2])
         unknown_by_line[line] = unknown[span].copy()
-        if is_known[span].mean() < 0.5:
+        letters = is_known[span][original.is_letter[span]]
+        if letters.sum() * 2 < len(letters):
             sentences[line] = None
     changes = list_changes(original, copy, places, [record.line for record in text], separators)
     return AlignedRow(name, sentences, changes, unknown_by_line)

@@ -4,7 +4,6 @@ import io
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from functools import cache
-from importlib.metadata import version
 from importlib.util import find_spec
 from threading import Lock
 from typing import ClassVar, Protocol
@@ -45,7 +44,7 @@ class Thulac:
         self._lock = Lock()  # it keeps the sentence at hand in the model
 
     def __call__(self, text: str) -> list[str]:
-        # It takes time in the square of a line's length, and fails on a very long one.
+        # It takes time in the square of a line's length.
         pieces = (text[start : start + 10_000] for start in range(0, len(text), 10_000))
         with self._lock:
             return [word for piece in pieces for word, _ in self._tool.cut(piece)]
@@ -65,11 +64,6 @@ PEERS: dict[str, type[Peer]] = {"jieba": Jieba, "THULAC": Thulac, "ICU": Icu}
 
 def installed_peers() -> list[str]:
     return [name for name, peer in PEERS.items() if find_spec(peer.package)]
-
-
-def peer_release(name: str) -> str:
-    """Such as "jieba 0.42.1"."""
-    return f"{PEERS[name].package} {version(PEERS[name].package)}"
 
 
 def peer_row(name: str) -> ToolRow:

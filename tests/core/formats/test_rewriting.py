@@ -88,7 +88,9 @@ def test_heads_are_renumbered_and_none_points_at_a_lost_word():
     ]
 
 
-@pytest.mark.parametrize("output", [Output.CONLLU, Output.JSONL, Output.UNDERSCORE_TAGS])
+@pytest.mark.parametrize(
+    "output", [Output.CONLLU, Output.JSONL, Output.UNDERSCORE_TAGS, Output.CSV]
+)
 def test_ids_and_tags_come_back_from_another_format(output):
     text, notices = rewritten("a.txt", TAGGED, output=output)
     back, _ = rewritten(f"b{output.suffix}", text, output=Output.SLASH_TAGS)
@@ -104,8 +106,10 @@ def test_a_treebank_goes_through_jsonl_whole():
     assert back.metadata["sent_id"] == "a-1"
 
 
-def test_new_cuts_keep_their_tags_in_another_format():
-    text, _ = rewritten("a.conllu", TREEBANK, ["林小雨 来 了 OK"], Output.SLASH_TAGS)
+@pytest.mark.parametrize("through", [Output.CONLLU, Output.JSONL, Output.CSV])
+def test_new_cuts_keep_their_tags_in_another_format(through):
+    text, _ = rewritten("a.conllu", TREEBANK, output=through)
+    text, _ = rewritten(f"a{through.suffix}", text, ["林小雨 来 了 OK"], Output.SLASH_TAGS)
     assert text == "林小雨/UNK 来/VV 了/AS OK/FW\n"
 
 

@@ -31,8 +31,10 @@ def choose_rows(text: StoredText) -> RowChoice:
         tuple(offered_rows(place().get("rows", "").split(","))),
         tuple((name, others[number]) for name, number in asked.items() if number in others),
     )
-    with st.popover(t("Add a row"), type="tertiary"), st.container(width=420):
-        row_switches(choice.keywords, lambda names: go(rows=",".join(names) or None))
+    names = escape(", ".join([*choice.keywords, *asked]))
+    title = t("Added: {names}", names=names) if names else t("Add a row")
+    with st.popover(title, type="tertiary", key="corpus_add_row"), st.container(width=420):
+        row_switches(choice.keywords, lambda chosen: go(rows=",".join(chosen) or None))
         for name, number in asked.items():
             st.button(
                 t("Remove {name}", name=escape(name)),
@@ -66,12 +68,13 @@ def show_findings(run: AnalysedText) -> None:
 def _add(text: StoredText, others: Sequence[StoredText], taken: Sequence[str]) -> None:
     st.write(t("With spaces, slashes or bars between them. They are kept as a text of their own."))
     form = f"{_FORM}_{st.session_state.setdefault(_FORM, 0)}"
-    documents = upload_documents(form, segmented=True, outside=True, multiple=False, paste=True)
     stored = None
-    if others and not documents:
-        stored = st.selectbox(
-            t("Or a stored text"), others, None, lambda other: other.name, placeholder=t("Choose")
-        )
+    with st.container():  # or the name's field would move, and lose what is being typed
+        documents = upload_documents(form, segmented=True, outside=True, multiple=False, paste=True)
+        if others and not documents:
+            stored = st.selectbox(
+                t("Or a stored text"), others, None, lambda text: text.name, placeholder=t("Choose")
+            )
     proposal = proposed_row_name(next((x.name for x in [*documents, stored] if x), "LLM"), taken)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input(
