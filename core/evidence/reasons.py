@@ -9,31 +9,27 @@ from cijie.core.evidence.clues import Clues
 from cijie.core.evidence.constructions import Construction
 from cijie.core.evidence.grading import SURE, gather_clues, grade
 from cijie.core.models.lexicon import LONGEST_WORD
-from cijie.core.text.grades import GRADES, Grade
+from cijie.core.text.grades import GRADES, Grade, Reason
 from cijie.core.translation import ENGLISH, Translator
-
-
-class Reason(NamedTuple):
-    text: str
-    construction: str  # the name of the atlas's construction that the word is a part of, if any
 
 
 class Explained(NamedTuple):
     rows: Rows  # graded
     reasons: dict[str, list[Reason]]  # by row and word
+    is_unfamiliar: bool
 
 
 def explain(engine: Engine, rows: Rows, t: Translator = ENGLISH) -> Explained:
     """Grade the rows that the engine gave for one text, with a reason for each word."""
-    explained = Explained(dict(rows), {name: [] for name in rows})
+    graded, reasons, is_unfamiliar = dict(rows), {}, False
     for clues in gather_clues(engine, [rows]):
         name, grading = clues.criterion, grade(engine.model, clues)
-        explained.rows[name] = rows[name].graded(grading)
         wording = _Wording(clues, t)
-        grades = zip(grading.codes.tolist(), grading.confidence.tolist(), strict=True)
-        for word, (code, confidence) in enumerate(grades):
-            explained.reasons[name].append(wording.reason(word, GRADES[code], confidence))
-    return explained
+        grades = enumerate(zip(grading.codes.tolist(), grading.confidence.tolist(), strict=True))
+        reasons[name] = [wording.reason(n, GRADES[code], chance) for n, (code, chance) in grades]
+        graded[name] = rows[name].graded(grading)
+        is_unfamiliar = bool(clues.is_unfamiliar.any())
+    return Explained(graded, reasons, is_unfamiliar)
 
 
 class _Wording:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from cijie.core.criteria import label
 from cijie.core.formats.provenance import Provenance
 from cijie.core.grid.figure import FigureRow, FigureWord, GridFigure, Mark
+from cijie.core.text.grades import Grade
 from cijie.core.translation import Translator
 
-TRIANGLE, DIAMOND = "▲", "◆"
+TRIANGLE, DIAMOND, ASTERISK = "▲", "◆", "*"
 HAN_FONTS = "'Noto Serif CJK SC', 'Source Han Serif SC', 'Songti SC', SimSun, serif"
 RULE_COLOUR, NOTE_COLOUR, REFERENCE_COLOUR = "858380", "555350", "E4E2DE"
 LABEL_SCALE = 0.7  # of the size of the text
@@ -56,14 +57,25 @@ class Box(NamedTuple):
     past: int
     is_marked: bool
     is_changed: bool
+    grade: Grade | None
     start: Edge
     end: Edge
 
     @classmethod
     def sample(cls, mark: Mark) -> "Box":
         """A word that has only this mark, for a legend."""
-        end = Edge.UNSURE if mark is Mark.UNSURE else Edge.SURE
-        return cls(0, 1, mark is Mark.MARKED, mark is Mark.CHANGED, Edge.SURE, end)
+        grade = Grade(mark.value) if mark in (Mark.UNSURE, Mark.CONTRADICTED) else None
+        edge = Edge.UNSURE if grade else Edge.SURE
+        return cls(0, 1, mark is Mark.MARKED, mark is Mark.CHANGED, grade, edge, edge)
+
+    @property
+    def is_unsure(self) -> bool:
+        """Such a word is drawn hollow."""
+        return self.grade is not None and not self.grade.is_sure
+
+    @property
+    def is_starred(self) -> bool:
+        return self.grade is Grade.CONTRADICTED and self.start is not Edge.OPEN
 
     @property
     def tone(self) -> Tone:
@@ -75,7 +87,6 @@ class BlockRow(NamedTuple):
     is_reference: bool
     apart: bool
     boxes: list[Box]
-    near: set[int]  # the columns that a near cut follows
 
 
 class Block(NamedTuple):
@@ -100,13 +111,14 @@ def captions_of(figure: GridFigure, made_by: Sequence[Provenance], t: Translator
     caveat = t("Each row is the model's imitation of a corpus, not the standard's own ruling.")
     if figure.added:
         caveat += " " + t("Added rows are not the model's: {names}.", names=", ".join(figure.added))
+    notes = [figure.warning, *(provenance.describe(t) for provenance in made_by), caveat]
     return Captions(
         t.language,
         t("Word boundaries compared"),
         printable(figure.grid.text),
         figure.headline.replace("**", ""),
         {mark: printable(meaning) for mark, meaning in figure.legend.items()},
-        [*(printable(provenance.describe(t)) for provenance in made_by), printable(caveat)],
+        [printable(note) for note in notes if note],
     )
 
 
@@ -167,22 +179,21 @@ def _column(figure: GridFigure, start: int, end: int, room: float) -> Column:
 
 
 def _row(row: FigureRow, lines: list[str], shown: range) -> BlockRow:
-    def edge(gap: int, is_shown: bool) -> Edge:
-        return Edge.OPEN if not is_shown else Edge.UNSURE if gap in row.doubts else Edge.SURE
-
     def box(word: FigureWord) -> Box:
+        grade = word.verdict.grade if word.verdict else None
+        edge = Edge.SURE if grade is None or grade.is_sure else Edge.UNSURE
         return Box(
             max(word.first, shown.start) - shown.start,
             min(word.past, shown.stop) - shown.start,
             word.marked,
             bool(word.before),
-            edge(word.first - 1, word.first in shown),
-            edge(word.past - 1, word.past - 1 in shown),
+            grade,
+            edge if word.first in shown else Edge.OPEN,
+            edge if word.past - 1 in shown else Edge.OPEN,
         )
 
     boxes = [box(word) for word in row.words if word.first < shown.stop and word.past > shown.start]
-    near = {gap - shown.start for gap in shown if row.doubts.get(gap) is Mark.NEAR}
-    return BlockRow(lines, bool(row.reference), row.apart, boxes, near)
+    return BlockRow(lines, bool(row.reference), row.apart, boxes)
 
 
 def printable(text: str) -> str:

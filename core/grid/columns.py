@@ -33,11 +33,6 @@ class Grid:
         """Each word as its first column and one past its last."""
         return [(self._first[start], self._past[end]) for start, end in row.spans]
 
-    def probabilities(self, row: Segmentation) -> list[float]:
-        """The chance of a cut at each gap."""
-        by_character = row.probabilities
-        return [float(by_character[end - 1]) for _, end in self.columns[:-1]]
-
     @property
     def votes(self) -> list[int]:
         """How many rows cut at each gap."""
@@ -83,14 +78,3 @@ def words_over(row: Segmentation, span: Span) -> list[str]:
     first = row.bounds[:, 1].searchsorted(span[0], side="right")
     past = row.bounds[:, 0].searchsorted(span[1])
     return [row.text[start:end] for start, end in row.bounds[first:past].tolist()]
-
-
-def least_sure(rows: Sequence[Sequence[float]]) -> list[float]:
-    """For rows that cut alike, the probability at each gap that is nearest to a toss-up."""
-    return [min(gap, key=lambda p: abs(p - 0.5)) for gap in zip(*rows, strict=True)]
-
-
-def confidence(probabilities: Sequence[float], word: Span) -> float:
-    """A word is as sure as the least sure of the gaps at its ends and inside it."""
-    first, past = word
-    return min((max(p, 1 - p) for p in probabilities[max(first - 1, 0) : past]), default=1.0)

@@ -3,31 +3,41 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import repeat
 from typing import NamedTuple
 
 from cijie.core.criteria import UNC, label
 from cijie.core.grid import columns as layout
 from cijie.core.grid.view import Comparison, RowName
 from cijie.core.steering.outcomes import changed_words
+from cijie.core.text.grades import Grade, Reason
 from cijie.core.translation import ENGLISH, Translator
-
-_UNSURE_BELOW = 0.8  # the chance that a gap is as the row has it
 
 
 class Mark(StrEnum):
     DISPUTED = "disputed"
     MARKED = "marked"
     UNSURE = "unsure"
-    NEAR = "near"
+    CONTRADICTED = "contradicted"
     CHANGED = "changed"
+
+
+class Verdict(NamedTuple):
+    grade: Grade
+    confidence: float
+    reason: Reason | None
 
 
 class FigureWord(NamedTuple):
     first: int  # column
     past: int
-    confidence: float
+    verdict: Verdict | None  # None in a row that is not graded
     marked: bool
     before: str  # its characters as they were cut without the dictionaries, if that differs
+
+    @property
+    def construction(self) -> str:
+        return self.verdict.reason.construction if self.verdict and self.verdict.reason else ""
 
 
 class FigureRow(NamedTuple):
@@ -37,8 +47,6 @@ class FigureRow(NamedTuple):
     resemblance: list[tuple[str, float]]  # the corpora that the text is like, the likest first
     apart: bool  # whether space sets it off from the row above
     words: list[FigureWord]
-    probabilities: list[float]  # of a cut at each gap
-    doubts: dict[int, Mark]  # the gaps of the unsure cuts and of the near ones
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,7 @@ class GridFigure:
     headline: str  # with its gist between ** and **
     legend: dict[Mark, str]
     added: list[str]  # the rows that are no model's
+    warning: str  # on a text that is unlike the training text
 
 
 def describe(comparison: Comparison, t: Translator = ENGLISH) -> GridFigure:
@@ -63,8 +72,9 @@ def describe(comparison: Comparison, t: Translator = ENGLISH) -> GridFigure:
     disputes = {gap: votes[gap] for gap in grid.disputed_gaps}
     headline = _headline(comparison, len(disputes), t)
     legend = _legend(comparison, rows, t)
+    added, warning = list(comparison.added), _warning(comparison, t)
     return GridFigure(
-        grid, rows, disputes, comparison.pairs_models, headline, legend, list(comparison.added)
+        grid, rows, disputes, comparison.pairs_models, headline, legend, added, warning
     )
 
 
@@ -78,38 +88,55 @@ def _row(
     members = [comparison.by_model[model].rows[criterion] for criterion, model in group]
     plains = [comparison.by_model[model].plain[criterion] for criterion, model in group]
     row, criteria = members[0], list(dict.fromkeys(source.criterion for source in group))
-    chances = layout.least_sure([grid.probabilities(member) for member in members])
     before = {
         span: " ".join(layout.words_over(plain, span))
         for plain in plains
         for span in changed_words(plain, row)
     }
     marks = layout.minority_words(row, comparison.yardsticks(criteria[0]))
+    verdicts = _verdicts(comparison, group) or [None] * len(row)
     words = [
-        FigureWord(*word, round(layout.confidence(chances, word), 3), marked, before.get(span, ""))
-        for word, span, marked in zip(grid.words(row), row.spans, marks, strict=True)
+        FigureWord(*word, verdict, marked, before.get(span, ""))
+        for word, span, verdict, marked in zip(
+            grid.words(row), row.spans, verdicts, marks, strict=True
+        )
     ]
     reference = comparison.reference if comparison.reference in criteria else ""
     resemblance = sorted(members[-1].resemblance.items(), key=lambda item: -item[1])
+    if comparison.by_model[group[-1].model].is_unfamiliar:
+        resemblance = []  # the classifier must pick a corpus, however unlike all of them it is
     notes = [" = ".join(source.model for source in group)] if comparison.pairs_models else []
     notes += [f"≈ {corpus}" for corpus, _ in resemblance[:1]]
     notes += filter(None, [comparison.added.get(criteria[0])])
     notes += [t("reference")] if criteria == [reference] else []
     apart = criteria[0] != above[0].criterion and (comparison.pairs_models or criteria[0] == UNC)
     apart |= criteria[0] in comparison.added and above[0].criterion not in comparison.added
-    doubts = _doubts(words, chances)
-    return FigureRow(
-        criteria, reference, " · ".join(notes), resemblance, apart, words, chances, doubts
+    return FigureRow(criteria, reference, " · ".join(notes), resemblance, apart, words)
+
+
+def _verdicts(comparison: Comparison, group: Sequence[RowName]) -> Sequence[Verdict | None]:
+    """For each word, the worst that any graded member of the group has."""
+    by_member = []
+    for criterion, model in group:
+        cuts = comparison.by_model[model]
+        row = cuts.rows[criterion]
+        if row.grades and row.confidence:
+            reasons = cuts.reasons.get(criterion) or repeat(None)
+            by_member.append(map(Verdict, row.grades, row.confidence, reasons))
+    return [
+        max(word, key=lambda v: (v.grade.code, -v.confidence))
+        for word in zip(*by_member, strict=True)
+    ]
+
+
+def _warning(comparison: Comparison, t: Translator) -> str:
+    models = [model for model, cuts in comparison.by_model.items() if cuts.is_unfamiliar]
+    warning = t(
+        "This text is unlike the training text of {model}: it may be of another variety, period "
+        "or field. Expect more errors than the grades and the confidence suggest.",
+        model=" / ".join(models),
     )
-
-
-def _doubts(words: Sequence[FigureWord], chances: Sequence[float]) -> dict[int, Mark]:
-    cuts = {word.past - 1 for word in words}
-    return {
-        gap: Mark.UNSURE if gap in cuts else Mark.NEAR
-        for gap, chance in enumerate(chances)
-        if (chance if gap in cuts else 1 - chance) < _UNSURE_BELOW
-    }
+    return warning if models else ""
 
 
 def _headline(comparison: Comparison, gaps: int, t: Translator) -> str:
@@ -135,12 +162,10 @@ def _legend(comparison: Comparison, rows: Sequence[FigureRow], t: Translator) ->
         marked = t("not a word in {row}", row=label(comparison.reference))
     else:
         marked = t("a minority reading")
-    legend = {
-        Mark.DISPUTED: t("disputed gap, and how many rows cut it"),
-        Mark.MARKED: marked,
-        Mark.UNSURE: t("unsure cut"),
-        Mark.NEAR: t("nearly cut"),
-    }
+    legend = {Mark.DISPUTED: t("disputed gap, and how many rows cut it"), Mark.MARKED: marked}
+    if any(word.verdict for row in rows for word in row.words):
+        legend[Mark.UNSURE] = t("unsure: may be the model's error")
+        legend[Mark.CONTRADICTED] = t("its corpus does otherwise")
     if any(word.before for row in rows for word in row.words):
         legend[Mark.CHANGED] = t("changed by your dictionary")
     return legend

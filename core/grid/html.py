@@ -69,20 +69,21 @@ def _table(block: Block) -> str:
 
 def _row(block: Block, row: BlockRow) -> str:
     heading = "<br>".join(map(escape, row.label))
-    cells = "".join(_cell(block, row, box) for box in row.boxes)
+    cells = "".join(_cell(block, box) for box in row.boxes)
     kind = _classes(reference=row.is_reference, apart=row.apart)
     return f'<tr{kind}><th scope="row">{heading}</th>{cells}</tr>'
 
 
-def _cell(block: Block, row: BlockRow, box: Box) -> str:
+def _cell(block: Block, box: Box) -> str:
     spans = "".join(
-        f"<span{_classes(near=gap in row.near, spaced=column.is_spaced)} "
+        f"<span{_classes(spaced=column.is_spaced)} "
         f'style="width:{column.width / column.scale:.2f}em;font-size:{column.scale:.3g}em">'
         f"{escape(column.text)}</span>"
-        for gap, column in enumerate(block.columns[box.first : box.past], box.first)
+        for column in block.columns[box.first : box.past]
     )
     edges = f"start-{box.start}", f"end-{box.end}"
-    kind = _classes("word", *edges, marked=box.is_marked, changed=box.is_changed)
+    doubts = {"unsure": box.is_unsure, "contradicted": box.is_starred}
+    kind = _classes("word", *edges, marked=box.is_marked, changed=box.is_changed, **doubts)
     return f'<td colspan="{box.past - box.first}"><div{kind}>{spans}</div></td>'
 
 

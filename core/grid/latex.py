@@ -58,9 +58,7 @@ def _row(block: Block, row: BlockRow) -> str:
     cells = [rf"{opening}\rowlabel{{{block.label_width:.2f}}}{{{label}}}"]
     for box in row.boxes:
         content = "".join(
-            rf"\col{{{column.width:.2f}}}{{{columns[gap]}}}"
-            + r"\near" * (gap in row.near)
-            + r"\spaced" * column.is_spaced
+            rf"\col{{{column.width:.2f}}}{{{columns[gap]}}}" + r"\spaced" * column.is_spaced
             for gap, column in enumerate(block.columns[box.first : box.past], box.first)
         )
         cells.append(rf"\multicolumn{{{box.past - box.first}}}{{c}}{{{_word(box, content)}}}")
@@ -69,6 +67,8 @@ def _row(block: Block, row: BlockRow) -> str:
 
 def _word(box: Box, content: str) -> str:
     word = rf"\word{{{box.tone}}}\{box.start}\{box.end}{{{content}}}"
+    word = rf"\hollow{{{word}}}" if box.is_unsure else word
+    word = rf"\contradicted{{{word}}}" if box.is_starred else word
     word = rf"\marked{{{word}}}" if box.is_marked else word
     return rf"\changed{{{word}}}" if box.is_changed else word
 
@@ -76,6 +76,4 @@ def _word(box: Box, content: str) -> str:
 def _sample(mark: Mark) -> str:
     if mark is Mark.DISPUTED:
         return r"\textcolor{markedink}{$\blacktriangle$}"
-    if mark in (Mark.UNSURE, Mark.NEAR):
-        return rf"\{mark}{{}}"
     return _word(Box.sample(mark), r"\col{1.6}{}")

@@ -5,11 +5,11 @@ from html import escape
 from itertools import accumulate
 
 from cijie.core.grid.blocks import (
+    ASTERISK,
     HAN_FONTS,
     LABEL_SCALE,
     NOTE_COLOUR,
     REFERENCE_COLOUR,
-    RULE_COLOUR,
     TRIANGLE,
     Block,
     BlockRow,
@@ -26,7 +26,7 @@ _WIDTH = 44  # ems
 _EM, _NOTE_SIZE = 19, 12  # pixels, as are all below
 _MARGIN, _NARROWEST = 16, 520
 _BOX, _ROW, _LINE, _SAMPLE = 28, 32, 16, 18
-_DASHED, _DOTTED = "4 3", "1.5 2.5"
+_DASHED = "4 3"
 _UNBROKEN = re.compile(r"[!-~]{1,40} ?|.[，。：；、]?")
 
 
@@ -106,7 +106,7 @@ class _Picture:
             y = baseline + number * _LINE
             self.shapes.append(_text(line, _MARGIN + 4, y, _EM * LABEL_SCALE, anchor="start"))
         top = self.top + (height - _BOX) / 2
-        self.shapes += (_word(block, row, box, top) for box in row.boxes)
+        self.shapes += (_word(block, box, top) for box in row.boxes)
         self.top += height
 
 
@@ -115,14 +115,12 @@ def _edges(block: Block) -> list[float]:
     return list(accumulate(widths, initial=_MARGIN + _EM * block.label_width))
 
 
-def _word(block: Block, row: BlockRow, box: Box, top: float) -> str:
+def _word(block: Block, box: Box, top: float) -> str:
     edges = _edges(block)
     shapes = [_frame(box, edges[box.first] + 2.5, top, edges[box.past] - 2.5, _BOX)]
     for gap, column in enumerate(block.columns[box.first : box.past], box.first):
         left, right = edges[gap : gap + 2]
         shapes.append(_text(column.text, (left + right) / 2, top + 21, _EM * column.scale))
-        if gap in row.near:
-            shapes.append(_line(right, top + 7, right, top + _BOX - 6, box.tone.ink, _DOTTED))
         if column.is_spaced:
             outline = f"M{right - 4:.1f} {top + _BOX - 4}v3h8v-3"
             shapes.append(f'<path d="{outline}" fill="none" stroke="#000"/>')
@@ -131,12 +129,17 @@ def _word(block: Block, row: BlockRow, box: Box, top: float) -> str:
 
 def _frame(box: Box, left: float, top: float, right: float, height: float) -> str:
     ink, bottom = box.tone.ink, top + height
-    shapes = [_rect(left, top, right, height, box.tone.fill)]
+    if box.is_unsure:
+        shapes = [_line(left, y, right, y, ink, _DASHED) for y in (top, bottom)]
+    else:
+        shapes = [_rect(left, top, right, height, box.tone.fill)]
     for x, edge in ((left, box.start), (right, box.end)):
         if edge is not Edge.OPEN:
             shapes.append(_line(x, top, x, bottom, ink, _DASHED if edge is Edge.UNSURE else ""))
     if box.is_marked:
         shapes.append(_line(left, bottom, right, bottom, ink))
+    if box.is_starred:
+        shapes.append(_text(ASTERISK, left + 1, top + 12, 15, anchor="start"))
     if box.is_changed:
         shapes.append(f'<path d="M{right - 1:.1f} {top - 3}l4 4l-4 4l-4-4z" fill="#{ink}"/>')
     return "".join(shapes)
@@ -146,9 +149,6 @@ def _sample(mark: Mark, left: float, top: float) -> str:
     middle, height = left + _SAMPLE - 4, 13
     if mark is Mark.DISPUTED:
         return _text(TRIANGLE, middle - 2, top + 10, 10, Tone.MARKED.ink)
-    if mark in (Mark.UNSURE, Mark.NEAR):
-        dashes = _DASHED if mark is Mark.UNSURE else _DOTTED
-        return _line(middle, top, middle, top + height, RULE_COLOUR, dashes)
     return _frame(Box.sample(mark), left, top, left + _SAMPLE - 1, height)
 
 

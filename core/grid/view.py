@@ -1,23 +1,27 @@
 """What a user chose to see of a text: the rows, the models, the reference and the folding."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from cijie.core.engine import Rows
 from cijie.core.grid.columns import identical_readings
+from cijie.core.text.grades import Reason
 from cijie.core.text.segmentation import Segmentation
 
 
-class SteeredRows(NamedTuple):
+@dataclass(frozen=True)
+class SteeredRows:
     """One model's rows, with the dictionaries and without."""
 
     rows: Rows
     plain: Rows
+    reasons: Mapping[str, Sequence[Reason]] = field(default_factory=dict)  # by row and word
+    is_unfamiliar: bool = False  # whether the text is unlike the model's training text
 
     def with_rows(self, more: Rows) -> "SteeredRows":
         """Followed by rows that no dictionary steers."""
-        return SteeredRows(self.rows | more, self.plain | more)
+        return replace(self, rows=self.rows | more, plain=self.plain | more)
 
 
 class RowName(NamedTuple):

@@ -6,6 +6,7 @@ from html import escape
 
 from cijie.core.formats.word_documents import blank_document, document_bytes
 from cijie.core.grid.blocks import (
+    ASTERISK,
     DIAMOND,
     LABEL_SCALE,
     NOTE_COLOUR,
@@ -68,7 +69,7 @@ def _legend_table(legend: dict[Mark, str]) -> str:
             triangle = _paragraph(_run(TRIANGLE, _NOTE_SIZE, Tone.MARKED.ink), "center")
             sample = _cell(triangle, width, span=2)
         else:
-            row = BlockRow([], False, False, [], {0} if mark is Mark.NEAR else set())
+            row = BlockRow([], False, False, [])
             sample = _word([_SAMPLE] * 2, row, Box.sample(mark)._replace(past=2))
         words = _paragraph(_run(meaning, _NOTE_SIZE), left=_NOTE_SIZE, holds_on=True)
         rows.append(_row(sample, _cell(words, _WIDTH - width)))
@@ -79,12 +80,10 @@ def _word(columns: Sequence[Column], row: BlockRow, box: Box) -> str:
     """Spacing after each column's last character keeps the next in its own column."""
     own = columns[box.first : box.past]
     margins = [max(c.width - text_width(c.text) * c.scale, 0) * _EM / 2 for c in own]
-    runs = []
+    runs = [_run(ASTERISK, _NOTE_SIZE)] * box.is_starred
     for number, column in enumerate(own):
-        gap, size, is_last = box.first + number, _EM * column.scale, number == len(own) - 1
-        run = partial(
-            _run, size=size, is_bold=box.is_marked, is_dotted=bool({gap - 1, gap} & row.near)
-        )
+        size, is_last = _EM * column.scale, number == len(own) - 1
+        run = partial(_run, size=size, is_bold=box.is_marked, is_dotted=box.is_unsure)
         text = column.text + " " * (column.is_spaced and not is_last)
         spacing = 0.0
         if not is_last:

@@ -32,3 +32,10 @@ class Grading(NamedTuple):
 
     codes: Bytes  # places in `GRADES`
     confidence: Floats  # the chance that the corpus's annotators would have the same word
+
+
+class Reason(NamedTuple):
+    """Why a word has its grade."""
+
+    text: str
+    construction: str  # the name of the atlas's construction that the word is a part of, if any

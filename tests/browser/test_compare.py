@@ -62,6 +62,10 @@ def test_a_typed_sentence_gives_eleven_aligned_rows(new_page, server, lstm):
     page.locator(f'[data-row="{pku}"]').get_by_role("cell", name="研究", exact=True).hover()
     whole = lstm.lexicon.evidence(["研究"], "PKU")["研究"].whole
     expect(page.locator(".panel")).to_contain_text("% confidence")
+    expect(page.locator(".panel .grade")).to_have_text("attested")
+    expect(page.locator(".panel .reason")).to_contain_text(
+        f"PKU has 研究 as a word {whole:,} times"
+    )
     expect(page.locator(".panel td").first).to_have_text(f"{whole:,}")
     page.get_by_role("button", name="Copy PKU").first.click()
     assert page.evaluate("navigator.clipboard.readText()") == str(rows["PKU"])

@@ -5,9 +5,17 @@ import pandas as pd
 from cijie.core.comparison.candidates import Reason
 from cijie.core.comparison.disagreements import Overlap
 from cijie.core.comparison.tables import COUNT_PREFIX
+from cijie.core.text.grades import Grade
 from cijie.core.translation import ENGLISH, Translator
 from cijie.webapp.i18n import mark
 
+GRADE_LABELS = {
+    Grade.RULED: mark("ruled"),
+    Grade.ATTESTED: mark("attested"),
+    Grade.LIKELY: mark("likely"),
+    Grade.UNSURE: mark("unsure"),
+    Grade.CONTRADICTED: mark("contradicted"),
+}
 OVERLAP_LABELS: dict[str, str] = {
     Overlap.NESTED: mark("nested"),
     Overlap.CROSSING: mark("crossing"),

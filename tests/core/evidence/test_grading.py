@@ -30,7 +30,7 @@ SENTENCES = [
 
 
 def reasons(engine, text, criterion):
-    rows, found = explain(engine, engine.compare(text, criterion))
+    rows, found, _ = explain(engine, engine.compare(text, criterion))
     row = rows[criterion]
     return dict(zip(row.words, zip(row.grades, found[criterion], strict=True), strict=True))
 
@@ -39,7 +39,7 @@ def reread(engine, criterion, spaced):
     """The grades of words that the model itself may not give, but is just as sure of."""
     words = spaced.split()
     forced = Segmenter(force=words).segment("".join(words), criterion)
-    rows, found = explain(engine, {criterion: forced})
+    rows, found, _ = explain(engine, {criterion: forced})
     return dict(zip(words, zip(rows[criterion].grades, found[criterion], strict=True), strict=True))
 
 
@@ -113,7 +113,7 @@ def test_any_text_keeps_its_cuts_and_gets_a_grade_and_a_reason_for_each_word(lst
     plain = Engine(lstm).compare(text, "PKU")
     row = GradingEngine(lstm).compare(text, "PKU")["PKU"]
     assert row == plain["PKU"]
-    assert len(row.grades) == len(explain(Engine(lstm), plain).reasons["PKU"]) == len(row)
+    assert len(row.grades) == len(explain(Engine(lstm), plain).reasons.get("PKU", ())) == len(row)
     for grade, confidence in zip(row.grades, row.confidence, strict=True):
         assert SURE <= confidence <= 1 if grade.is_sure else 0 <= confidence < 1
 

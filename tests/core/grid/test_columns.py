@@ -5,9 +5,7 @@ from hypothesis import strategies as st
 from cijie.core.engine import Engine
 from cijie.core.grid.columns import (
     Grid,
-    confidence,
     identical_readings,
-    least_sure,
     minority_words,
     words_over,
 )
@@ -60,13 +58,6 @@ def test_words_are_compared_by_place():
     assert words_over(second, (2, 4)) == ["研究生", "命"]
 
 
-def test_a_word_is_as_sure_as_its_weakest_gap():
-    probabilities = [0.6, 0.3, 0.9]
-    assert [confidence(probabilities, word) for word in [(0, 1), (1, 3), (3, 4)]] == [0.6, 0.6, 0.9]
-    assert confidence([], (0, 1)) == 1
-    assert least_sure([[0.9, 0.1], [0.6, 0.0]]) == [0.6, 0.1]
-
-
 @settings(max_examples=30)
 @given(text=st.text("我们研究𠮷🍜\u200d\u0301 \u3000\n，a1.", max_size=30).filter(str.strip))
 def test_every_row_fills_the_columns_exactly(lstm, text):
@@ -74,5 +65,3 @@ def test_every_row_fills_the_columns_exactly(lstm, text):
     for row in grid.rows:
         filled = [column for first, past in grid.words(row) for column in range(first, past)]
         assert filled == list(range(len(grid.columns)))
-        cuts = [gap + 1 for gap, chance in enumerate(grid.probabilities(row)) if chance > 0.5]
-        assert cuts == [past for _, past in grid.words(row)][:-1]

@@ -14,7 +14,7 @@ from cijie.core.grid.export import GridOutput, export_grid
 from cijie.core.grid.figure import Mark, describe
 from cijie.core.grid.view import Comparison, SteeredRows
 from cijie.core.text.alignment import align
-from cijie.core.text.segmentation import Segmentation
+from cijie.core.text.grades import Grade, Grading
 from cijie.core.translation import ENGLISH, Translator
 from cijie.webapp.i18n import catalogue
 
@@ -32,8 +32,8 @@ def unsteered(**words):
 
 
 WHOLE, PARTED = cut("王小明|买|iPhone"), cut("王|小明|买|iPhone")
-CHANCES = np.array([0.6, 0.3, 1, 1, 0, 0, 0, 0, 0, 1])
-DOUBTFUL = Segmentation.from_arrays(PARTED.text, PARTED.bounds, CHANCES)
+GRADED = [Grade.CONTRADICTED, Grade.UNSURE, Grade.ATTESTED, Grade.LIKELY]
+DOUBTFUL = PARTED.graded(Grading(np.array([g.code for g in GRADED]), np.array([0.4, 0.6, 1, 1])))
 ROWS = {"AS": WHOLE, "MSRA": WHOLE, "PKU": DOUBTFUL}
 # Folded, against a reference, with both doubts and a word that a dictionary changed.
 EVERY_MARK = Comparison(
@@ -85,7 +85,8 @@ def test_every_export_has_the_rows_and_the_legend_of_the_screen_in_its_language(
 def test_latex_has_a_multicolumn_for_each_word_with_its_marks():
     source = re.sub(r"\\col\{[\d.]+\}", "", exported(GridOutput.LATEX, EVERY_MARK).decode())
     assert r"\multicolumn{3}{c}{\marked{\word{marked}\sure\sure{{王}{小}{明}}}}" in source
-    assert r"\multicolumn{2}{c}{\word{plain}\unsure\sure{{小}\near{明}}}" in source
+    assert r"\multicolumn{2}{c}{\hollow{\word{plain}\unsure\unsure{{小}{明}}}}" in source
+    assert r"\contradicted{\hollow{\word{plain}\unsure\unsure{{王}}}}" in source
     assert r"\changed{\word{changed}\sure\sure{{买}}}" in source
     assert source.count(r"\rowcolor{reference}") == source.count(r"\disputed{1}") == 1
     assert NOTE.replace("_", r"\_") in source
@@ -117,13 +118,13 @@ def test_word_merges_the_cells_of_a_word_and_marks_it():
     table = document.tables[0]
     assert [[cell.text for cell in row.cells] for row in table.rows] == [
         ["AS, MSRA", "王小明", "王小明", "王小明", "买", "iPhone"],
-        ["PKU · reference", "王", "小明", "小明", "买◆", "iPhone◆"],
+        ["PKU · reference", "*王", "小明", "小明", "买◆", "iPhone◆"],
         ["", "▲\n1", "", "", "", ""],
     ]
     found = table._tbl.xpath
     assert "".join(found(".//w:r[w:rPr/w:b]/w:t/text()")) == "王小明"
-    assert "".join(found(".//w:r[w:rPr/w:u]/w:t/text()")) == "小明"
-    assert "".join(found(".//w:tc[.//w:right/@w:val='dashSmallGap']//w:t/text()")) == "王"
+    assert "".join(found(".//w:r[w:rPr/w:u]/w:t/text()")) == "王小明"
+    assert "".join(found(".//w:tc[.//w:right/@w:val='dashSmallGap']//w:t/text()")) == "*王小明"
     assert any(NOTE in paragraph.text for paragraph in document.paragraphs)
     awkward = docx.Document(io.BytesIO(exported(GridOutput.WORD, AWKWARD)))
     assert "<i>" in [cell.text for cell in awkward.tables[0].rows[0].cells]
@@ -133,9 +134,9 @@ def test_svg_draws_a_box_for_each_word():
     picture = etree.fromstring(exported(GridOutput.SVG, EVERY_MARK))
     words = [("".join(group.itertext()), group.get("class")) for group in picture.iterfind("{*}g")]
     assert words[:2] == [("王小明", "marked"), ("买", "plain")]
-    assert words[3:6] == [("王", "plain"), ("小明", "plain"), ("买", "changed")]
+    assert words[3:6] == [("*王", "plain"), ("小明", "plain"), ("买", "changed")]
     dashes = [path.get("stroke-dasharray") for path in picture.findall("{*}g")[4].iter("{*}path")]
-    assert dashes == ["4 3", "none", "1.5 2.5"]
+    assert dashes == ["4 3"] * 4
     assert NOTE in " ".join(text.text for text in picture.iterfind("{*}text"))
     assert "<i>" in "".join(etree.fromstring(exported(GridOutput.SVG, AWKWARD)).itertext())
 
@@ -144,7 +145,7 @@ def test_the_page_is_self_contained_and_keeps_text_as_text():
     page = html.fromstring(exported(GridOutput.HTML, EVERY_MARK).decode())
     found = [(cell.text_content(), cell.get("colspan")) for cell in page.xpath("(//tr)[1]/td")]
     assert found == [("王小明", "3"), ("买", "1"), ("iPhone", "1")]
-    marks = {"marked": "王小明", "end-unsure": "王", "near": "小", "changed": "买iPhone"}
+    marks = {"marked": "王小明", "unsure": "王小明", "contradicted": "王", "changed": "买iPhone"}
     for kind, text in marks.items():
         assert "".join(n.text_content() for n in page.find(".//table").find_class(kind)) == text
     assert NOTE in page.text_content()

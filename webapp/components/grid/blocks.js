@@ -52,8 +52,10 @@ function drawBlock(view, widths, block) {
       node.ariaLabel = textOf(columns, word.first, word.past);
       node.classList.toggle("marked", word.marked);
       node.classList.toggle("changed", Boolean(word.before));
+      node.classList.toggle("unsure", word.isSure === false);
+      node.classList.toggle("contradicted", word.grade === "contradicted" && word.first >= block[0]);
     };
-    const words = drawWords({ ...row, columns, widths, block, decorate });
+    const words = drawWords({ words: row.words, columns, widths, block, decorate });
     const line = element("div", "row", drawHead(view, row), words, drawCopy(view, row));
     line.append(element("span", "gloss note", row.gloss));
     line.role = "row";
@@ -107,20 +109,29 @@ async function copyRow(view, row, button) {
   setTimeout(() => button.classList.remove("done"), 1500);
 }
 
-function drawDisputes({ disputes, voters, labels }, widths, [first, past]) {
+function drawDisputes({ disputes, voters, labels, gapConstructions, constructions }, widths, [first, past]) {
   const track = element("div", "track");
   let left = 0;
   for (let gap = first; gap < past; gap++) {
     left += widths[gap];
     if (!(gap in disputes)) continue;
-    const mark = track.appendChild(element("span", "dispute", String(disputes[gap])));
+    const construction = constructions[gapConstructions[gap]];
+    const mark = track.appendChild(construction ? atlasLink(construction.url) : element("span"));
+    mark.className = "dispute";
+    mark.tabIndex = -1;
+    mark.append(String(disputes[gap]));
     mark.style.left = `${left}px`;
     mark.title = fill(labels.votes, { count: disputes[gap], total: voters });
+    if (construction) mark.title += `\n${construction.label}`;
   }
   track.style.width = `${left}px`;
   const footer = element("div", "disputes", element("div", "head"), track);
   footer.ariaHidden = "true";
   return footer;
+}
+
+function atlasLink(url, ...children) {
+  return Object.assign(element("a", "", ...children), { href: url, target: "_blank" });
 }
 
 function drawLegend({ data, legend }) {

@@ -6,7 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from cijie.webapp.components.grid.drawing import with_drawing
-from cijie.webapp.i18n import language, t
+from cijie.webapp.components.headings import GRADE_LABELS
+from cijie.webapp.i18n import language, t, titles
 
 _HERE = Path(__file__).parent
 _REMEMBERED_REQUESTS = 50
@@ -61,9 +62,9 @@ def _labels() -> dict[str, object]:
         "copied": t("Copied"),
         "votes": t("{count} of {total} rows cut here"),
         "confidence": t("{percent}% confidence"),
+        "grades": titles(GRADE_LABELS),
         "before": t("Without your dictionary: {words}"),
         "counts": [t("In the training text"), t("one word"), t("in a longer word"), t("cut")],
-        "noCounts": t("No training corpus has this as a word."),
         "suggest": {
             "label": t("Suggest"),
             "help": t("One word, unless the context says otherwise"),

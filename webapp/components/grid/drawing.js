@@ -1,8 +1,6 @@
 // Draws text in columns that every row shares. The grid and the annotation editor both build on it.
 // A column is {text, space}; a word is {first, past} in columns; gap n follows column n.
 
-const SURE = 0.95;
-
 function element(tag, className = "", ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
@@ -50,28 +48,20 @@ function wrapColumns(widths, preferredGaps, room) {
 
 /**
  * One row's words within a block, as `.words > .word > .character[data-column]`.
- * `probabilities`, if given, fades the less sure cuts, and `doubts` marks gaps as unsure or near.
  * `decorate(node, word)` may add to each word.
  */
-function drawWords({ columns, widths, block: [from, to], words, probabilities, doubts, decorate }) {
+function drawWords({ columns, widths, block: [from, to], words, decorate }) {
   const line = element("div", "words");
   for (const word of words) {
     if (word.past <= from || word.first >= to) continue;
     const node = line.appendChild(element("span", "word"));
     node.classList.toggle("continued", word.first < from);
     node.classList.toggle("continues", word.past > to);
-    for (const [side, gap] of [["start", word.first - 1], ["end", word.past - 1]]) {
-      const chance = probabilities?.[gap] ?? 1;
-      // Left unset for a sure cut, so that most words share one computed style.
-      if (chance < SURE) node.style.setProperty(`--${side}-strength`, Math.max(0.25, 2 * chance - 1));
-      node.classList.toggle(`unsure-${side}`, doubts?.[gap] === "unsure");
-    }
     for (let column = Math.max(word.first, from); column < Math.min(word.past, to); column++) {
       const character = node.appendChild(element("span", "character", columns[column].text));
       character.dataset.column = column;
       character.style.width = `${widths[column]}px`;
       character.classList.toggle("spaced", Boolean(columns[column].space));
-      character.classList.toggle("near-cut", doubts?.[column] === "near");
     }
     decorate?.(node, word);
   }

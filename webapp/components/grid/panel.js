@@ -18,14 +18,21 @@ function showPanel(view, anchor, ...parts) {
 function describeWord({ data }, row, word) {
   const { columns, labels } = data;
   const text = textOf(columns, word.first, word.past);
-  const percent = word.confidence > 0.995 ? ">99" : Math.round(word.confidence * 100);
   const title = element("div", "title", element("span", "string", text), " ");
   if (row.criteria.every(({ isAdded }) => isAdded)) return [title, element("p", "note", row.criteria[0].about)];
-  title.append(element("span", "note", fill(labels.confidence, { percent })));
-  const parts = [title];
+  const percent = word.confidence >= 0.995 ? ">99" : Math.floor(word.confidence * 100 + 1e-6);
+  title.append(element("span", "grade", labels.grades[word.grade]), " ");
+  if (word.grade !== "ruled") title.append(element("span", "note", fill(labels.confidence, { percent })));
+  const parts = [title, element("p", "reason", word.reason)];
   if (word.before) parts.push(element("p", "", fill(labels.before, { words: word.before })));
   const strings = [text, ...(row.criteria.length > 2 ? [] : rivalsOf(data, word))];
-  return [...parts, drawEvidence(data, row, strings)];
+  return [...parts, drawEvidence(data, row, strings), drawConstruction(data, word)];
+}
+
+function drawConstruction({ constructions, gapConstructions }, word) {
+  const gaps = Array.from({ length: word.past - word.first + 1 }, (_, n) => word.first - 1 + n);
+  const found = constructions[word.construction || gaps.map((gap) => gapConstructions[gap]).find(Boolean)];
+  return found ? element("p", "atlas", atlasLink(found.url, found.label)) : "";
 }
 
 /** The other rows' longer words over the same characters, whose counts explain this row's cut. */
@@ -47,7 +54,7 @@ function drawEvidence({ evidence, labels }, row, strings) {
       return [element("tr", "", head, ...numbers)];
     }),
   );
-  if (!lines.length) return element("p", "note", labels.noCounts);
+  if (!lines.length) return "";
   const header = element("tr", "", ...labels.counts.map((label) => element("th", "", label)));
   return element("table", "", element("thead", "", header), element("tbody", "", ...lines));
 }

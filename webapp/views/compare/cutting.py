@@ -8,8 +8,9 @@ import streamlit as st
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.dictionary.matching import occurrences
 from cijie.core.engine import Engine, Rows
+from cijie.core.evidence.reasons import explain
 from cijie.core.grid.view import SteeredRows
-from cijie.webapp.i18n import t
+from cijie.webapp.i18n import t, translator
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import active_model, is_slow
 
@@ -28,10 +29,13 @@ def cut(
     )
     is_long_wait = is_slow(loaded) and len(text) >= _NOTICEABLE
     with st.spinner(waiting, show_time=True) if is_long_wait else nullcontext():
-        plain = _rows(Engine(loaded), text, criteria)
-        if not len(occurrences(dictionaries, text)):
-            return SteeredRows(plain, plain)
-        return SteeredRows(_rows(Engine(loaded, dictionaries), text, criteria), plain)
+        engine = Engine(loaded)
+        rows = plain = _rows(engine, text, criteria)
+        if len(occurrences(dictionaries, text)):
+            engine = Engine(loaded, dictionaries)
+            rows = _rows(engine, text, criteria)
+    graded, reasons, is_unfamiliar = explain(engine, rows, translator())
+    return SteeredRows(graded, plain, reasons, is_unfamiliar)
 
 
 def _rows(engine: Engine, text: str, criteria: Sequence[str]) -> Rows:

@@ -99,6 +99,9 @@ def _show_comparison(chosen: Settings) -> None:
     drawn = by_model | {model: by_model[model].with_rows(beside.rows)}
     figure = describe(Comparison(drawn, reference, chosen.fold, beside.notes), translator())
     summary.markdown(figure.headline)
+    with st.container():
+        if figure.warning:
+            st.warning(escape(figure.warning))
     with tools:
         _show_export(figure, models, dictionaries)
     show_grid(
@@ -142,7 +145,7 @@ def _show_nesting(chosen: Settings, rows: Rows, engine: Engine) -> None:
 def _say_what_rows_are(models: Sequence[str], shown: Sequence[str]) -> None:
     about = t(
         "Each row is the output of the {model} model imitating a corpus, not that standard's "
-        "own ruling. Point at a word for its evidence; select characters to suggest, force "
+        "own ruling. Point at a word for its grade and why; select characters to suggest, force "
         "or split them. The weights are for non-commercial research only.",
         model=" / ".join(f"**{escape(name)}**" for name in models),
     )

@@ -1,4 +1,4 @@
-"""Whether the probabilities that the grid shows come true as often as they say."""
+"""Whether the probabilities that the model gives come true as often as they say."""
 
 import altair as alt
 import pandas as pd
@@ -10,7 +10,7 @@ from cijie.webapp.charts import MUTED, layered, series_channels, show_chart
 from cijie.webapp.i18n import mark, t
 from cijie.webapp.views.results.wording import choose_model, choose_row, measured_on, note, say
 
-_STAGES = {"served": mark("As the grid shows it"), "raw": mark("Before calibration")}
+_STAGES = {"served": mark("As the model serves it"), "raw": mark("Before calibration")}
 _ASKED_ABOUT = 0.9
 
 

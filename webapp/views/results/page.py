@@ -11,6 +11,7 @@ from cijie.webapp.views.results import (
     accuracy,
     calibration,
     dictionaries,
+    grades,
     headline,
     methods,
     own_data,
@@ -21,6 +22,7 @@ from cijie.webapp.views.results import (
 _OWN_DATA = "own-data"
 _SECTIONS = {
     "accuracy": (mark("Accuracy"), accuracy.render),
+    "grades": (mark("Grades"), grades.render),
     "standards": (mark("Standards"), standards.render),
     "dictionaries": (mark("Dictionaries"), dictionaries.render),
     "ablations": (mark("Ablations"), ablations.render),
