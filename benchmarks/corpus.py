@@ -16,7 +16,7 @@ from pathlib import Path
 from cijie.core.comparison.analysis import analyse, estimate_seconds
 from cijie.core.comparison.export import package
 from cijie.core.comparison.tables import disagreements_table
-from cijie.core.engine import Engine
+from cijie.core.evidence.grading import GradingEngine
 from cijie.core.formats.reading import read_file
 from cijie.core.formats.records import Output, Record
 from cijie.core.models.loading import load_model
@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--model", default="lstm")
     arguments = parser.parse_args()
     records = first_records(arguments.files, arguments.characters)
-    engine = Engine(load_model(arguments.model))
+    engine = GradingEngine(load_model(arguments.model))
     estimate = estimate_seconds(engine, [record.text for record in records])
     print(
         f"{arguments.characters:,} characters in {len(records):,} lines, {arguments.model}, "
@@ -73,7 +73,7 @@ def main() -> None:
     with timed("Disagreements of one pair"):
         analysis.disagreements(analysis.criteria[:2])
     with timed(f"Table of all {len(analysis.disagreements()):,} disagreements"):
-        disagreements_table(analysis.disagreements(), analysis.disagreements().select())
+        disagreements_table(analysis, analysis.disagreements(), analysis.disagreements().select())
     for output in Output:
         with timed(f"Export all rows as {output}"):
             package(analysis.corpus, records, analysis.criteria, output, engine.provenance)

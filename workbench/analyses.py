@@ -8,6 +8,7 @@ from cijie.core.comparison.analysis import Analysis, analyse
 from cijie.core.comparison.export import Package, package
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
+from cijie.core.evidence.grading import GradingEngine
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Output
 from cijie.core.progress import Progress
@@ -39,18 +40,33 @@ def start_analysis(
     def work(granted: Workspace, report: Progress) -> AnalysedText:
         records = texts.records(granted, text)
         has_words = any(record.segmentation is not None for record in records)
-        found = analyse(engine, records, report=report, added=outside_rows.load(granted, rows))
+        grading = GradingEngine(engine.model, engine.dictionaries)
+        found = analyse(grading, records, report=report, added=outside_rows.load(granted, rows))
         return AnalysedText(uuid4().hex, text, engine.provenance, engine.version, has_words, found)
 
     return workspace.start_job(key, work, lambda done: done.analysis.size)
 
 
 def start_export(
-    workspace: Workspace, key: Hashable, done: AnalysedText, output: Output, rows: Sequence[str]
+    workspace: Workspace,
+    key: Hashable,
+    done: AnalysedText,
+    output: Output,
+    rows: Sequence[str],
+    *,
+    with_grades: bool = False,
 ) -> Job[Package]:
     def work(granted: Workspace, report: Progress) -> Package:
         records = texts.records(granted, done.text)
-        return package(done.analysis.corpus, records, rows, output, done.provenance, report)
+        return package(
+            done.analysis.corpus,
+            records,
+            rows,
+            output,
+            done.provenance,
+            report,
+            with_grades=with_grades,
+        )
 
     return workspace.start_job(key, work, lambda made: len(made.data))
 

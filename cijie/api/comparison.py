@@ -60,7 +60,10 @@ class TextComparison(dict[str, Segmentation]):
         return WordTree(self._without_extremes(), self._made_by)
 
     def to_frame(self) -> "pd.DataFrame":
-        """A line for each word of each row: `criterion`, `word`, `start` and `end`."""
+        """A line for each word of each row: `criterion`, `word`, `start` and `end`.
+
+        Rows with evidence add `grade` and `confidence`.
+        """
         import pandas as pd
 
         lines = [
@@ -68,7 +71,17 @@ class TextComparison(dict[str, Segmentation]):
             for criterion, row in self.items()
             for word, (start, end) in zip(row, row.spans, strict=True)
         ]
-        return pd.DataFrame(lines, columns=["criterion", "word", "start", "end"])
+        frame = pd.DataFrame(lines, columns=["criterion", "word", "start", "end"])
+        if any(row.grading for row in self.values()):
+            frame["grade"] = [
+                grade and grade.value
+                for row in self.values()
+                for grade in row.grades or [None] * len(row)
+            ]
+            frame["confidence"] = [
+                c for row in self.values() for c in row.confidence or [None] * len(row)
+            ]
+        return frame
 
     def save(self, path: StrPath) -> None:
         """Write the grid as a figure: .tex, .docx, .svg or .html."""

@@ -73,11 +73,8 @@ class Segmenter:
         for kind, words in ((Kind.SUGGEST, strings(suggest)), (Kind.FORCE, strings(force))):
             if words:
                 dictionaries.append(_dictionary_of(words, kind))
-        self.engine = Engine(loaded, dictionaries)
-        if evidence:
-            from cijie.core.evidence.grading import GradingEngine
-
-            self.engine = GradingEngine(loaded, dictionaries)
+        engine = Engine(loaded, dictionaries)
+        self.engine = _grading(engine) if evidence else engine
         self._engines: dict[tuple[str, ...], Engine] = {(): self.engine}  # by own criteria
 
     @property
@@ -120,6 +117,7 @@ class Segmenter:
         top: int | None = None,
         group_numbers: bool = True,
         punctuation: bool = False,
+        sure_only: bool = False,
     ) -> "dict[str, pd.DataFrame]":
         """The tables of `cijie compare` by name, with its options. `only` is its `--table`."""
         from cijie.core.comparison.analysis import analyse
@@ -131,9 +129,11 @@ class Segmenter:
         lines = enumerate(strings(texts), 1)
         records = [Record(text, line=line) for line, text in lines if text.strip()]
         engine, compared = self._resolve(criteria)
-        analysis = analyse(engine, records, compared, added=added_rows(rows))
+        analysis = analyse(
+            _grading(engine) if sure_only else engine, records, compared, added=added_rows(rows)
+        )
         warn(analysis.notices)
-        selection = Selection(search, overlap, top, group_numbers, punctuation)
+        selection = Selection(search, overlap, top, group_numbers, punctuation, sure_only)
         return make_report(analysis, engine.provenance, names, selection).tables
 
     def disagreements(
@@ -189,6 +189,12 @@ class Segmenter:
 
     def __repr__(self) -> str:
         return f"Segmenter({self.engine.model.name!r})"
+
+
+def _grading(engine: Engine) -> Engine:
+    from cijie.core.evidence.grading import GradingEngine
+
+    return GradingEngine(engine.model, engine.dictionaries)
 
 
 def _dictionary_of(lines: list[str], kind: Kind) -> Dictionary:

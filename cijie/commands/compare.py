@@ -44,6 +44,10 @@ def command(
     punctuation: Annotated[
         bool, typer.Option("--punctuation", help="Count punctuation and symbols as words.")
     ] = False,
+    evidence: options.EvidenceOption = False,
+    sure_only: Annotated[
+        bool, typer.Option("--sure-only", help="Hide disagreements that rest on an unsure row.")
+    ] = False,
     as_json: options.JsonOption = False,
     out: Annotated[
         Path | None,
@@ -108,7 +112,9 @@ def command(
     criteria = options.criteria_of(criterion, ALL)
     outside = {name.casefold() for name in (*added.names, *(path.name for path in paths))}
     of_model = [n for n in criteria if not is_imported(n) and n.casefold() not in outside]
-    engine = options.open_engine(model, dict_files, force_files, stored, encoding, of_model)
+    engine = options.open_engine(
+        model, dict_files, force_files, stored, encoding, of_model, evidence=evidence or sure_only
+    )
     with on_cluster(engine, cluster) as engine, progress_bar("Analysing", 1) as advance:
         analysis = analyse(
             engine, records, criteria, lambda done, total: advance(done / total), added
@@ -116,7 +122,7 @@ def command(
     warn(analysis.notices)
     length = top or (_SHOWN_AT_FIRST if on_screen else None)
     selection = Selection(
-        search, Overlap(kind) if kind else None, length, group_numbers, punctuation
+        search, Overlap(kind) if kind else None, length, group_numbers, punctuation, sure_only
     )
     report = make_report(analysis, engine.provenance, names, selection)
     if out:

@@ -6,8 +6,10 @@ import pandas as pd
 from rich.cells import cell_len
 
 from cijie.core.comparison.report import AnalysisReport
+from cijie.core.comparison.tables import COUNT_PREFIX, GRADE_PREFIX
 from cijie.core.criteria import label
 from cijie.core.outside.changes import spell_change, spell_lines
+from cijie.core.text.grades import GRADES, Grade
 
 _TableLine = Sequence[object]
 
@@ -26,7 +28,10 @@ def print_summary(report: AnalysisReport) -> None:
 def _disagreements(table: pd.DataFrame) -> Iterator[_TableLine]:
     yield "string", "kind", "disputed", "agreed", "variant", "usually chosen by"
     previous = None
-    for string, kind, frequency, undisputed, variant, names, *_ in table.to_numpy().tolist():
+    for line in table.to_dict("records"):
+        string, kind, frequency, undisputed, variant, names, *_ = line.values()
+        grades = ((name, line.get(GRADE_PREFIX + name)) for name in names.split(" "))
+        names = " ".join(Grade(g).sign + name if g in GRADES else name for name, g in grades)
         head = (string, kind, frequency, undisputed)
         if head != previous:
             yield *head, variant, names
@@ -51,8 +56,9 @@ def _statistics(table: pd.DataFrame) -> Iterator[_TableLine]:
 
 
 def _words(table: pd.DataFrame) -> Iterator[_TableLine]:
-    yield "word", *(label(column.removeprefix("count_")) for column in table.columns[1:])
-    yield from table.to_numpy().tolist()
+    counts = [column for column in table.columns if column.startswith(COUNT_PREFIX)]
+    yield "word", *(label(column.removeprefix(COUNT_PREFIX)) for column in counts)
+    yield from table[["word", *counts]].to_numpy().tolist()
 
 
 def _candidates(table: pd.DataFrame) -> Iterator[_TableLine]:

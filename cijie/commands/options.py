@@ -89,6 +89,9 @@ ClusterOption = Annotated[
     str | None,
     typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler, whose workers then cut."),
 ]
+EvidenceOption = Annotated[
+    bool, typer.Option("--evidence", help="Add each word's grade and confidence.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, with nothing rounded.")]
 
 _STAGES = {"download": "Downloading BERT (once)", "prepare": "Preparing BERT (once)"}

@@ -48,9 +48,7 @@ def command(
     sentences: options.SentencesOption = False,
     join_lines: options.JoinLinesOption = False,
     cluster: options.ClusterOption = None,
-    evidence: Annotated[
-        bool, typer.Option("--evidence", help="Add each word's grade and confidence.")
-    ] = False,
+    evidence: options.EvidenceOption = False,
 ) -> None:
     """Cut text into words, under UNC unless a criterion is named.
 

@@ -39,7 +39,9 @@ class Analysis:
     agreement: NDArray[np.float64]
     words: WordCounts
     candidates: list[Candidate]
-    _disagreements: dict[tuple[tuple[str, ...], bool], Disagreements] = field(default_factory=dict)
+    _disagreements: dict[tuple[tuple[str, ...], bool, bool], Disagreements] = field(
+        default_factory=dict
+    )
     _lock: Lock = field(default_factory=Lock)
 
     @property
@@ -68,19 +70,21 @@ class Analysis:
     @property
     def size(self) -> int:
         """Roughly the bytes that it holds, with all the disagreement tables that it may keep."""
-        by_character = 2 * len(self.criteria) + 4 + 8 * _DISAGREEMENT_TABLES_KEPT
-        by_word = 8 * len(self.criteria) + 100
+        by_character = 5 * len(self.criteria) + 4 + 20 * _DISAGREEMENT_TABLES_KEPT
+        by_word = 13 * len(self.criteria) + 100
         return len(self.corpus.text) * by_character + len(self.words.words) * by_word
 
     def disagreements(
-        self, criteria: Sequence[str] = (), *, group_numbers: bool = True
+        self, criteria: Sequence[str] = (), *, group_numbers: bool = True, sure_only: bool = False
     ) -> Disagreements:
         """Among some of the rows, or all. Fewer rows agree on more cuts, so places are shorter."""
-        key = (tuple(criteria) or self.criteria, group_numbers)
+        key = (tuple(criteria) or self.criteria, group_numbers, sure_only)
         with self._lock:
             found = self._disagreements.pop(key, None)
             if found is None:
-                found = Disagreements(self.corpus, key[0], group_numbers=group_numbers)
+                found = Disagreements(
+                    self.corpus, key[0], group_numbers=group_numbers, sure_only=sure_only
+                )
             self._disagreements[key] = found
             if len(self._disagreements) > _DISAGREEMENT_TABLES_KEPT:
                 del self._disagreements[next(iter(self._disagreements))]

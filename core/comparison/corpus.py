@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cached_property
+from itertools import compress, pairwise
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Ints
+from cijie.core.arrays import Bools, Bytes, Ints
 from cijie.core.batching import batches
 from cijie.core.formats.records import Record
 from cijie.core.outside.changes import TextChange
+from cijie.core.text.grades import GRADES, Grading
 from cijie.core.text.segmentation import Segmentation
 
 CUT_MARK = "|"
+HELD_GRADES = (None, *GRADES)
+THOUSAND = 1000
 
 _LINES_AT_ONCE = 500
 
@@ -33,6 +38,10 @@ class SegmentedCorpus:
     criteria: tuple[str, ...]
     opens: Bools  # by row and character: whether a word starts with it
     closes: Bools  # likewise, whether a word ends with it
+    # At the last character of each graded word, and else 0: a place in `HELD_GRADES`, and
+    # the confidence in thousandths.
+    grades: Bytes
+    confidence: NDArray[np.uint16]
     # The last rows, which no model gave, each with what it changed in the text.
     added: Mapping[str, Sequence[TextChange]] = field(default_factory=dict)
     left_out: tuple[int, ...] = ()  # the places of the records that an added row lacks
@@ -47,6 +56,7 @@ class SegmentedCorpus:
         """`results` holds the rows of each line in turn, and is not kept."""
         offsets = np.cumsum([0, *(len(line) + 1 for line in lines)])
         opens, closes = np.zeros((2, len(criteria), offsets[-1]), dtype=np.bool_)
+        grades, confidence = np.zeros(opens.shape, np.uint8), np.zeros(opens.shape, np.uint16)
         done = 0
         for batch in batches(results, _LINES_AT_ONCE):
             for row, name in enumerate(criteria):
@@ -54,11 +64,22 @@ class SegmentedCorpus:
                 shifts = np.repeat(offsets[done : done + len(batch)], list(map(len, parts)))
                 starts, ends = np.concatenate(parts).T + shifts
                 opens[row, starts] = closes[row, ends - 1] = True
+                if gradings := [grading for rows in batch if (grading := rows[name].grading)]:
+                    codes, chances = map(np.concatenate, zip(*gradings, strict=True))
+                    grades[row, ends - 1] = codes + 1
+                    confidence[row, ends - 1] = np.rint(chances * THOUSAND)
             done += len(batch)
-        return cls("\n".join([*lines, ""]), offsets, tuple(criteria), opens, closes)
+        return cls(
+            "\n".join([*lines, ""]), offsets, tuple(criteria), opens, closes, grades, confidence
+        )
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    @cached_property
+    def graded(self) -> list[str]:
+        """The rows that have grades."""
+        return list(compress(self.criteria, self.grades.any(axis=1)))
 
     def own_records(self, records: Sequence[Record]) -> list[Record]:
         """Of those that were analysed, the one for each line. Any further files became rows."""
@@ -84,10 +105,17 @@ class SegmentedCorpus:
             found[reading] = (*found.get(reading, ()), name)
         return dict(sorted(found.items(), key=lambda item: -len(item[1])))
 
-    def row(self, name: str) -> Iterator[Segmentation]:
+    def row(self, name: str, *, with_grades: bool = False) -> Iterator[Segmentation]:
         """Each line's words again, as they were collected but for the probabilities."""
+        row, with_grades = self.criteria.index(name), with_grades and name in self.graded
         for numbers in batches(range(len(self)), _LINES_AT_ONCE):
-            yield from self._segmentations(self.criteria.index(name), numbers)
+            for number, line in zip(numbers, self._segmentations(row, numbers), strict=True):
+                yield line.graded(self._grading(row, number, line)) if with_grades else line
+
+    def _grading(self, row: int, number: int, line: Segmentation) -> Grading:
+        lasts = line.bounds[:, 1] + self.offsets[number] - 1
+        confidence = self.confidence[row, lasts] / np.float32(THOUSAND)
+        return Grading(self.grades[row, lasts] - np.uint8(1), confidence)
 
     def _segmentations(self, row: int, numbers: Sequence[int]) -> list[Segmentation]:
         offsets = self.offsets[numbers[0] : numbers[-1] + 2]

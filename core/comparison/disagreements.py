@@ -4,20 +4,30 @@ A place runs from one cut on which all the compared rows agree to the next.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
 from cijie.core.arrays import Bools, Ints, code_points
-from cijie.core.comparison.corpus import CUT_MARK, SegmentedCorpus, spell_cuts
+from cijie.core.comparison.corpus import (
+    CUT_MARK,
+    HELD_GRADES,
+    THOUSAND,
+    SegmentedCorpus,
+    spell_cuts,
+)
+from cijie.core.comparison.doubts import Doubts
 from cijie.core.comparison.strings import SpanKeys, containing, locate, slices
 from cijie.core.errors import CijieError
+from cijie.core.text.grades import Grade
 
 NUMBER_MARK = "#"
+
+_Choices = list[tuple[int, int]]  # the grade and the confidence of each, as a corpus holds them
 
 _LONGEST_RUN = 8  # in words; longer strings are hardly ever disputed
 _NUMBER = re.compile(r"\d+(?:[.,．]\d+)*")
@@ -33,6 +43,9 @@ class Variant:
     reading: str  # the string with a bar at each cut
     counts: dict[str, int]  # how often each criterion chooses it, if it ever does
     usual: tuple[str, ...]  # the criteria that choose no other variant more often
+    # For each graded criterion that chooses it: its commonest grade there, and its mean confidence.
+    grades: dict[str, Grade] = field(default_factory=dict)
+    confidence: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -53,12 +66,17 @@ class Disagreements:
         criteria: Sequence[str] | None = None,
         *,
         group_numbers: bool = False,
+        sure_only: bool = False,
     ) -> None:
+        """With `sure_only`, a row has no say in a place where any of its words is not sure."""
         self.criteria = tuple(criteria or corpus.criteria)
         if len(set(self.criteria)) < 2:
             raise CijieError("A comparison needs at least two different criteria.")
         rows = [corpus.criteria.index(name) for name in self.criteria]
         self._closes = corpus.closes if self.criteria == corpus.criteria else corpus.closes[rows]
+        doubts = Doubts(corpus, rows, self._closes)
+        if sure_only:
+            self._closes = doubts.sure_cuts(self._closes)
         agreed, cut = self._closes.min(axis=0), self._closes.max(axis=0)
         self._text = corpus.text
         self._shown, text = np.ones(len(corpus.text), dtype=np.bool_), corpus.text
@@ -67,7 +85,7 @@ class Disagreements:
 
         # Every stretch between agreed cuts; most are one word, and so undisputed.
         ends = np.flatnonzero(agreed) + 1
-        first_characters = np.flatnonzero(corpus.opens[rows[0]])
+        first_characters = np.flatnonzero(corpus.opens.any(axis=0))
         starts = first_characters[first_characters.searchsorted(np.append(0, ends)[:-1])]
         places = np.unique(ends.searchsorted(np.flatnonzero(cut & ~agreed), side="right"))
         crossing = np.isin(places, ends.searchsorted(_crossings(self._closes), side="right"))
@@ -89,6 +107,8 @@ class Disagreements:
         self.crossing = crossing[firsts[order]]
         self._spans = np.stack([starts[by_disagreement], ends[by_disagreement]], axis=1)
         self._firsts = np.append(0, np.cumsum(self.frequencies))
+        is_sure, self._grades, self._confidence = doubts.at(self._spans[:, 0])
+        self._has_say = is_sure | (not sure_only)
         self._undisputed = _count_undisputed(key_of, shown_starts, shown_ends, places, examples)
 
     def __len__(self) -> int:
@@ -96,16 +116,22 @@ class Disagreements:
 
     def __getitem__(self, number: int) -> Disagreement:
         string = self.strings[number]
-        counts: dict[bytes, dict[str, int]] = defaultdict(dict)
-        usual: dict[bytes, list[str]] = defaultdict(list)
-        for name, cuts in zip(self.criteria, self._cuts(number), strict=True):
-            chosen = Counter(cuts)
-            most = max(chosen.values())
-            for pattern, times in chosen.items():
-                counts[pattern][name] = times
-                if times == most:
-                    usual[pattern].append(name)
-        variants = [Variant(spell_cuts(string, p), counts[p], tuple(usual[p])) for p in counts]
+        places = slice(*self._firsts[number : number + 2])
+        says, grades, confidence = (
+            table[:, places].tolist() for table in (self._has_say, self._grades, self._confidence)
+        )
+        choices: dict[bytes, dict[str, _Choices]] = defaultdict(dict)
+        most: dict[str, int] = {}
+        for name, say, *row in zip(
+            self.criteria, says, self._cuts(number), grades, confidence, strict=True
+        ):
+            made: dict[bytes, _Choices] = defaultdict(list)
+            for pattern, grade, thousandths in compress(zip(*row, strict=True), say):
+                made[pattern].append((grade, thousandths))
+            most[name] = max(map(len, made.values()), default=0)
+            for pattern, found in made.items():
+                choices[pattern][name] = found
+        variants = [_variant(spell_cuts(string, p), found, most) for p, found in choices.items()]
         variants.sort(key=lambda v: (-len(v.usual), -sum(v.counts.values())))
         return Disagreement(
             string,
@@ -137,12 +163,29 @@ class Disagreements:
         """The start and the end of each place of a disagreement, in the order of the text."""
         return self._spans[self._firsts[number] : self._firsts[number + 1]]
 
+    def example(self, number: int) -> str:
+        """Its first place as written, with any number in it."""
+        start, end = self._spans[self._firsts[number]]
+        return self._text[start:end]
+
     def _cuts(self, number: int) -> list[list[bytes]]:
         """By row and place, a byte for each character of the string: whether a word ends there."""
         positions = np.concatenate([np.arange(*span) for span in self.spans(number).tolist()])
         cuts = self._closes.take(positions[self._shown[positions]], axis=1)
         patterns: list[list[bytes]] = cuts.view(f"V{len(self.strings[number])}").tolist()
         return patterns
+
+
+def _variant(reading: str, choices: Mapping[str, _Choices], most: Mapping[str, int]) -> Variant:
+    counts = {name: len(made) for name, made in choices.items()}
+    usual = tuple(name for name, times in counts.items() if times == most[name])
+    variant = Variant(reading, counts, usual)
+    for name, made in choices.items():
+        codes, thousandths = zip(*made, strict=True)
+        if grade := HELD_GRADES[max(sorted(set(codes), reverse=True), key=codes.count)]:
+            variant.grades[name] = grade
+            variant.confidence[name] = round(sum(thousandths) / len(made)) / THOUSAND
+    return variant
 
 
 def _crossings(closes: Bools) -> Ints:

@@ -33,11 +33,17 @@ def package(
     output: Output,
     provenance: Provenance,
     report: Progress = unwatched,
+    *,
+    with_grades: bool = False,
 ) -> Package:
     """If the imported row is asked for, lines that came without words are left out."""
     records = corpus.own_records(records)
     imported = (record.segmentation for record in records)
-    sources = [GivenRow(name, corpus.row(name)) for name in criteria if name != IMPORTED]
+    sources = [
+        GivenRow(name, corpus.row(name, with_grades=with_grades))
+        for name in criteria
+        if name != IMPORTED
+    ]
     sources += [GivenRow(IMPORTED, imported)] * (IMPORTED in criteria)
 
     def results() -> Results:

@@ -31,6 +31,7 @@ class Selection:
     top: int | None = None
     group_numbers: bool = True
     punctuation: bool = False
+    sure_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,9 @@ def make_report(
     search, top, punctuation = selection.search, selection.top, selection.punctuation
     words, disagreements = (
         analysis.words,
-        analysis.disagreements(group_numbers=selection.group_numbers),
+        analysis.disagreements(
+            group_numbers=selection.group_numbers, sure_only=selection.sure_only
+        ),
     )
     disputed = disagreements.select(search, selection.kind)[:top]
 
@@ -106,7 +109,7 @@ def make_report(
         return tables.concordance_table(concordance(analysis, joined, analysis.criteria))
 
     makers: dict[str, Callable[[], pd.DataFrame]] = {
-        "disagreements": lambda: tables.disagreements_table(disagreements, disputed),
+        "disagreements": lambda: tables.disagreements_table(analysis, disagreements, disputed),
         "agreement": lambda: tables.agreement_table(analysis),
         "statistics": lambda: tables.statistics_table(words, punctuation=punctuation),
         "words": lambda: tables.words_table(

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Ints
-from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.arrays import Bools, Bytes, Floats, Ints
+from cijie.core.comparison.corpus import HELD_GRADES, THOUSAND, SegmentedCorpus
 from cijie.core.comparison.strings import SpanKeys, containing, slices
 from cijie.core.criteria import UNC
 from cijie.core.models.lexicon import Lexicon
@@ -33,9 +34,19 @@ def agreement_matrix(corpus: SegmentedCorpus) -> NDArray[np.float64]:
 def training_counts(lexicon: Lexicon, entries: Ints, row: str) -> Ints:
     """How often a row's training text has each entry of the lexicon as one word; 0 for -1."""
     counts = lexicon.counts(row)
-    by_entry = np.zeros(len(lexicon.index) + 1, dtype=np.int64)
-    by_entry[counts.entries] = counts.whole
-    return by_entry[entries]
+    return _by_entry(lexicon, counts.entries, counts.whole)[entries]
+
+
+def training_cuts(lexicon: Lexicon, entries: Ints, row: str) -> Ints:
+    """Likewise, how often it has a cut inside."""
+    counts = lexicon.counts(row)
+    return _by_entry(lexicon, counts.entries, counts.seen - counts.joined)[entries]
+
+
+def _by_entry(lexicon: Lexicon, entries: Ints, values: Ints) -> Ints:
+    table = np.zeros(len(lexicon.index) + 1, dtype=np.int64)
+    table[entries] = values
+    return table
 
 
 @dataclass(frozen=True)
@@ -54,11 +65,12 @@ class WordCounts:
     """Every word that any row makes, most frequent first, and how often each row makes it."""
 
     def __init__(self, corpus: SegmentedCorpus, lexicon: Lexicon) -> None:
-        self.criteria = corpus.criteria
-        self.words, self.counts = _count_words(corpus)
+        self.criteria, self.graded, self.lexicon = corpus.criteria, corpus.graded, lexicon
+        # By row and word, like `counts`: the commonest of `HELD_GRADES`, and the mean confidence.
+        self.words, self.counts, self.grades, self.confidence = _count_words(corpus)
         self.lengths = np.array(list(map(len, self.words)), dtype=np.int64)
         self.is_punctuation = np.array([not _WORDLIKE.search(w) for w in self.words], np.bool_)
-        entries = lexicon.lookup(self.words)
+        self.entries = entries = lexicon.lookup(self.words)
         self._unknown = {
             row: training_counts(lexicon, entries, row) == 0
             for row in lexicon.rows
@@ -91,16 +103,27 @@ class WordCounts:
         return ~self.is_punctuation | punctuation
 
 
-def _count_words(corpus: SegmentedCorpus) -> tuple[list[str], Ints]:
+def _count_words(corpus: SegmentedCorpus) -> tuple[list[str], Ints, Bytes, Floats]:
     key_of = SpanKeys(corpus.text)
-    by_row = []
-    for row in range(len(corpus.criteria)):
-        starts, ends = corpus.words(row)
-        keys, firsts, times = np.unique(key_of(starts, ends), return_index=True, return_counts=True)
-        by_row.append((keys, starts[firsts], ends[firsts], times, np.full(len(keys), row)))
-    keys, starts, ends, times, rows = map(np.concatenate, zip(*by_row, strict=True))
+    by_row = [_words_of_row(corpus, row, key_of) for row in range(len(corpus.criteria))]
+    keys, starts, ends, rows, *measures = map(np.concatenate, zip(*by_row, strict=True))
     _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
-    counts = np.zeros((len(corpus.criteria), len(firsts)), dtype=np.int64)
-    counts[rows, numbers] = times
+    counts, grades, confidence = (np.zeros((len(by_row), len(firsts)), m.dtype) for m in measures)
+    counts[rows, numbers], grades[rows, numbers], confidence[rows, numbers] = measures
     order = np.lexsort([starts[firsts], -counts.sum(axis=0)])
-    return slices(corpus.text, starts[firsts[order]], ends[firsts[order]]), counts[:, order]
+    words = slices(corpus.text, starts[firsts[order]], ends[firsts[order]])
+    return words, counts[:, order], grades[:, order], confidence[:, order]
+
+
+def _words_of_row(corpus: SegmentedCorpus, row: int, key_of: SpanKeys) -> list[NDArray[Any]]:
+    """For each distinct word: its key, first span and row, then its count, grade and confidence."""
+    starts, ends = corpus.words(row)
+    keys, firsts, numbers = np.unique(key_of(starts, ends), return_index=True, return_inverse=True)
+    kinds = len(HELD_GRADES)
+    cells = numbers * kinds + corpus.grades[row, ends - 1]
+    by_grade = np.bincount(cells, minlength=len(keys) * kinds).reshape(-1, kinds)
+    times = by_grade.sum(axis=1)
+    grades = kinds - 1 - by_grade[:, ::-1].argmax(axis=1)  # the worse one in a tie
+    confidence = np.bincount(numbers, corpus.confidence[row, ends - 1]) / times / THOUSAND
+    places = [keys, starts[firsts], ends[firsts], np.full(len(keys), row)]
+    return [*places, times, grades.astype(np.uint8), confidence.astype(np.float32)]

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cijie.core.arrays import Ints
 from cijie.core.comparison.analysis import Analysis
 from cijie.core.comparison.candidates import Candidate
 from cijie.core.comparison.concordance import Line
+from cijie.core.comparison.corpus import HELD_GRADES
 from cijie.core.comparison.disagreements import Disagreements
-from cijie.core.comparison.statistics import WordCounts
+from cijie.core.comparison.statistics import WordCounts, training_counts, training_cuts
+from cijie.core.text.grades import Grade
 
-COUNT_PREFIX = "count_"
+# A row's columns are prefixed, since a user may call her own criterion `word` or `kind`.
+COUNT_PREFIX, GRADE_PREFIX, CONFIDENCE_PREFIX = "count_", "grade_", "confidence_"
+WHOLE_PREFIX, CUT_PREFIX = "corpus_whole_", "corpus_cut_"
 _MOST_LINES = 1000  # which fit in a cell of Excel
 
 
@@ -21,23 +27,31 @@ def describe(readings: Iterable[tuple[str, Sequence[str]]]) -> str:
     return "; ".join(f"{reading} ({' '.join(names)})" for reading, names in readings)
 
 
-def disagreements_table(disagreements: Disagreements, numbers: Ints) -> pd.DataFrame:
-    """A line for each variant, with how often each criterion chose it."""
-    names = disagreements.criteria
-    lines = []
+def disagreements_table(
+    analysis: Analysis, disagreements: Disagreements, numbers: Ints
+) -> pd.DataFrame:
+    """A line for each variant: how often each row chose it, and what its corpus does."""
+    names, lexicon = disagreements.criteria, analysis.words.lexicon
+    lines, variants, examples = [], [], []
     for number in numbers.tolist():
-        disagreement = disagreements[number]
-        shared = (
-            disagreement.string,
-            str(disagreement.kind),
-            disagreement.frequency,
-            disagreement.undisputed,
-        )
-        for variant in disagreement.variants:
-            counts = (variant.counts.get(name, 0) for name in names)
-            lines.append((*shared, variant.reading, " ".join(variant.usual), *counts))
+        found = disagreements[number]
+        shared = (found.string, str(found.kind), found.frequency, found.undisputed)
+        lines += [(*shared, one.reading, " ".join(one.usual)) for one in found.variants]
+        variants += found.variants
+        examples += [disagreements.example(number)] * len(found.variants)
+    columns: dict[str, Any] = {
+        COUNT_PREFIX + name: [one.counts.get(name, 0) for one in variants] for name in names
+    }
+    entries = lexicon.lookup(examples)
+    for name in filter(lexicon.rows.__contains__, names):
+        whole, cut = training_counts(lexicon, entries, name), training_cuts(lexicon, entries, name)
+        columns[WHOLE_PREFIX + name] = whole
+        columns[CUT_PREFIX + name] = pd.arrays.IntegerArray(cut, entries < 0)
+    for name in filter(analysis.corpus.graded.__contains__, names):
+        columns[GRADE_PREFIX + name] = [_text(one.grades.get(name)) for one in variants]
+        columns[CONFIDENCE_PREFIX + name] = [one.confidence.get(name) for one in variants]
     header = ["string", "kind", "frequency", "undisputed", "variant", "chosen_by"]
-    return pd.DataFrame(lines, columns=[*header, *map(_count_column, names)])
+    return pd.concat([pd.DataFrame(lines, columns=header), pd.DataFrame(columns)], axis=1)
 
 
 def agreement_table(analysis: Analysis) -> pd.DataFrame:
@@ -80,11 +94,20 @@ def statistics_table(words: WordCounts, *, punctuation: bool = False) -> pd.Data
 
 
 def words_table(words: WordCounts, numbers: Ints) -> pd.DataFrame:
-    """A line for each word, with its frequency under every row."""
-    columns = list(map(_count_column, words.criteria))
-    table = pd.DataFrame(words.counts[:, numbers].T, columns=columns)
-    table.insert(0, "word", [words.words[number] for number in numbers.tolist()])
-    return table
+    """A line for each word, with its frequency under every row and in that row's corpus."""
+    columns: dict[str, Any] = {"word": [words.words[number] for number in numbers.tolist()]}
+    for name, counts in zip(words.criteria, words.counts[:, numbers], strict=True):
+        columns[COUNT_PREFIX + name] = counts
+    for name in filter(words.lexicon.rows.__contains__, words.criteria):
+        columns[WHOLE_PREFIX + name] = training_counts(words.lexicon, words.entries[numbers], name)
+    for name in words.graded:
+        row = words.criteria.index(name)
+        codes, confidence = words.grades[row, numbers], words.confidence[row, numbers]
+        columns[GRADE_PREFIX + name] = [_text(HELD_GRADES[code]) for code in codes.tolist()]
+        columns[CONFIDENCE_PREFIX + name] = np.where(
+            codes, confidence.astype(float).round(3), np.nan
+        )
+    return pd.DataFrame(columns)
 
 
 def candidates_table(candidates: Sequence[Candidate]) -> pd.DataFrame:
@@ -106,6 +129,5 @@ def concordance_table(lines: Sequence[Line]) -> pd.DataFrame:
     )
 
 
-def _count_column(criterion: str) -> str:
-    """Prefixed, since a user may call her own criterion `word` or `kind`."""
-    return COUNT_PREFIX + criterion
+def _text(grade: Grade | None) -> str | None:
+    return grade and grade.value

@@ -9,13 +9,13 @@ from cijie.core.evidence.clues import Clues
 from cijie.core.evidence.constructions import Construction
 from cijie.core.evidence.grading import SURE, gather_clues, grade
 from cijie.core.models.lexicon import LONGEST_WORD
-from cijie.core.text.grades import GRADES, Grade, Reason
+from cijie.core.text.grades import GRADES, Explanation, Grade
 from cijie.core.translation import ENGLISH, Translator
 
 
 class Explained(NamedTuple):
     rows: Rows  # graded
-    reasons: dict[str, list[Reason]]  # by row and word
+    reasons: dict[str, list[Explanation]]  # by row and word
     is_unfamiliar: bool
 
 
@@ -41,10 +41,10 @@ class _Wording:
         self._corpus = t("The training text") if clues.criterion == UNC else clues.criterion
         self._is_mostly_cut = clues.is_mostly_cut
 
-    def reason(self, word: int, grade: Grade, confidence: float) -> Reason:
+    def reason(self, word: int, grade: Grade, confidence: float) -> Explanation:
         clues, t = self._clues, self._t
         if grade is Grade.RULED:
-            return Reason(t("A rule or your dictionary made this word, not the model."), "")
+            return Explanation(t("A rule or your dictionary made this word, not the model."), "")
         sentences = [self._counts(word)]
         if construction := clues.readings.construction(word):
             # That 六 is a word elsewhere is no news about 六|张.
@@ -57,7 +57,7 @@ class _Wording:
         elif grade is Grade.LIKELY:
             sentences.append(t("The model is sure of it, and such words are seldom wrong."))
         text = ("" if t.language == "zh" else " ").join(sentences)
-        return Reason(text, construction.name if construction else "")
+        return Explanation(text, construction.name if construction else "")
 
     def _counts(self, word: int) -> str:
         clues, t, corpus = self._clues, self._t, self._corpus

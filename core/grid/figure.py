@@ -10,7 +10,7 @@ from cijie.core.criteria import UNC, label
 from cijie.core.grid import columns as layout
 from cijie.core.grid.view import Comparison, RowName
 from cijie.core.steering.outcomes import changed_words
-from cijie.core.text.grades import Grade, Reason
+from cijie.core.text.grades import Explanation, Grade
 from cijie.core.translation import ENGLISH, Translator
 
 
@@ -22,16 +22,16 @@ class Mark(StrEnum):
     CHANGED = "changed"
 
 
-class Verdict(NamedTuple):
+class WordGrade(NamedTuple):
     grade: Grade
     confidence: float
-    reason: Reason | None
+    reason: Explanation | None
 
 
 class FigureWord(NamedTuple):
     first: int  # column
     past: int
-    verdict: Verdict | None  # None in a row that is not graded
+    verdict: WordGrade | None  # None in a row that is not graded
     marked: bool
     before: str  # its characters as they were cut without the dictionaries, if that differs
 
@@ -114,7 +114,7 @@ def _row(
     return FigureRow(criteria, reference, " · ".join(notes), resemblance, apart, words)
 
 
-def _verdicts(comparison: Comparison, group: Sequence[RowName]) -> Sequence[Verdict | None]:
+def _verdicts(comparison: Comparison, group: Sequence[RowName]) -> Sequence[WordGrade | None]:
     """For each word, the worst that any graded member of the group has."""
     by_member = []
     for criterion, model in group:
@@ -122,7 +122,7 @@ def _verdicts(comparison: Comparison, group: Sequence[RowName]) -> Sequence[Verd
         row = cuts.rows[criterion]
         if row.grades and row.confidence:
             reasons = cuts.reasons.get(criterion) or repeat(None)
-            by_member.append(map(Verdict, row.grades, row.confidence, reasons))
+            by_member.append(map(WordGrade, row.grades, row.confidence, reasons))
     return [
         max(word, key=lambda v: (v.grade.code, -v.confidence))
         for word in zip(*by_member, strict=True)

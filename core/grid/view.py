@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cijie.core.engine import Rows
 from cijie.core.grid.columns import identical_readings
-from cijie.core.text.grades import Reason
+from cijie.core.text.grades import Explanation
 from cijie.core.text.segmentation import Segmentation
 
 
@@ -16,7 +16,7 @@ class SteeredRows:
 
     rows: Rows
     plain: Rows
-    reasons: Mapping[str, Sequence[Reason]] = field(default_factory=dict)  # by row and word
+    reasons: Mapping[str, Sequence[Explanation]] = field(default_factory=dict)  # by row and word
     is_unfamiliar: bool = False  # whether the text is unlike the model's training text
 
     def with_rows(self, more: Rows) -> "SteeredRows":

@@ -23,6 +23,11 @@ class Grade(StrEnum):
     def is_sure(self) -> bool:
         return self.code < Grade.UNSURE.code
 
+    @property
+    def sign(self) -> str:
+        """As linguists mark a doubtful form and an impossible one."""
+        return {Grade.UNSURE: "?", Grade.CONTRADICTED: "*"}.get(self, "")
+
 
 GRADES = tuple(Grade)
 
@@ -34,7 +39,7 @@ class Grading(NamedTuple):
     confidence: Floats  # the chance that the corpus's annotators would have the same word
 
 
-class Reason(NamedTuple):
+class Explanation(NamedTuple):
     """Why a word has its grade."""
 
     text: str

@@ -35,6 +35,8 @@ def test_json_of_a_pair_with_a_forced_word(cijie, gold, tmp_path):
         "chosen_by": "PKU",
         "count_PKU": 2,
         "count_[imported]": 0,
+        "corpus_whole_PKU": 0,
+        "corpus_cut_PKU": None,
     }
     assert [(line["source"], line["line"]) for line in report["concordance"]] == [
         (str(gold), 1),

@@ -1,10 +1,19 @@
 """Puts the tables of an analysis into the visitor's language when she downloads them."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 
 from cijie.core.comparison.candidates import Reason
 from cijie.core.comparison.disagreements import Overlap
-from cijie.core.comparison.tables import COUNT_PREFIX
+from cijie.core.comparison.tables import (
+    CONFIDENCE_PREFIX,
+    COUNT_PREFIX,
+    CUT_PREFIX,
+    GRADE_PREFIX,
+    WHOLE_PREFIX,
+)
 from cijie.core.text.grades import Grade
 from cijie.core.translation import ENGLISH, Translator
 from cijie.webapp.i18n import mark
@@ -54,6 +63,13 @@ _HEADINGS = {
     "right": mark("Right context"),
     "variants": mark("Cut here as"),
 }
+_ROW_HEADINGS = {
+    COUNT_PREFIX: mark("Count in {row}"),
+    WHOLE_PREFIX: mark("One word in the corpus {row}"),
+    CUT_PREFIX: mark("Cut in the corpus {row}"),
+    GRADE_PREFIX: mark("Grade in {row}"),
+    CONFIDENCE_PREFIX: mark("Confidence in {row}"),
+}
 
 
 def in_language(table: pd.DataFrame, t: Translator) -> pd.DataFrame:
@@ -62,13 +78,16 @@ def in_language(table: pd.DataFrame, t: Translator) -> pd.DataFrame:
         return table
 
     def heading(name: str) -> str:
-        if name.startswith(COUNT_PREFIX):
-            return t("Count in {row}", row=name.removeprefix(COUNT_PREFIX))
+        for prefix, template in _ROW_HEADINGS.items():
+            if name.startswith(prefix):
+                return t(template, row=name.removeprefix(prefix))
         return t(_HEADINGS[name]) if name in _HEADINGS else name
 
+    labelled: dict[str, Mapping[Any, str]] = {"kind": OVERLAP_LABELS, "reason": REASON_LABELS}
+    labelled |= {str(name): GRADE_LABELS for name in table if str(name).startswith(GRADE_PREFIX)}
     worded = {
         column: table[column].replace({value: t(label) for value, label in labels.items()})
-        for column, labels in (("kind", OVERLAP_LABELS), ("reason", REASON_LABELS))
+        for column, labels in labelled.items()
         if column in table
     }
     return table.assign(**worded).rename(columns=lambda name: heading(str(name)))

@@ -9,10 +9,9 @@ from cijie.core.comparison.disagreements import Disagreement, Disagreements, Ove
 from cijie.core.comparison.tables import disagreements_table
 from cijie.core.criteria import label
 from cijie.webapp.address import choose, choose_criteria, switch
-from cijie.webapp.components.headings import OVERLAP_LABELS
+from cijie.webapp.components.headings import GRADE_LABELS, OVERLAP_LABELS
 from cijie.webapp.i18n import t, titles
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import active_model
 from cijie.webapp.views.corpus import concordance
 from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, search_box, spaced
 from cijie.workbench.analyses import AnalysedText
@@ -32,15 +31,20 @@ def render(run: AnalysedText) -> None:
         kinds = {"": t("all"), **titles(OVERLAP_LABELS)}
         kind = choose(st.selectbox, t("Kind"), kinds, "kind", help=about, width=150)
         group_numbers = switch(t("Count all numbers as \\#"), "numbers", default=True)
+        sure_only = switch(t("Hide what rests on an unsure row"), "sure")
     if len(criteria) == 1:
         st.info(t("Choose a second criterion to compare it with."))
         return
-    disagreements = run.analysis.disagreements(criteria, group_numbers=group_numbers)
+    disagreements = run.analysis.disagreements(
+        criteria, group_numbers=group_numbers, sure_only=sure_only
+    )
     numbers = disagreements.select(search, Overlap(kind) if kind else None)
     if not len(numbers):
         st.info(
             t("No disagreement fits the search and the kind.")
             if len(disagreements)
+            else t("Where they are sure, these criteria cut the whole text alike.")
+            if sure_only
             else t("These criteria cut the whole text alike.")
         )
         return
@@ -56,16 +60,17 @@ def render(run: AnalysedText) -> None:
         )
     )
     shown = [disagreements[number] for number in numbers[:MOST_SHOWN].tolist()]
-    content = (run.id, search, tuple(criteria), kind, group_numbers)
+    content = (run.id, search, tuple(criteria), kind, group_numbers, sure_only)
     line = choose_line(
         _overview(shown),
         _columns(),
         total=len(numbers),
-        whole=lambda: disagreements_table(disagreements, numbers),
+        whole=lambda: disagreements_table(run.analysis, disagreements, numbers),
         stem="disagreements",
         content=content,
         description=t("Disagreements, the most frequent first"),
     )
+    st.caption(escape(t("? is unsure, and * goes against its corpus.")))
     st.subheader(escape(shown[line].string), anchor=False)
     _show_choices(run, disagreements, shown[line], int(numbers[line]))
     spans = disagreements.spans(numbers[line])
@@ -93,9 +98,9 @@ def _overview(disagreements: Sequence[Disagreement]) -> pd.DataFrame:
 
 def _choosers(variant: Variant) -> str:
     """Criteria that choose it only now and then are named, in brackets, if no other does."""
-    if variant.usual:
-        return " ".join(map(label, variant.usual))
-    return f"({' '.join(map(label, variant.counts))})"
+    signs = {name: grade.sign for name, grade in variant.grades.items()}
+    names = " ".join(signs.get(name, "") + label(name) for name in variant.usual or variant.counts)
+    return names if variant.usual else f"({names})"
 
 
 def _columns() -> dict[str, object]:
@@ -119,23 +124,37 @@ def _columns() -> dict[str, object]:
 def _show_choices(
     run: AnalysedText, disagreements: Disagreements, disagreement: Disagreement, number: int
 ) -> None:
-    """How often each row chose each variant, above what its training text did."""
-    names = disagreements.criteria
-    lines = [
-        [spaced(v.reading), *(v.counts.get(name) for name in names)]
-        for v in disagreement.variants[:8]
+    """How often each row chose each variant, how sure it was, and what its training text did."""
+    names, variants = disagreements.criteria, disagreement.variants
+    lines = {spaced(v.reading): [v.counts.get(name) for name in names] for v in variants[:8]}
+    usual = [
+        next((v for v in variants if name in v.usual and name in v.grades), None) for name in names
     ]
-    lexicon = active_model(run.provenance.model).lexicon
-    example = run.analysis.corpus.text[slice(*disagreements.spans(number)[0])]
+    graded = {
+        t("Its usual choice is"): [
+            v and t(GRADE_LABELS[v.grades[n]]) for n, v in zip(names, usual, strict=True)
+        ],
+        t("Confidence"): [
+            v and f"{v.confidence[n]:.1%}" for n, v in zip(names, usual, strict=True)
+        ],
+    }
+    lexicon, example = run.analysis.words.lexicon, disagreements.example(number)
     evidence = [
         lexicon.evidence([example], name).get(example) if name in lexicon.rows[:-1] else None
         for name in names
     ]
-    if any(evidence):
-        lines.append([t("Training text: one word"), *(e.whole if e else None for e in evidence)])
-        lines.append([t("Training text: cut"), *(e.cut if e else None for e in evidence)])
+    counted = {
+        t("Training text: one word"): [e.whole if e else None for e in evidence],
+        t("Training text: cut"): [e.cut if e else None for e in evidence],
+    }
+    cells = [
+        [title, *(f"{cell:,}" if isinstance(cell, int) else cell for cell in row)]
+        for part in (lines, graded, counted)
+        for title, row in part.items()
+        if any(cell is not None for cell in row)
+    ]
     st.dataframe(
-        pd.DataFrame(lines, columns=[t("Times chosen"), *map(label, names)]),
+        pd.DataFrame(cells, columns=[t("Times chosen"), *map(label, names)]),
         hide_index=True,
         placeholder="",
         width="content" if len(names) < 6 else "stretch",

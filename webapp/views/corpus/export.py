@@ -6,7 +6,7 @@ from cijie.core.comparison.export import Package
 from cijie.core.criteria import UNC
 from cijie.core.formats.records import Output
 from cijie.core.rows import IMPORTED
-from cijie.webapp.address import choose, choose_criteria, place
+from cijie.webapp.address import choose, choose_criteria, place, switch
 from cijie.webapp.components.downloads import OUTPUT_LABELS, download_button
 from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.upload import show_notices
@@ -33,16 +33,17 @@ def render(run: AnalysedText) -> None:
         output = choose(st.selectbox, t("Format"), titles(OUTPUT_LABELS), "format", width=240)
         place().setdefault("export", UNC)
         criteria = choose_criteria(t("Criteria"), choices, "export", placeholder=t("All criteria"))
+        with_grades = output.holds_grades and switch(t("With grades"), "grades")
     criteria = criteria or list(run.analysis.criteria)
     st.caption(t(_ABOUT[output]))
     if IMPORTED in criteria and not run.text.is_segmented:
         st.info(t("Only some lines came segmented. With \\[imported\\], only they are exported."))
 
-    key = ("export", run.text.identity, run.id, output, tuple(criteria))
+    key = ("export", run.text.identity, run.id, output, tuple(criteria), with_grades)
     job: Job[Package] | None = workspace().find_job(key)
     is_wanted = job is None or not (job.is_active or job.result)
     if is_wanted and st.button(t("Make the file"), type="primary"):
-        start_export(workspace(), key, run, output, criteria)
+        start_export(workspace(), key, run, output, criteria, with_grades=with_grades)
         st.rerun()
     if job and (made := watch_job(job, t("Making the file"))):
         show_notices(made.notices)

@@ -3,10 +3,17 @@
 import streamlit as st
 
 from cijie.core.comparison.concordance import word_occurrences
-from cijie.core.comparison.tables import statistics_table, words_table
+from cijie.core.comparison.tables import (
+    CONFIDENCE_PREFIX,
+    COUNT_PREFIX,
+    GRADE_PREFIX,
+    statistics_table,
+    words_table,
+)
 from cijie.core.criteria import UNC, label
 from cijie.webapp.address import choose, switch
-from cijie.webapp.i18n import t
+from cijie.webapp.components.headings import GRADE_LABELS
+from cijie.webapp.i18n import t, titles
 from cijie.webapp.markdown import escape
 from cijie.webapp.views.corpus import concordance
 from cijie.webapp.views.corpus.listing import MOST_SHOWN, choose_line, downloads, search_box
@@ -61,14 +68,20 @@ def _frequency_list(run: AnalysedText, punctuation: bool) -> None:
         st.info(t("No word fits the search."))
         return
     table = words_table(words, numbers[:MOST_SHOWN])
-    columns = {"word": st.column_config.TextColumn(t("Word"))}
-    for column, name in zip(table.columns[1:], words.criteria, strict=True):
-        columns[column] = st.column_config.NumberColumn(label(name), format="localized")
-    own = table.columns[1 + words.criteria.index(criterion)]
-    table.insert(1, own, table.pop(own))
+    number = st.column_config.NumberColumn
+    counts = {
+        COUNT_PREFIX + name: number(label(name), format="localized") for name in words.criteria
+    }
+    own, grade = COUNT_PREFIX + criterion, GRADE_PREFIX + criterion
+    columns: dict[str, object] = {"word": t("Word"), own: counts.pop(own)}
+    if grade in table:
+        table[grade] = table[grade].map(titles(GRADE_LABELS))
+        columns[grade] = t("Grade")
+        columns[CONFIDENCE_PREFIX + criterion] = number(t("Confidence"), format="percent")
+    columns |= counts
     content = (run.id, criterion, search, punctuation)
     line = choose_line(
-        table,
+        table[list(columns)],
         columns,
         total=len(numbers),
         whole=lambda: words_table(words, numbers),

@@ -64,17 +64,17 @@ def render(findings: Findings) -> None:
 
 
 def _say_headline(sure: GradeErrors, model: str, words: str) -> None:
-    if sure.wrong:
-        say(
-            t(
-                "{model} grades {share:.1%} of the disputed words sure, and {wrong:.2%} of those are wrong."
-                if words == _DISPUTED
-                else "{model} grades {share:.1%} of all words sure, and {wrong:.2%} of those are wrong.",
-                model=model,
-                share=sure.share,
-                wrong=sure.wrong.value,
-            )
+    if not sure.wrong:
+        return
+    say(
+        t(
+            "{words}: {model} grades {share:.1%} of them sure, and {wrong:.2%} of those are wrong.",
+            words=t(_WORD_SETS[words]),
+            model=model,
+            share=sure.share,
+            wrong=sure.wrong.value,
         )
+    )
 
 
 def _table(heading: str, lines: Mapping[str, GradeErrors], stem: str) -> None:
