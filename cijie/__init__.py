@@ -19,6 +19,8 @@ __all__ = [
     "TextComparison",
     "WordTree",
     "agree",
+    "atlas",
+    "evidence",
     "read_gold",
     "reformat",
     "score",
@@ -30,6 +32,8 @@ _HOMES = {
     "TextComparison": "cijie.api.comparison",
     "WordTree": "cijie.api.tree",
     "agree": "cijie.api.scoring",
+    "atlas": "cijie.api.evidence",
+    "evidence": "cijie.api.evidence",
     "read_gold": "cijie.api.scoring",
     "reformat": "cijie.api.formats",
     "score": "cijie.api.scoring",
@@ -38,6 +42,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from cijie.api.comparison import TextComparison
     from cijie.api.formats import reformat
+    from cijie.api.evidence import atlas, evidence
     from cijie.api.scoring import agree, read_gold, score
     from cijie.api.segmenter import Segmenter
     from cijie.api.tree import WordTree

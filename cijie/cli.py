@@ -22,6 +22,8 @@ COMMANDS = (
     "segment",
     "compare",
     "tree",
+    "atlas",
+    "evidence",
     "reformat",
     "dict",
     "score",

@@ -18,6 +18,7 @@ from scripts.local_app import PATIENCE_SECONDS, chromium, running_server, settle
 
 PAGES = {
     "": "[UNC]",
+    "atlas": "Noun + 们",
     "dictionaries": "Dictionaries",
     "corpus": "Corpus",
     "annotate": "Annotate",

@@ -23,6 +23,7 @@ from cijie.core.progress import Progress, unwatched
 from cijie.core.storage import replacing
 from cijie.core.text.folding import fold
 from cijie.trainer.data.corpora import Corpus
+from cijie.trainer.data.index import indexed_text
 
 _TWO_HAN = regex.compile(r"\p{Han}{2}")
 _FEWEST_CORPORA = 3
@@ -39,7 +40,7 @@ def count_atlas(
     characters = {}
     for done, corpus in enumerate(corpora):
         progress(done, len(corpora))
-        text = CutText.of_spaced_lines(corpus.text("train"))
+        text = indexed_text(corpus)
         characters[corpus.name] = int(np.count_nonzero(text.folded > ord(" ")))
         agreements = _agreements(constructions, corpus, engine) if engine else {}
         for construction in constructions:

@@ -79,11 +79,17 @@ def choose(
 
 
 def choose_criteria(title: str, known: Sequence[str], parameter: str, **options: Any) -> list[str]:
+    return choose_several(title, {name: label(name) for name in known}, parameter, **options)
+
+
+def choose_several(
+    title: str, names: Mapping[str, str], parameter: str, **options: Any
+) -> list[str]:
     def keep(chosen: list[str]) -> None:
         go(**{parameter: ",".join(chosen)})
 
-    chosen = [name for name in place().get(parameter, "").split(",") if name in known]
-    _draw(st.multiselect, title, {name: label(name) for name in known}, chosen, keep, **options)
+    chosen = [name for name in place().get(parameter, "").split(",") if name in names]
+    _draw(st.multiselect, title, names, chosen, keep, **options)
     return chosen
 
 

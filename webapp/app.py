@@ -13,12 +13,13 @@ from cijie.workbench.workspace import Permission
 
 PAGES = {
     "compare": mark("Compare"),
+    "atlas": mark("Atlas"),
     "dictionaries": mark("Dictionaries"),
     "corpus": mark("Corpus"),
     "annotate": mark("Annotate"),
     "results": mark("Results"),
 }
-GUEST_PAGES = ("compare", "dictionaries", "results")
+GUEST_PAGES = ("compare", "atlas", "dictionaries", "results")
 
 
 def view(path: str) -> Callable[[], None]:

@@ -15,11 +15,10 @@ import typer
 from cijie.commands.options import EncodingOption, InputFormatOption, JsonOption
 from cijie.commands.progress import progress_bar
 from cijie.core.errors import CijieError
-from cijie.core.storage import cache_folder
 from cijie.trainer.data.corpora import Corpus, find_corpora
 from cijie.trainer.sources.catalogue import SOURCES, Original, Source, choose_sources
 from cijie.trainer.sources.conversion import Files, convert, known_corpora, open_files, own_corpus
-from cijie.trainer.sources.download import download
+from cijie.trainer.sources.download import fetch_source
 from cijie.trainer.sources.statistics import statistics
 
 command = typer.Typer(
@@ -141,11 +140,7 @@ def _fetch(source: Source, mirror: str | None) -> Path:
     with ExitStack() as shown:
         # The bar waits for the first bytes, which say whether the size is known.
         bar = cache(lambda total: shown.enter_context(progress_bar(source.archive, total or None)))
-        return download(
-            f"{mirror.rstrip('/')}/{source.archive}" if mirror else source.url,
-            cache_folder() / "corpora" / source.archive,
-            lambda done, total: bar(total)(done),
-        )
+        return fetch_source(source, mirror, lambda done, total: bar(total)(done))
 
 
 def _convert(

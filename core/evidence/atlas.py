@@ -1,21 +1,24 @@
 """How each corpus cuts each construction, as counted in its training text."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from cijie.core.evidence.constructions import Construction, shipped_inventory
+from cijie.core.arrays import Ints
+from cijie.core.criteria import ALL, resolve
+from cijie.core.evidence.constructions import Construction, choose_constructions, shipped_inventory
 from cijie.core.evidence.cut_text import CutText
-from cijie.core.evidence.matching import NO_READING
+from cijie.core.evidence.matching import NO_READING, Matches
 
 SHIPPED_COUNTS = Path(__file__).with_name("atlas.jsonl")
 FEWEST_TO_SAY = 5
-_STRINGS_A_READING = 5
+MOST_STRINGS = 5  # for each reading
+OTHER = "other"  # in place of a reading: the match lies in a longer word, or across words
 _LONGEST_STRING = 16  # counts may be shipped, but not a corpus's sentences
 
 
@@ -61,6 +64,12 @@ class Atlas:
     def criteria(self) -> list[str]:
         return list(self.characters)
 
+    def narrowed(self, names: Iterable[str], criteria: str | Iterable[str] = ALL) -> "Atlas":
+        """To some criteria, and to the constructions and groups with these names, if any."""
+        chosen = choose_constructions(self.constructions, names)
+        sizes = {name: self.characters[name] for name in resolve(criteria, self.criteria)}
+        return replace(self, constructions=chosen, characters=sizes)
+
     def cell(self, construction: str, criterion: str) -> Cell:
         return self.cells.get(construction, {}).get(criterion, Cell())
 
@@ -89,15 +98,31 @@ def shipped_atlas() -> Atlas:
 
 def count_cell(construction: Construction, text: CutText) -> Cell:
     matches = construction.find(text.folded)
+    places = places_by_reading(construction, matches, text)
+    places.pop(OTHER, None)
+    return cell_of(places, text)
+
+
+def places_by_reading(
+    construction: Construction, matches: Matches, text: CutText
+) -> dict[str, Ints]:
+    """The matches, widened to whole words. The commonest reading is first, and `OTHER` is last."""
     codes, spans = matches.readings(text.cuts), matches.word_spans(text.cuts)
-    is_short = spans[:, 1] - spans[:, 0] <= _LONGEST_STRING
-    found, counts = np.unique(codes[codes != NO_READING], return_counts=True)
-    readings, strings = {}, {}
-    for row in np.argsort(-counts, kind="stable"):
-        label = construction.reading(int(found[row]))
-        readings[label] = int(counts[row])
-        strings[label] = text.commonest(spans[is_short & (codes == found[row])], _STRINGS_A_READING)
-    return Cell(readings, strings)
+    order = np.argsort(codes, kind="stable")
+    found, firsts = np.unique(codes[order], return_index=True)
+    groups = dict(zip(found.tolist(), np.split(spans[order], firsts[1:]), strict=False))
+    return {
+        OTHER if code == NO_READING else construction.reading(code): groups[code]
+        for code in sorted(groups, key=lambda code: (code == NO_READING, -len(groups[code])))
+    }
+
+
+def cell_of(places: Mapping[str, Ints], text: CutText) -> Cell:
+    strings = {
+        reading: text.commonest(spans[spans[:, 1] - spans[:, 0] <= _LONGEST_STRING], MOST_STRINGS)
+        for reading, spans in places.items()
+    }
+    return Cell({reading: len(spans) for reading, spans in places.items()}, strings)
 
 
 def count_agreement(construction: Construction, gold: CutText, cut: CutText) -> tuple[int, int]:

@@ -1,8 +1,8 @@
 """Constructions: named patterns in a data file, and how a row cuts them."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,14 +11,16 @@ import numpy as np
 
 from cijie.core.arrays import Symbols, code_points
 from cijie.core.errors import CijieError
+from cijie.core.evidence.cut_text import BAR
 from cijie.core.evidence.matching import NO_READING, Matches, span_keys
-from cijie.core.evidence.patterns import BUILT_IN_CLASSES, JOINT, Pattern, parse_pattern, reading
+from cijie.core.evidence.patterns import BUILT_IN_CLASSES, JOINT, Pattern, parse_pattern
 from cijie.core.evidence.steps import Step, Strings, is_among
 from cijie.core.text.folding import fold
 from cijie.core.text.segmentation import Segmentation
 
 SHIPPED_CONSTRUCTIONS = Path(__file__).with_name("constructions.toml")
 COMMON_WORDS = Path(__file__).with_name("common_words.txt")
+CUT_SOMEWHERE = f"…{BAR}…"
 
 
 @dataclass(frozen=True)
@@ -26,17 +28,17 @@ class Construction:
     """The fields are those of an entry of constructions.toml, which explains them."""
 
     name: str
-    group: str
-    titles: Mapping[str, str]
-    shape: str
-    example: str
     pattern: Pattern
-    only: Pattern | None
-    unless: Pattern | None
-    checked: tuple[int, int] | None
+    shape: str
+    titles: Mapping[str, str] = field(default_factory=dict)
+    group: str = ""
+    example: str = ""
+    only: Pattern | None = None
+    unless: Pattern | None = None
+    checked: tuple[int, int] | None = None
 
     def title(self, language: str = "en") -> str:
-        return self.titles.get(language, self.titles["en"])
+        return self.titles.get(language, self.name)
 
     def find(self, folded: Symbols) -> Matches:
         matches = self.pattern.find(folded)
@@ -48,12 +50,15 @@ class Construction:
 
     def reading(self, code: int) -> str:
         """What a code of `Matches.readings` is called: 数量 or 数|量."""
-        return reading(self.shape.split(JOINT), code)
+        parts = self.shape.split(JOINT)
+        if len(parts) == 1 and code:
+            return CUT_SOMEWHERE
+        return "".join(part + BAR * (code >> joint & 1) for joint, part in enumerate(parts))
 
     def cut_joints(self, label: str) -> tuple[bool, ...]:
         """Whether a reading cuts each joint. A pattern of one part has none."""
         joints = range(len(self.pattern.parts) - 1)
-        codes = range(1 << self.shape.count(JOINT))
+        codes = range(1 << max(self.shape.count(JOINT), 1))
         code = next(code for code in codes if self.reading(code) == label)
         return tuple(bool(code >> joint & 1) for joint in joints)
 
@@ -84,6 +89,19 @@ def shipped_inventory() -> Inventory:
 def read_inventory(path: Path) -> Inventory:
     """A user's own constructions, which may name the shipped lists."""
     return _read(path, shipped_inventory().classes)
+
+
+def choose_constructions(known: Sequence[Construction], names: Iterable[str]) -> list[Construction]:
+    """Those with these names or in these groups. With no name, all."""
+    wanted = {name.strip() for name in names}
+    if unknown := wanted.difference(*((one.name, one.group) for one in known)):
+        groups = dict.fromkeys(one.group for one in known)
+        raise CijieError(
+            "Unknown construction {name!r}. `cijie atlas` lists them. The groups are {choices}.",
+            name=min(unknown),
+            choices=", ".join(groups),
+        )
+    return [one for one in known if not wanted or wanted & {one.name, one.group}]
 
 
 def find_constructions(text: str) -> list[tuple[Construction, Matches]]:
@@ -144,22 +162,21 @@ def _construction(name: str, entry: dict[str, Any], classes: Mapping[str, Step])
             choices=", ".join(_KEYS),
         )
     pattern = parsed("pattern")
-    joints = max(len(pattern.parts) - 1, 1)
-    shape = _text(entry, "shape", JOINT.join([*pattern.parts, "…"][: joints + 1]))
-    if shape.count(JOINT) != joints:
+    shape, joints = _text(entry, "shape", pattern.shape), len(pattern.parts) - 1
+    if shape.count(JOINT) not in (joints, joints or 1):
         raise CijieError("Its shape needs {count} of the sign +.", count=joints)
     title = _text(entry, "title", name)
     right, _, read = _text(entry, "checked", "-").partition(" of ")
     return Construction(
         name,
-        _text(entry, "group", "own"),
-        {"en": title, "zh": _text(entry, "title-zh", title)},
-        shape,
-        _text(entry, "example", shape.replace(JOINT, "")),
         pattern,
-        parsed("only") if "only" in entry else None,
-        parsed("except") if "except" in entry else None,
-        (int(right), int(read)) if right.isdecimal() and read.isdecimal() else None,
+        shape,
+        titles={"en": title, "zh": _text(entry, "title-zh", title)},
+        group=_text(entry, "group", "own"),
+        example=_text(entry, "example") if "example" in entry else "",
+        only=parsed("only") if "only" in entry else None,
+        unless=parsed("except") if "except" in entry else None,
+        checked=(int(right), int(read)) if right.isdecimal() and read.isdecimal() else None,
     )
 
 

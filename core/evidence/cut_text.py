@@ -38,7 +38,7 @@ class CutText:
     @classmethod
     def of_spaced_lines(cls, text: str) -> Self:
         """What `of` makes of each line's words, several times as fast."""
-        text = "".join(f"{' '.join(line.split())}\n" for line in text.split("\n") if line.strip())
+        text = "".join(f"{' '.join(line.split())}\n" for line in text.split("\n"))
         characters, folded = code_points(text), code_points(fold(text))
         kept = characters != ord(" ")
         spaces = np.flatnonzero(~kept)
@@ -51,11 +51,10 @@ class CutText:
     def string(self, start: int, end: int) -> str:
         return "".join(map(chr, self.characters[start:end].tolist()))
 
-    def barred(self, start: int, end: int) -> str:
-        """A stretch with a bar at each cut inside it."""
+    def words(self, start: int, end: int) -> list[str]:
         first, past = self.cuts.searchsorted([start + 1, end])
         edges = [start, *self.cuts[first:past].tolist(), end]
-        return BAR.join(filter(str.strip, map(self.string, edges, edges[1:])))
+        return list(filter(str.strip, map(self.string, edges, edges[1:])))
 
     def commonest(self, spans: Ints, limit: int) -> dict[str, int]:
         """The stretches that occur most often among these, each as it is cut."""
@@ -70,4 +69,4 @@ class CutText:
         keys = np.add.reduceat(marked * weights[offsets], np.cumsum(lengths) - lengths)
         _, samples, counts = np.unique(keys, return_index=True, return_counts=True)
         order = np.lexsort((samples, -counts))[:limit]
-        return {self.barred(*spans[samples[row]]): int(counts[row]) for row in order}
+        return {BAR.join(self.words(*spans[samples[row]])): int(counts[row]) for row in order}

@@ -46,14 +46,16 @@ class Variant:
         return self.anchor is not None or any(is_same for *_, is_same in self.lettered)
 
     def find(self, text: Symbols) -> Ints:
-        """Matches grow both ways from the places where the rarest step may begin."""
+        """Matches grow both ways from those of the rarest step."""
         none = np.zeros((0, len(self.edges)), dtype=np.int64)
         needed = (step.initials for step in self.steps if not isinstance(step, AnyCharacter))
         if len(text) < _SHORT_TEXT and not all(one.occurs_in(text) for one in needed):
             return none
-        first, places = self._seeds(text)
-        bounds = places[:, None]
-        for number in (*range(first, len(self.steps)), *reversed(range(first))):
+        first, bounds = self._seeds(text)
+        for number in (
+            *range(first + bounds.shape[1] - 1, len(self.steps)),
+            *reversed(range(first)),
+        ):
             if not len(bounds):
                 return none
             backward = number < first
@@ -66,11 +68,12 @@ class Variant:
         return bounds[:, self.edges]
 
     def _seeds(self, text: Symbols) -> tuple[int, Ints]:
+        """A step, and the places where it may begin, with their ends where those are known."""
         anchor = self.anchor or 0
         if not isinstance(step := self.steps[anchor], AnyCharacter):
-            return anchor, step.starts(text)
+            return anchor, np.stack(step.everywhere(text), axis=1)
         one, other = next((one, other) for one, other, is_same in self.lettered if is_same)
-        return one, np.flatnonzero(text[: one - other] == text[other - one :])
+        return one, np.flatnonzero(text[: one - other] == text[other - one :])[:, None]
 
 
 @dataclass(frozen=True)

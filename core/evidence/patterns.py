@@ -31,6 +31,8 @@ BUILT_IN_CLASSES: Mapping[str, Step] = {
 _SIGNS = str.maketrans("？＊＋（｜）｛｝＼", "?*+(|){}\\")
 _TOKEN = re.compile(r"\\.|\{[^{}]*\}|\S")
 _LETTERS = "ABCD"
+# In a reading, a bar is a cut and a + a joint.
+_WRITTEN = {"|": "/", "\\|": "｜", "\\+": "＋"}
 
 _Choices = list[list[Step]]  # the alternatives of one item, each a run of steps
 
@@ -42,6 +44,18 @@ class Pattern:
     variants: Sequence[Variant]
     open_start: bool
     open_end: bool
+
+    @property
+    def shape(self) -> str:
+        return JOINT.join(self.parts)
+
+    @property
+    def string(self) -> str | None:
+        """The one string that it matches, folded, if there is only one."""
+        steps = self.variants[0].steps
+        strings = [step.strings for step in steps if isinstance(step, Strings)]
+        is_one = len(self.variants) == 1 and [*map(len, strings)] == [1] * len(steps)
+        return "".join(chain(*strings)) if is_one else None
 
     def find(self, folded: Symbols) -> Matches:
         """Every match, in order. Of several with one start and end, the first is kept."""
@@ -69,14 +83,8 @@ def parse_pattern(
         raise CijieError("A pattern may have up to {limit} parts. Shorten it.", limit=MOST_PARTS)
     reader = _ItemReader(source, classes, _has_letters(tokens))
     variants = _variants([[reader.choices(item) for item in part] for part in parts], source)
-    written = ["".join(chain.from_iterable(part)).replace("|", "/") for part in parts]
+    written = ["".join(_WRITTEN.get(token, token) for token in chain(*part)) for part in parts]
     return Pattern(source, written, variants, open_start, open_end)
-
-
-def reading(parts: Sequence[str], code: int) -> str:
-    """The parts, with a bar at each joint that the code marks as cut."""
-    bars = ["|" * (code >> joint & 1) for joint in range(len(parts))]
-    return "".join(part + bar for part, bar in zip(parts, bars, strict=True))
 
 
 def _items(tokens: list[str], source: str) -> Iterator[list[str]]:

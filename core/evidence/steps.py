@@ -10,7 +10,7 @@ from cijie.core.arrays import Bools, Ints, Symbols, code_points
 from cijie.core.models.lexicon import hash_strings
 
 _HAN_BLOCKS = ((0x3007, 0x3008), (0x3400, 0xA000), (0x20000, 0x32400))
-_DECIMAL_POINTS = code_points(".·")
+_CHUNK = 1 << 16  # characters whose working copies fit in the processor's cache
 
 
 class _CharacterSet:
@@ -28,7 +28,11 @@ class _CharacterSet:
     def places(self, text: Symbols) -> Ints:
         if len(self) == 1:
             return np.flatnonzero(text == self._members[0])
-        return np.flatnonzero(self._table.take(text, mode="clip"))
+        found = (
+            first + np.flatnonzero(self._table.take(text[first : first + _CHUNK], mode="clip"))
+            for first in range(0, len(text) + 1, _CHUNK)
+        )
+        return np.concatenate(list(found))
 
 
 class Strings:
@@ -42,9 +46,11 @@ class Strings:
             for length, group in groupby(self.strings, len)
         }
 
-    def starts(self, text: Symbols) -> Ints:
-        """The places where it may begin."""
-        return self.initials.places(text)
+    def everywhere(self, text: Symbols) -> tuple[Ints, Ints]:
+        """The starts and ends of all its matches."""
+        places = self.initials.places(text)
+        rows, ends = self.step(text, places, backward=False)
+        return places[rows], ends
 
     def step(self, text: Symbols, places: Ints, backward: bool) -> tuple[Ints, Ints]:
         """From which of the places it matches, and each place to which that leads."""
@@ -65,19 +71,17 @@ class Numerals:
     def __init__(self, characters: str) -> None:
         self.initials = _CharacterSet(characters)
 
-    def starts(self, text: Symbols) -> Ints:
-        return self._runs(text)[0]
-
     def step(self, text: Symbols, places: Ints, backward: bool) -> tuple[Ints, Ints]:
-        starts, ends = self._runs(text)
+        starts, ends = self.everywhere(text)
         near, far = (ends, starts) if backward else (starts, ends)
         rows = np.flatnonzero(is_among(near, places))
         return rows, far[near.searchsorted(places[rows])]
 
-    def _runs(self, text: Symbols) -> tuple[Ints, Ints]:
+    def everywhere(self, text: Symbols) -> tuple[Ints, Ints]:
         places = self.initials.places(text)
         strides = np.diff(places)
-        is_point = (text[places[:-1] + 1, None] == _DECIMAL_POINTS).any(axis=1)
+        following = text[places[:-1] + 1]
+        is_point = (following == ord(".")) | (following == ord("·"))
         breaks = (strides > 2) | ((strides == 2) & ~is_point)
         first, last = np.append(True, breaks), np.append(breaks, True)
         return places[first[: len(places)]], places[last[: len(places)]] + 1

@@ -17,8 +17,10 @@ from cijie.core.annotation.work import Annotation, Edit, Sentence, SentenceStatu
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
+from cijie.core.evidence.search import parse_query
 from cijie.core.formats.records import Record
 from cijie.core.text.alignment import from_words
+from cijie.trainer.sources.catalogue import SOURCES
 from cijie.workbench import (
     analyses,
     annotations,
@@ -80,6 +82,8 @@ def call(workspace, lstm):
         "engine": Engine(lstm),
         "model": lstm,
         "change": annotations.recut(workspace, project.annotators[0], NO_PLACES, ()),
+        "query": parse_query("{plural-men}"),
+        "source": SOURCES[0],
         "file": Path("backup.zip"),
         "dictionary_id": 1,
     }
@@ -117,6 +121,7 @@ def test_a_guest_keeps_entries_and_nothing_else(call):
         *(f"entries.{name}" for name in ("listed", "for_word", "holders", "search")),
         *(f"entries.{name}" for name in ("add", "add_in_use", "edit", "remove")),
         "analyses.start_effect",
+        "corpora.search",
         "criteria.find_learning",
         "criteria.added_to",
     }

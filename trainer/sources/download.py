@@ -13,6 +13,8 @@ from filelock import FileLock
 from cijie.core.errors import CijieError
 from cijie.core.formats.limits import MEGABYTE
 from cijie.core.progress import Progress, unwatched
+from cijie.core.storage import cache_folder
+from cijie.trainer.sources.catalogue import Source
 
 MOST_BYTES = 1000 * MEGABYTE
 MOST_UNPACKED_BYTES = 4000 * MEGABYTE
@@ -20,6 +22,12 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Runtime
 
 _TIMEOUT_SECONDS = 60
 _CHUNK_BYTES = 1 << 16
+
+
+def fetch_source(source: Source, mirror: str | None, progress: Progress = unwatched) -> Path:
+    """Its archive in the cache, from its own address or from `mirror`."""
+    url = f"{mirror.rstrip('/')}/{source.archive}" if mirror else source.url
+    return download(url, cache_folder() / "corpora" / source.archive, progress)
 
 
 def download(url: str, target: Path, progress: Progress = unwatched) -> Path:
@@ -89,8 +97,8 @@ def _fetch(url: str, partial: Path, progress: Progress) -> None:
 
 def _unreachable(url: str, reason: object) -> CijieError:
     return CijieError(
-        "Could not fetch {url} ({reason}). Try again, name a --mirror, or fetch it yourself and "
-        "use `cijie corpora import`.",
+        "Could not fetch {url} ({reason}). Try again, name a mirror (--mirror), or fetch it "
+        "yourself and use `cijie corpora import`.",
         url=url,
         reason=reason,
     )
@@ -98,7 +106,7 @@ def _unreachable(url: str, reason: object) -> CijieError:
 
 def _interrupted(url: str, done: int) -> CijieError:
     return CijieError(
-        "The download of {url} broke off after {size:,} bytes. Run the command again to go on.",
+        "The download of {url} broke off after {size:,} bytes. Start it again to go on.",
         url=url,
         size=done,
     )

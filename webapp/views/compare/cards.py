@@ -9,6 +9,7 @@ from cijie.core.criteria import UNC, label
 from cijie.core.nesting.extremes import COARSEST, FINEST
 from cijie.webapp.i18n import mark, t
 from cijie.webapp.markdown import escape
+from cijie.webapp.views.compare.guidelines import citation
 
 _SIMPLIFIED, _TRADITIONAL = mark("simplified script"), mark("traditional script")
 _SIGHAN = mark("Non-commercial research only (SIGHAN 2005).")
@@ -129,6 +130,7 @@ def show_cards(criteria: Sequence[str]) -> None:
                 st.markdown(summary(criterion))
                 if card := CARDS.get(criterion):
                     st.markdown(" ".join(f"`{item}`" for item in card.conventions.split()))
+                    st.caption(citation(criterion))
                     st.caption(t(card.terms))
                 elif criterion == UNC:
                     st.caption(t("It is not an eleventh standard, and not the right answer."))

@@ -1,0 +1,1 @@
+"""The Atlas page: what the corpora themselves do."""
