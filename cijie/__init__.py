@@ -41,8 +41,8 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from cijie.api.comparison import TextComparison
-    from cijie.api.formats import reformat
     from cijie.api.evidence import atlas, evidence
+    from cijie.api.formats import reformat
     from cijie.api.scoring import agree, read_gold, score
     from cijie.api.segmenter import Segmenter
     from cijie.api.tree import WordTree

@@ -55,6 +55,8 @@ def render() -> None:
         )
         atlas = whole.narrowed(shown, criteria or ALL)
         st.space("stretch")
+        exports = st.container(horizontal=True, width="content")
+    with exports:
         for output, label in _OUTPUTS.items():
             data = partial(export_atlas, output, atlas, translator())
             download_button(label, data, stem="cijie-atlas", suffix=output, key=f"atlas-{output}")

@@ -10,6 +10,7 @@ from cijie.core.criteria import BUILT_IN
 from cijie.core.evidence.atlas import OTHER
 from cijie.core.evidence.atlas_tables import percent
 from cijie.core.evidence.cut_text import BAR
+from cijie.core.text.folding import fold
 from cijie.webapp.i18n import t
 from cijie.webapp.state import compare_link
 
@@ -60,8 +61,8 @@ def readings_cell(
             f"<span>{compare_anchor(chinese(string), string.replace(BAR, ''), criterion)} "
             f"<small>{times:,}</small></span>"
             for string, times in strings[reading].items()
-            if string != reading
+            if fold(string) != fold(reading)
         )
-        share = f"<span>{name} {count:,} <small>{percent(count / total)}</small></span>"
+        share = f"<span>{name} {count:,} <small>({percent(count / total)})</small></span>"
         lines.append(f'<div class="reading">{share}{examples}</div>')
     return f"<td>{''.join(lines)}</td>"
