@@ -34,6 +34,7 @@ COMMANDS = (
     "calibrate",
     "evaluate",
     "experiment",
+    "account",
     "migrate",
     "backup",
     "restore",

@@ -9,6 +9,7 @@ from uuid import uuid4
 from sqlalchemy import Connection, delete, insert, select, update
 
 from cijie.core.annotation.work import Annotation
+from cijie.db.accounts.register import name_of
 from cijie.db.annotations import write_annotation
 from cijie.db.projects import Annotator
 from cijie.db.schema.annotations import annotation_changes as changes
@@ -34,17 +35,21 @@ class WorkChange:
     subject: str  # the new reading, or the file
     sentences: int
     undone: bool
+    made_by: str | None  # an account's name
 
 
 def list_work_changes(connection: Connection, annotator: Annotator) -> list[WorkChange]:
     """Newest first."""
-    query = select(*_SHOWN).filter_by(annotator_id=annotator.id).order_by(changes.c.id.desc())
-    rows = connection.execute(query)
+    query = select(*_SHOWN, name_of(changes.c.made_by)).where(
+        changes.c.annotator_id == annotator.id
+    )
+    rows = connection.execute(query.order_by(changes.c.id.desc()))
     return [WorkChange(n, annotator, WorkAction(action), *rest) for n, action, *rest in rows]
 
 
 def write_work_change(
     connection: Connection,
+    account_id: int | None,
     annotator: Annotator,
     action: WorkAction,
     subject: str,
@@ -61,6 +66,7 @@ def write_work_change(
         revision=revision,
         replaced=[dict(row) for row in saved if row["line"] in lines],
         undone=False,
+        made_by=account_id,
     )
     connection.execute(record)
     for item in changed:

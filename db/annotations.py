@@ -1,15 +1,16 @@
 """Annotators' work and the rulings on it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select, union
 
 from cijie.core.annotation.adjudication import Ruling
 from cijie.core.annotation.work import Annotation, SentenceStatus
 from cijie.core.text.cuts import cuts_of, with_cuts
-from cijie.db.projects import Annotator, decode, encode
-from cijie.db.schema.annotations import annotations, project_sentences, rulings
+from cijie.db.accounts.register import name_of
+from cijie.db.projects import Annotator, Project, decode, encode
+from cijie.db.schema.annotations import annotations, assignments, project_sentences, rulings
 from cijie.db.schema.base import now
 
 
@@ -28,14 +29,22 @@ def read_saved(
     return _read(connection, annotator, wanted)
 
 
-def read_statuses(connection: Connection, annotator: Annotator, size: int) -> list[SentenceStatus]:
-    query = select(project_sentences.c.position, annotations.c.status).where(
-        project_sentences.c.project_id == annotator.project_id, _belongs_to(annotator)
-    )
-    statuses = [SentenceStatus.UNSEEN] * size
-    for position, status in connection.execute(query):
-        statuses[position] = SentenceStatus(status)
+def read_statuses(
+    connection: Connection, project: Project, annotator: Annotator
+) -> list[SentenceStatus | None]:
+    """For each position in the queue. None is a sentence outside her share."""
+    statuses = [None if project.overlap else SentenceStatus.UNSEEN] * project.size
+    for position, _, status in _standing(connection, annotator, whole_queue=False):
+        statuses[position] = status
     return statuses
+
+
+def read_share(
+    connection: Connection, project: Project, annotator: Annotator
+) -> dict[int, SentenceStatus]:
+    """The sentences that are allotted to her or that she has saved, by line."""
+    standing = _standing(connection, annotator, whole_queue=project.overlap is None)
+    return {line: status for _, line, status in standing}
 
 
 def write_annotation(connection: Connection, annotator: Annotator, annotation: Annotation) -> None:
@@ -54,19 +63,42 @@ def write_annotation(connection: Connection, annotator: Annotator, annotation: A
 
 def read_rulings(connection: Connection, project_id: int) -> dict[str, Ruling]:
     """By the dispute's key, the oldest first."""
-    query = select(rulings).filter_by(project_id=project_id).order_by(rulings.c.ruled_at)
-    rows = connection.execute(query)
-    return {row.dispute: Ruling(decode(row.cuts), frozenset(row.parties)) for row in rows}
+    query = select(rulings, name_of(rulings.c.made_by).label("judge"))
+    rows = connection.execute(
+        query.where(rulings.c.project_id == project_id).order_by(rulings.c.ruled_at)
+    )
+    return {r.dispute: Ruling(decode(r.cuts), frozenset(r.parties), r.judge) for r in rows}
 
 
-def write_ruling(connection: Connection, project_id: int, dispute: str, ruling: Ruling) -> None:
+def write_ruling(
+    connection: Connection, project_id: int, dispute: str, ruling: Ruling, account_id: int | None
+) -> None:
     delete_ruling(connection, project_id, dispute)
     values = {"cuts": encode(ruling.cuts), "parties": sorted(ruling.parties), "ruled_at": now()}
-    connection.execute(insert(rulings).values(project_id=project_id, dispute=dispute, **values))
+    connection.execute(
+        insert(rulings).values(project_id=project_id, dispute=dispute, made_by=account_id, **values)
+    )
 
 
 def delete_ruling(connection: Connection, project_id: int, dispute: str) -> None:
     connection.execute(delete(rulings).filter_by(project_id=project_id, dispute=dispute))
+
+
+def _standing(
+    connection: Connection, annotator: Annotator, *, whole_queue: bool
+) -> Iterator[tuple[int, int, SentenceStatus]]:
+    sentences = project_sentences.c
+    query = select(sentences.position, sentences.line, annotations.c.status)
+    query = query.outerjoin(annotations, _belongs_to(annotator))
+    query = query.where(sentences.project_id == annotator.project_id)
+    if not whole_queue:
+        hers = (
+            select(t.c.line).filter_by(annotator_id=annotator.id)
+            for t in (annotations, assignments)
+        )
+        query = query.where(sentences.line.in_(union(*hers)))
+    for position, line, status in connection.execute(query):
+        yield position, line, SentenceStatus(status or SentenceStatus.UNSEEN)
 
 
 def _belongs_to(annotator: Annotator) -> ColumnElement[bool]:

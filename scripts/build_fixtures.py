@@ -7,8 +7,10 @@ import os
 import sqlite3
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
+from cijie.core.annotation.allotment import Overlap
 from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.engine import Engine
@@ -17,6 +19,7 @@ from cijie.core.models.loading import load_model
 from cijie.core.text.alignment import from_words
 from cijie.db.revisions import LATEST
 from cijie.workbench import (
+    accounts,
     annotations,
     dictionaries,
     entries,
@@ -24,13 +27,15 @@ from cijie.workbench import (
     gold,
     projects,
     runs,
+    teams,
     texts,
 )
 from cijie.workbench.backups import back_up
 from cijie.workbench.projects import Origin
-from cijie.workbench.workspace import Workspace, open_workspace
+from cijie.workbench.workspace import Person, Workspace, open_workspace
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "db" / "fixtures"
+PASSWORD = "only for this fixture"
 SENTENCE = from_words(["𠮷家", "研究", "生命"])
 
 
@@ -57,6 +62,18 @@ def store_annotations(workspace: Workspace) -> None:
     gold.rule(workspace, project, dispute, [4])
 
 
+def store_team(workspace: Workspace) -> None:
+    """An account's own things, which only she sees."""
+    account = accounts.add(workspace, "Reader", PASSWORD)
+    hers = replace(workspace, person=Person(account=account))
+    entries.add(hers, "陶瓷", [Entry("窑")])
+    project = projects.create(
+        hers, "gold", Origin("diary", "PKU"), [Sentence(1, SENTENCE)], [account]
+    )
+    teams.set_adjudicator(hers, project, account, True)
+    teams.share_out(hers, project, Overlap(1))
+
+
 def main() -> None:
     target = FIXTURES / f"{LATEST}.sqlite"
     if target.exists():
@@ -71,6 +88,7 @@ def main() -> None:
             other = Document("other", Format.SIGHAN, None, records)
             engine = Engine(load_model("lstm"), dictionaries.in_memory(workspace))
             runs.score(workspace, runs.Scoring("gold.txt", records, [other]), engine)
+            store_team(workspace)
             back_up(workspace, target.with_suffix(".zip"))
         with closing(sqlite3.connect(f"{home}/cijie.db")) as connection:
             connection.execute("PRAGMA page_size = 1024")

@@ -14,6 +14,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from cijie.core.criteria import label
 from cijie.webapp.i18n import LANGUAGE_PARAMETER, chosen_language, t
 from cijie.webapp.notices import clear_notices, show_errors
+from cijie.webapp.state import workspace
 
 P = ParamSpec("P")
 Choice = TypeVar("Choice", bound=str)
@@ -112,7 +113,7 @@ def pick_stored(
 ) -> str | None:
     """A choice among stored things, by id. One that has gone is never replaced by another."""
     if not place().get(parameter):
-        go(**{parameter: None if or_nobody and len(names) > 1 else next(iter(names), None)})
+        go(**{parameter: None if or_nobody else next(iter(names), None)})
     asked = place().get(parameter)
     chosen = asked if asked in names else None
 
@@ -123,7 +124,11 @@ def pick_stored(
         options = {"placeholder": t("Choose"), "index": None if or_nobody else 0, **options}
         _draw(into.selectbox, title, names, chosen, keep, **options)
     if asked and chosen is None:
-        st.warning(t("{what}: no longer here. It was already deleted or removed.", what=title))
+        st.warning(
+            t("{what}: no longer here, or not shared with you.", what=title)
+            if workspace().person.account
+            else t("{what}: no longer here. It was already deleted or removed.", what=title)
+        )
     return chosen
 
 

@@ -39,7 +39,7 @@ pages = [
 ]
 page = st.navigation([*pages, sign_in], position="top")
 address.arrive(page.url_path)
-frame.render(page.title, sign_in)
 with show_errors():
+    frame.render(page.title, sign_in)
     page.run()
 address.publish()

@@ -1,6 +1,6 @@
 """What several pages show of dictionaries: which are on, what changed, and what an entry did."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import streamlit as st
 
@@ -18,7 +18,7 @@ from cijie.workbench.dictionaries import Action, Change, StoredDictionary
 
 KIND_LABELS = {Kind.SUGGEST: mark("Suggest"), Kind.FORCE: mark("Force"), Kind.SPLIT: mark("Split")}
 
-_TARGET = "add_to"
+_TARGET, _SWITCHINGS = "add_to", "dictionary_switchings"
 _OUTCOMES = {
     Verdict.CHANGED: mark("{entry} changed the cut in {rows}."),
     Verdict.AGREED: mark("The model cuts {entry} so anyway in {rows}."),
@@ -53,6 +53,10 @@ _DESCRIPTIONS = {
 }
 
 
+def title_of(stored: StoredDictionary) -> str:
+    return workspace().person.label(stored.name, stored.ownership)
+
+
 def describe_change(change: Change) -> str:
     return t(_DESCRIPTIONS[change.action], subject=change.subject, number=change.undoes)
 
@@ -85,26 +89,33 @@ def entry_adder() -> Callable[[Entry], Change | None]:
                 "The dictionary that took your new entries is no longer in use, so nothing was "
                 "added. Choose another under Dictionaries."
             )
-        target = in_use.get(asked or "") or next(iter(in_use.values()), None)
+        target = in_use.get(asked or "") or _her_own(in_use.values())
         return entries.add_in_use(workspace(), target, entry, name)
 
     return add
 
 
 def in_use_switch(stored: StoredDictionary, label: str) -> None:
-    """Each revision has a widget of its own, since Streamlit may send an old value again."""
+    """Each switching has a widget of its own, since Streamlit may send an old value again."""
 
     @noticing_errors()
     def switch() -> None:
         announce(dictionaries.switch(workspace(), stored.id, on=not stored.active))
+        st.session_state[_SWITCHINGS] = switchings + 1
         _let_go(stored.id, _TARGET)
 
-    about = t("Every dictionary in use applies on all pages, for everyone.")
-    st.toggle(label, stored.active, f"in-use-{stored.id}-{stored.revision}", about, switch)
+    switchings = st.session_state.get(_SWITCHINGS, 0)
+    about = (
+        t("Every dictionary in use applies on all pages, for you alone.")
+        if workspace().person.account
+        else t("Every dictionary in use applies on all pages, for everyone.")
+    )
+    key = f"in-use-{stored.id}-{stored.revision}-{stored.active}-{switchings}"
+    st.toggle(label, stored.active, key, about, switch)
 
 
 def dictionary_picker() -> None:
-    """Which dictionaries are on, for everyone, and which one takes this visitor's new entries."""
+    """Which dictionaries are on, and which one takes this visitor's new entries."""
     if not workspace().may():
         st.caption(t("Your entries go to a scratch dictionary. Only you see it, until you leave."))
         return
@@ -112,12 +123,22 @@ def dictionary_picker() -> None:
     if not known:
         st.caption(t("There is no dictionary yet. Your first entry starts one."))
     for stored in known:
-        in_use_switch(stored, escape(stored.name))
-    names = {str(stored.id): stored.name for stored in known if stored.active}
+        in_use_switch(stored, escape(title_of(stored)))
+    in_use = [stored for stored in known if stored.active]
+    own = _her_own(in_use)
+    names = {str(d.id): title_of(d) for d in sorted(in_use, key=lambda stored: stored != own)}
     if not names:
         go(**{_TARGET: None})
-    elif len(names) > 1 or place().get(_TARGET, *names) not in names:
-        pick_stored(st.container(), t("New entries go to"), names, _TARGET)
+    elif len(names) > 1 or not own or place().get(_TARGET, *names) not in names:
+        options = {} if own else {"placeholder": t("A new dictionary of my own")}
+        pick_stored(
+            st.container(), t("New entries go to"), names, _TARGET, or_nobody=not own, **options
+        )
+
+
+def _her_own(in_use: Iterable[StoredDictionary]) -> StoredDictionary | None:
+    """Unasked, no entry goes to another's dictionary, where it would change others' cuts."""
+    return next((stored for stored in in_use if workspace().person.owns(stored.ownership)), None)
 
 
 def _let_go(dictionary_id: int, parameter: str) -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from cijie.webapp.i18n import LANGUAGES, choose_language, language, streamlit_phrases, t
+from cijie.webapp.markdown import escape
 from cijie.webapp.server import hosting
 from cijie.webapp.state import workspace
 
@@ -27,9 +28,7 @@ def render(title: str, sign_in: StreamlitPage) -> None:
     ):
         _run_scripts()
         if hosting.current().needs_sign_in:
-            st.page_link(
-                sign_in, label=t("Signed in") if workspace().may() else t("Demo · Sign in")
-            )
+            st.page_link(sign_in, label=_standing())
         other = next(code for code in LANGUAGES if code != language())
         st.button(
             LANGUAGES[other],
@@ -45,6 +44,13 @@ def render(title: str, sign_in: StreamlitPage) -> None:
                 "Export your work, and ask its owner to set DATABASE_URL to PostgreSQL."
             )
         )
+
+
+def _standing() -> str:
+    if not workspace().may():
+        return t("Demo · Sign in")
+    account = workspace().person.account
+    return escape(account.name) if account else t("Signed in")
 
 
 def _run_scripts() -> None:

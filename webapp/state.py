@@ -9,18 +9,27 @@ from cijie.core.engine import Engine
 from cijie.core.models.model import Model
 from cijie.webapp.server import hosting
 from cijie.workbench import criteria, dictionaries
+from cijie.workbench.projects import Project
+from cijie.workbench.roles import Roles
 from cijie.workbench.workspace import Workspace, guest_workspace
 
-_CHOSEN_MODEL, _WORKSPACE = "chosen_model", "workspace"
+_CHOSEN_MODEL, _COOKIES, _WORKSPACE = "chosen_model", "cookies", "workspace"
 
 
 def workspace() -> Workspace:
     """A session is one person's from its start, so no stale page acts as another."""
-    if _WORKSPACE not in st.session_state:
-        signed_in = hosting.current().browser_workspace(st.context.cookies)
-        st.session_state[_WORKSPACE] = signed_in or guest_workspace()
+    cookies = st.session_state.setdefault(_COOKIES, st.context.cookies.to_dict())
+    if signed_in := hosting.current().browser_workspace(cookies):
+        st.session_state[_WORKSPACE] = signed_in
+    elif _WORKSPACE not in st.session_state:
+        st.session_state[_WORKSPACE] = guest_workspace()
+        cookies.clear()
     found: Workspace = st.session_state[_WORKSPACE]
     return found
+
+
+def roles_in(project: Project) -> Roles:
+    return Roles(project, workspace().person)
 
 
 def model_choices() -> list[str]:

@@ -11,7 +11,8 @@ from cijie.db.annotation_history import WorkChange as WorkChange
 from cijie.db.annotation_history import list_work_changes, revert_work_change, write_work_change
 from cijie.db.annotations import read_annotations, read_saved, read_statuses, write_annotation
 from cijie.db.projects import delete_annotator, set_start
-from cijie.workbench.projects import Annotator, project_of
+from cijie.workbench.projects import Annotator
+from cijie.workbench.roles import Roles, open_work
 from cijie.workbench.workspace import Workspace
 
 
@@ -20,28 +21,32 @@ def at(
 ) -> dict[int, Annotation]:
     """By position in the queue. An unseen sentence has its starting cuts."""
     with workspace.reading() as transaction:
-        project_of(transaction, annotator)
+        open_work(transaction, workspace.person, annotator, Roles.may_read)
         return read_annotations(transaction, annotator, places)
 
 
 def saved(workspace: Workspace, annotator: Annotator) -> dict[int, Annotation]:
     """By position in the queue, in the text's order."""
     with workspace.reading() as transaction:
-        project_of(transaction, annotator)
+        open_work(transaction, workspace.person, annotator, Roles.may_read)
         return read_saved(transaction, annotator)
 
 
-def statuses(workspace: Workspace, annotator: Annotator) -> list[SentenceStatus]:
-    """For each position in the queue."""
+def statuses(workspace: Workspace, annotator: Annotator) -> list[SentenceStatus | None]:
+    """For each position in the queue. None is a sentence outside her share."""
     with workspace.reading() as transaction:
-        return read_statuses(transaction, annotator, project_of(transaction, annotator).size)
+        project = open_work(transaction, workspace.person, annotator, Roles.may_read)
+        return read_statuses(transaction, project, annotator)
 
 
 def save(workspace: Workspace, annotator: Annotator, edits: Iterable[Edit]) -> list[Edit]:
-    """Returns the edits that were refused because the sentence had changed meanwhile."""
+    """Returns the edits that were refused because the sentence had changed meanwhile.
+
+    One outside her share is kept too: the sentences may have been shared out while she edited.
+    """
     refused = []
     with workspace.writing() as transaction:
-        project_of(transaction, annotator)
+        open_work(transaction, workspace.person, annotator, Roles.may_work_as)
         for edit in edits:
             before = read_annotations(transaction, annotator, [edit.position])[edit.position]
             edited = edit.applied_to(before)
@@ -58,7 +63,7 @@ def recut(
     """Cut every occurrence in one way: all of them, or none."""
     changed = apply_reading(reading, seen.others(reading))
     with workspace.writing() as transaction:
-        project_of(transaction, annotator)
+        open_work(transaction, workspace.person, annotator, Roles.may_work_as)
         now = {item.line: item.revision for item in read_saved(transaction, annotator).values()}
         if any(now.get(item.line) != item.revision for item in changed):
             raise CijieError(
@@ -66,12 +71,15 @@ def recut(
                 "Look again."
             )
         words = " | ".join(seen.words(reading))
-        return write_work_change(transaction, annotator, WorkAction.RECUT, words, changed)
+        return write_work_change(
+            transaction, workspace.person.account_id, annotator, WorkAction.RECUT, words, changed
+        )
 
 
 def recuts(workspace: Workspace, annotator: Annotator) -> list[WorkChange]:
     """Newest first."""
     with workspace.reading() as transaction:
+        open_work(transaction, workspace.person, annotator, Roles.may_read)
         changes = list_work_changes(transaction, annotator)
     return [change for change in changes if change.action is WorkAction.RECUT]
 
@@ -80,13 +88,14 @@ def undo(workspace: Workspace, change: WorkChange) -> int:
     """Undo a recut or an import, but for sentences edited since. Returns how many went back."""
     annotator = change.annotator
     with workspace.writing() as transaction:
-        project = project_of(transaction, annotator)
+        project = open_work(transaction, workspace.person, annotator, Roles.may_change)
         if change.undone or change not in list_work_changes(transaction, annotator):
             raise CijieError("That has been undone already.")
         if not (count := revert_work_change(transaction, change)):
             raise CijieError("All its sentences have been changed since, so nothing was undone.")
         if not read_saved(transaction, annotator):
             set_start(transaction, annotator.id, project.origin.started_from)
-            if change.action is WorkAction.JOIN and len(project.annotators) > 1:
+            is_a_name = not Roles(project, workspace.person).current(annotator).account
+            if change.action is WorkAction.JOIN and is_a_name and len(project.annotators) > 1:
                 delete_annotator(transaction, annotator)
     return count

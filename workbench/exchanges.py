@@ -10,7 +10,9 @@ from cijie.db.annotation_history import WorkAction, WorkChange, list_work_change
 from cijie.db.annotations import read_annotations, read_saved
 from cijie.db.database import Transaction
 from cijie.db.projects import read_sentences, set_start
-from cijie.workbench.projects import Annotator, Origin, Project, begin, current, enrol, project_of
+from cijie.db.teams import set_account
+from cijie.workbench.projects import Annotator, Origin, Project, begin, enrol
+from cijie.workbench.roles import Role, Roles, enter, open_work
 from cijie.workbench.workspace import Workspace
 
 
@@ -32,11 +34,10 @@ def export(workspace: Workspace, project: Project, annotator: Annotator | None) 
     """One annotator's work or, without one, a task that shows nobody's."""
     with workspace.reading() as transaction:
         if annotator is None:
-            task = map(
-                Annotation.unseen, read_sentences(transaction, current(transaction, project))
-            )
+            project = enter(transaction, workspace.person, project).project
+            task = map(Annotation.unseen, read_sentences(transaction, project))
             return Exchange(project.name, project.origin.started_from, None, list(task))
-        project_of(transaction, annotator)
+        open_work(transaction, workspace.person, annotator, Roles.may_read)
         queue = [item for _, item in sorted(read_annotations(transaction, annotator).items())]
         return Exchange(project.name, annotator.started_from, annotator.name, queue)
 
@@ -47,16 +48,18 @@ def import_project(
     """A new project for `person`, with the work that the file holds. All or nothing."""
     origin = Origin(source, exchange.started_from)
     with workspace.writing() as transaction:
-        project = begin(transaction, name, origin, exchange.sentences, [person])
+        project = begin(transaction, workspace.person, name, origin, exchange.sentences, [person])
+        set_account(transaction, project.annotators[0].id, workspace.person.account_id)
         if exchange.annotator:
-            found = _compare(transaction, project, exchange, exchange.annotator)
-            _take(transaction, project, exchange, source, found, overwrite=False)
-        return current(transaction, project)
+            roles = enter(transaction, workspace.person, project)
+            found = _compare(transaction, roles, exchange, exchange.annotator)
+            _take(transaction, roles, exchange, source, found, overwrite=False)
+        return enter(transaction, workspace.person, project).project
 
 
 def preview(workspace: Workspace, project: Project, exchange: Exchange, name: str) -> WorkImport:
     with workspace.reading() as transaction:
-        return _compare(transaction, current(transaction, project), exchange, name)
+        return _compare(transaction, enter(transaction, workspace.person, project), exchange, name)
 
 
 def receive(
@@ -71,31 +74,34 @@ def receive(
 ) -> WorkChange | None:
     """Do just what the preview showed. A name in use needs `merge`; a new one joins."""
     with workspace.writing() as transaction:
-        project = current(transaction, project)
+        roles = enter(transaction, workspace.person, project)
+        found = _compare(transaction, roles, exchange, seen.name)
         if seen.annotator and not merge:
             raise CijieError("Two annotators are called {name}. Change one.", name=seen.name)
-        if _compare(transaction, project, exchange, seen.name) != seen:
+        if found != seen:
             raise CijieError(
                 "The work of {name} has changed since the preview, so nothing was imported.",
                 name=seen.name,
             )
-        return _take(transaction, project, exchange, source, seen, overwrite)
+        return _take(transaction, roles, exchange, source, seen, overwrite)
 
 
 def imports(workspace: Workspace, project: Project) -> list[WorkChange]:
-    """Newest first."""
+    """Those that she could undo, newest first."""
     with workspace.reading() as transaction:
-        team = current(transaction, project).annotators
+        roles = enter(transaction, workspace.person, project)
+        team = filter(roles.may_change, roles.project.annotators)
         changes = [change for person in team for change in list_work_changes(transaction, person)]
     return sorted((c for c in changes if c.action is not WorkAction.RECUT), key=lambda c: -c.id)
 
 
-def _compare(
-    transaction: Transaction, project: Project, exchange: Exchange, name: str
-) -> WorkImport:
+def _compare(transaction: Transaction, roles: Roles, exchange: Exchange, name: str) -> WorkImport:
+    if annotator := roles.project.annotator(name := clean_name(name)):
+        roles.require_work(annotator, Roles.may_work_as)
+    else:
+        roles.require(Role.OWNER)
     done = [item for item in exchange.annotations if item.status is not SentenceStatus.UNSEEN]
-    matched = match_sentences(done, read_sentences(transaction, project))
-    annotator = project.annotator(name := clean_name(name))
+    matched = match_sentences(done, read_sentences(transaction, roles.project))
     found = read_saved(transaction, annotator).values() if annotator else ()
     saved = {item.line: item for item in found if item.status is not SentenceStatus.UNSEEN}
     added = [item for item in matched if item.line not in saved]
@@ -107,7 +113,7 @@ def _compare(
 
 def _take(
     transaction: Transaction,
-    project: Project,
+    roles: Roles,
     exchange: Exchange,
     source: str,
     found: WorkImport,
@@ -115,8 +121,8 @@ def _take(
 ) -> WorkChange | None:
     if not (taken := found.added + found.different * overwrite):
         return None
-    annotator = found.annotator or enrol(transaction, project, found.name)
+    annotator = found.annotator or enrol(transaction, roles, [found.name]).annotators[-1]
     if not found.held:
         set_start(transaction, annotator.id, exchange.started_from)
     action = WorkAction.IMPORT if found.annotator else WorkAction.JOIN
-    return write_work_change(transaction, annotator, action, source, taken)
+    return write_work_change(transaction, roles.person.account_id, annotator, action, source, taken)

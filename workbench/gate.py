@@ -1,10 +1,12 @@
 """How a stranger becomes a person: by password, passphrase, invitation, cookie or token."""
 
 import hmac
+import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -94,16 +96,16 @@ class Gate:
         self._wrong_tries = _WrongTries(clock)
 
     def has_accounts(self) -> bool:
-        with self._storage.database.reading() as transaction:
+        with self._reading() as transaction:
             return bool(register.list_accounts(transaction))
 
     def sign_in(self, name: str, password: str, caller: Caller) -> Admission:
-        with self._storage.database.reading() as transaction:
+        with self._reading() as transaction:
             account, key = _account_and_hash(transaction, name)
         tried, source = f"@{register.key_of_name(name)}", _source(caller, key)
         if not self._wrong_tries.judge(tried, source, lambda: is_password(password, key)):
             raise RefusedError(Refusal.WRONG_PASSWORD)
-        with self._storage.database.writing() as transaction:
+        with self._writing() as transaction:
             if _account_and_hash(transaction, name)[1] != key:  # reset or suspended meanwhile
                 raise RefusedError(Refusal.WRONG_PASSWORD)
             return self._admit(transaction, account, caller)
@@ -111,18 +113,18 @@ class Gate:
     def sign_in_by_passphrase(self, attempt: str, caller: Caller) -> Admission:
         if not self._is_passphrase(attempt, caller):
             raise RefusedError(Refusal.WRONG_PASSPHRASE)
-        with self._storage.database.writing() as transaction:
+        with self._writing() as transaction:
             return self._admit(transaction, None, caller)
 
     def invitation(self, secret: str) -> Invitation:
-        with self._storage.database.reading() as transaction:
+        with self._reading() as transaction:
             return _invitation(transaction, secret)
 
     def accept(self, secret: str, name: str, password: str, caller: Caller) -> Admission:
         """Make the account that a link offers, or set its password, and sign in."""
         self.invitation(secret)  # before the work of hashing
         password_hash = hash_password(password)
-        with self._storage.revoking() as transaction:
+        with self._writing() as transaction:
             invitation = _invitation(transaction, secret)
             take_place(transaction, invitation)
             if invitation.account_name is None:
@@ -136,7 +138,7 @@ class Gate:
 
     def sign_out(self, secret: str) -> None:
         if holder := self._holder(CredentialKind.SIGN_IN, secret):
-            with self._storage.revoking() as transaction:
+            with self._writing() as transaction:
                 account_id = holder.account.id if holder.account else None
                 delete_credential(transaction, account_id, holder.credential_id)
 
@@ -151,11 +153,21 @@ class Gate:
             return Workspace(self._storage, Person(came_by_passphrase=True))
         return None
 
+    @contextmanager
+    def _reading(self) -> Iterator[Transaction]:
+        with _discreetly(), self._storage.database.reading() as transaction:
+            yield transaction
+
+    @contextmanager
+    def _writing(self) -> Iterator[Transaction]:
+        with _discreetly(), self._storage.revoking() as transaction:
+            yield transaction
+
     def _workspace(self, kind: CredentialKind, secret: str) -> Workspace | None:
         if (holder := self._holder(kind, secret)) is None:
             return None
         person = Person(
-            # Equal, so that a page drawn for an administrator loses its powers with her.
+            # Unchanged, so that a page drawn for an administrator loses its powers with her.
             is_signed_in=lambda: self._holder(kind, secret) == holder,
             account=holder.account,
             came_by_passphrase=holder.account is None,
@@ -169,7 +181,7 @@ class Gate:
         recent, now = self._storage.recent_holders, self._clock()
         holder, trusted_until = recent.get((kind, digest := digest_of(secret)), (None, now))
         if now >= trusted_until:
-            with self._storage.database.reading() as transaction:
+            with self._reading() as transaction:
                 holder = find_holder(transaction, kind, [digest, _signed(self._key, secret)])
             if holder:
                 recent[kind, digest] = holder, now + TRUSTED_SECONDS
@@ -192,6 +204,18 @@ class Gate:
         kind = CredentialKind.SIGN_IN
         insert_credential(transaction, digest, kind, holder, caller.browser, SIGN_IN_LIFETIME)
         return Admission(secret, _signed(key, _KNOWN_BROWSER))
+
+
+@contextmanager
+def _discreetly() -> Iterator[None]:
+    """A database's failure names its host and user, which are no stranger's business."""
+    try:
+        yield
+    except RefusedError:
+        raise
+    except CijieError as error:
+        logging.getLogger(__name__).error("%s", error)
+        raise CijieError("The server cannot use its database just now. Try again soon.") from error
 
 
 def _account_and_hash(transaction: Transaction, name: str) -> tuple[Account | None, str | None]:

@@ -43,6 +43,8 @@ def invite_first(workspace: Workspace) -> str | None:
 def reset_password(workspace: Workspace, account: Account) -> str:
     """The old password holds until the link is used."""
     with workspace.writing(Permission.ADMINISTER) as transaction:
+        if any(other == account and other.is_suspended for other in list_accounts(transaction)):
+            raise CijieError("{name} is suspended. Reinstate the account first.", name=account.name)
         delete_invitations(transaction, account_id=account.id)
         return _make(workspace, transaction, Purpose.NEW_PASSWORD, account_id=account.id)
 

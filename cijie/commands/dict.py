@@ -241,7 +241,9 @@ def history(
         ):
             made_at = f"{change.made_at.astimezone():%Y-%m-%d %H:%M}"
             state = "undone" if change.undone else ""
-            print_row(change.id, made_at, change.dictionary, describe(change), state)
+            print_row(
+                change.id, made_at, change.dictionary, describe(change), state, change.made_by
+            )
 
 
 @command.command()

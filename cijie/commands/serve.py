@@ -26,7 +26,7 @@ def command(
         typer.Option(
             "--sign-in",
             envvar="CIJIE_SIGN_IN",
-            help="Ask for CIJIE_PASSPHRASE on loopback too, as behind a reverse proxy.",
+            help="Ask for an account or CIJIE_PASSPHRASE on loopback too, as behind a proxy.",
         ),
     ] = False,
     browser: Annotated[bool, typer.Option(help="Open a browser when there is no sign-in.")] = True,

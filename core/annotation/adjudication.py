@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ Work = Mapping[str, Iterable[Annotation]]  # by annotator
 class Ruling(NamedTuple):
     cuts: Cuts
     parties: frozenset[str]  # the annotators whose readings it was about
+    judge: str | None = None  # the account that made it
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Dispute:
 
     def settled_by(self, rulings: Mapping[str, Ruling]) -> Cuts | None:
         """A ruling holds for as long as each reading is still that of one of its parties."""
-        cuts, parties = rulings.get(self.key) or Ruling((), frozenset())
+        cuts, parties, _ = rulings.get(self.key) or Ruling((), frozenset())
         return None if any(map(parties.isdisjoint, self.readings.values())) else cuts
 
     def words(self, cuts: Cuts) -> tuple[str, ...]:
@@ -58,10 +59,13 @@ class Adjudication:
     waiting: int  # sentences that only one of several annotators has finished
 
 
-def adjudicate(work: Work, rulings: Mapping[str, Ruling]) -> Adjudication:
+def adjudicate(
+    work: Work, rulings: Mapping[str, Ruling], single: Container[int] = ()
+) -> Adjudication:
     """A sentence is gold when two or more have finished it and its disputes are all ruled on.
 
-    Where a project has one annotator, the gold is hers.
+    Where a project has one annotator, the gold is hers. So is that of the `single` lines, which
+    were each given to only one.
     """
     if len(work) == 1:
         return Adjudication([], gold_of(*work.values()), 0)
@@ -82,4 +86,8 @@ def adjudicate(work: Work, rulings: Mapping[str, Ruling]) -> Adjudication:
             for span, cuts in ruled:
                 result = recut(result, span, cuts)
             gold[line] = result
-    return Adjudication(disputes, gold, len(by_line) - len(shared))
+    alone = [item for line in by_line.keys() - shared.keys() for item in by_line[line].values()]
+    own_gold = gold_of(item for item in alone if item.line in single)
+    return Adjudication(
+        disputes, dict(sorted((gold | own_gold).items())), len(alone) - len(own_gold)
+    )

@@ -30,6 +30,7 @@ class Credential:
 class Holder(NamedTuple):
     credential_id: int
     account: Account | None  # None for a sign-in by passphrase
+    is_administrator: bool
 
 
 def insert_credential(
@@ -59,7 +60,8 @@ def find_holder(
     query = query.where(credentials.c.kind == kind, credentials.c.digest.in_(digests), _in_force())
     if (row := connection.execute(query).first()) is None:
         return None
-    return Holder(row[0], None if row[1] is None else Account(*row[1:]))
+    account = None if row[1] is None else Account(*row[1:])
+    return Holder(row[0], account, bool(row.is_administrator))
 
 
 def list_credentials(

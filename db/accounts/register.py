@@ -1,7 +1,7 @@
 """Which accounts there are. None is ever deleted or renamed, so history keeps its names."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import starmap
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
@@ -16,8 +16,8 @@ ACCOUNT_COLUMNS = accounts.c["id", "name", "is_administrator", "is_suspended"]
 class Account:
     id: int
     name: str
-    is_administrator: bool
-    is_suspended: bool
+    is_administrator: bool = field(compare=False)
+    is_suspended: bool = field(compare=False)
 
 
 def key_of_name(name: str) -> str:

@@ -71,7 +71,7 @@ assignments = Table(
     "assignments",
     metadata,
     Column("annotator_id", ForeignKey("annotators.id"), primary_key=True),
-    Column("position", Integer, primary_key=True),
+    Column("line", Integer, primary_key=True),
 )
 
 project_events = Table(

@@ -171,12 +171,14 @@ def test_what_has_gone_is_said_and_not_replaced(visit, workspace):
 
     project = make_project(workspace, "shrinking", 2, 3)
     projects.remove_annotator(
-        workspace, project.annotator("B"), projects.workload(workspace, [project.annotator("B")])
+        workspace,
+        project.annotator("B"),
+        projects.workload(workspace, project, project.annotator("B")),
     )
     page.goto(f"/annotate?project={project.id}&annotator=B")
     expect(page.get_by_text("Working as: no longer here")).to_be_visible()
     expect(page.get_by_text("Choose your name above")).to_be_visible()
-    projects.delete(workspace, project, projects.workload(workspace, project.annotators))
+    projects.delete(workspace, project, projects.workload(workspace, project))
     make_project(workspace, "successor", 2)
     page.reload()
     expect(page.get_by_text("Project: no longer here")).to_be_visible()

@@ -10,12 +10,13 @@ from sqlalchemy import inspect, text
 
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.errors import CijieError
+from cijie.core.formats.records import Record
 from cijie.core.storage import data_folder
 from cijie.db import database as database_module
 from cijie.db.database import locate_database, open_database
 from cijie.db.revisions import LATEST, REVISIONS, stored_revision, upgrade
 from cijie.db.schema import whole_schema
-from cijie.workbench import dictionaries, entries
+from cijie.workbench import dictionaries, entries, texts
 from cijie.workbench.workspace import Person, Storage, Workspace, open_workspace
 
 
@@ -79,6 +80,21 @@ def test_entries_keyed_by_the_first_folding_all_survive_and_follow_the_second(da
         assert entries.for_word(workspace, 1, "方法") == others[1:2]
         entries.remove(workspace, 1, [alike[0], others[2]])
         assert entries.listed(workspace, 1) == alike[1:] + others[:2]
+
+
+def test_the_id_of_a_text_that_was_deleted_before_accounts_is_not_given_again(database_url):
+    with closing(locate_database(database_url)) as database:
+        with database.writing() as connection:
+            upgrade(connection, "0006_folding")
+            connection.exec_driver_sql(
+                "INSERT INTO texts (name, lines, characters, is_segmented, created_at) "
+                "VALUES ('gone', 0, 0, false, '2026-01-01 00:00:00')"
+            )
+            connection.exec_driver_sql("DELETE FROM texts")
+        database.migrate()
+        assert (
+            texts.add(Workspace(Storage(lambda: database), Person()), "new", [Record("茶")]).id == 2
+        )
 
 
 def test_a_migration_that_fails_leaves_nothing_half_done(database_url, monkeypatch):

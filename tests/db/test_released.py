@@ -14,7 +14,17 @@ from cijie.db.backups import back_up, restore
 from cijie.db.database import open_database
 from cijie.db.revisions import LATEST
 from cijie.db.schema import whole_schema
-from cijie.workbench import annotations, dictionaries, entries, gold, projects, runs, texts
+from cijie.workbench import (
+    accounts,
+    annotations,
+    dictionaries,
+    entries,
+    gold,
+    projects,
+    runs,
+    teams,
+    texts,
+)
 from cijie.workbench.workspace import Person, Storage, Workspace
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -36,7 +46,7 @@ def every_row(database):
 
 
 def check_whole(database):
-    workspace = Workspace(Storage(lambda: database), Person())
+    workspace = Workspace(Storage(lambda: database), Person(came_by_passphrase=True))
     glaze = Entry("青霜釉", Kind.FORCE, frozenset({"PKU", "UD"}), "蓝\0色", 500, "n")
     assert entries.listed(workspace, dictionaries.named(workspace, "陶瓷").id) == [
         glaze,
@@ -79,11 +89,36 @@ def test_a_released_backup_restores_whole(schema, database):
     check_whole(database)
 
 
+def test_work_from_before_accounts_is_shared_and_a_name_can_be_handed_on(database):
+    restore(database, FIXTURES / "0006_folding.zip")
+    server = Workspace(Storage(lambda: database), Person())
+    head, reader = (
+        Workspace(server.storage, Person(account=accounts.add(server, name, name * 3, is_head)))
+        for name, is_head in (("Head", True), ("Reader", False))
+    )
+    assert [(stored.name, stored.active) for stored in dictionaries.listed(reader)] == [
+        ("陶瓷", True)
+    ]
+    assert (texts.listed(reader), runs.listed(reader)) == (
+        texts.listed(server),
+        runs.listed(server),
+    )
+
+    teams.hand_name(head, projects.listed(head)[0].annotator("B"), reader.person.account)
+    (project,) = projects.listed(reader)
+    assert [str(s) for s in gold.own(reader, project.annotator("B")).sentences] == [
+        "𠮷家 研究生 命"
+    ]
+    assert gold.adjudicated(reader, project, None).sentences == [SENTENCE]
+    assert project.ownership.owner_name == "Head"
+    assert projects.listed(Workspace(server.storage, Person(came_by_passphrase=True))) == []
+
+
 def test_every_table_of_the_latest_schema_survives_the_way_there_and_back(database, tmp_path):
     with open_copy(LATEST, tmp_path) as first:
         rows = every_row(first)
         back_up(first, tmp_path / "there.zip")
-    assert all(rows.values())
+    assert {table for table, held in rows.items() if not held} == {"credentials", "invitations"}
 
     restore(database, tmp_path / "there.zip")
     back_up(database, tmp_path / "back.zip")

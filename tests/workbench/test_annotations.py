@@ -182,7 +182,7 @@ def test_work_travels_by_file_and_replaces_nothing_unasked(workspace, project):
     [
         ("'; 项目", ["A"], "exists already"),
         (" ", ["A"], "1 to 100"),
-        ("new", [], "1 to 20"),
+        ("new", [], "1 to 100 annotators"),
         ("new", ["A", " A"], "Two annotators are called A"),
     ],
 )
@@ -196,13 +196,13 @@ def test_deleting_takes_the_work_along(workspace, project):
     a, b = project.annotators
     for person in (a, b):
         annotations.save(workspace, person, [edit((1,), "1")])
-    projects.remove_annotator(workspace, b, projects.workload(workspace, [b]))
+    projects.remove_annotator(workspace, b, projects.workload(workspace, project, b))
     with pytest.raises(CijieError, match="no longer an annotator"):
         annotations.save(workspace, b, [edit((2,), "2", "1")])
     with pytest.raises(CijieError, match="at least one"):
-        projects.remove_annotator(workspace, a, projects.workload(workspace, [a]))
+        projects.remove_annotator(workspace, a, projects.workload(workspace, project, a))
     assert not annotations.saved(workspace, projects.add_annotator(workspace, project, "B"))
-    projects.delete(workspace, project, projects.workload(workspace, project.annotators))
+    projects.delete(workspace, project, projects.workload(workspace, project))
     assert projects.listed(workspace) == []
     with pytest.raises(CijieError, match="deleted"):
         annotations.save(workspace, a, [edit((2,), "2", "1")])

@@ -157,18 +157,18 @@ def test_a_job_ends_its_work_although_she_signs_out(workspace, lstm):
 
 def test_what_has_gone_is_never_taken_for_its_successor(workspace):
     project, text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
-    projects.delete(workspace, project, projects.workload(workspace, project.annotators))
+    projects.delete(workspace, project, projects.workload(workspace, project))
     texts.delete(workspace, text)
     new_project, new_text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
     assert new_project.id > project.id
     assert new_text.id > text.id
     for use in (
-        lambda: projects.delete(
-            workspace, project, projects.workload(workspace, project.annotators)
-        ),
+        lambda: projects.delete(workspace, project, projects.workload(workspace, project)),
         lambda: projects.rename(workspace, project, "mine"),
         lambda: projects.remove_annotator(
-            workspace, project.annotators[0], projects.workload(workspace, [project.annotators[0]])
+            workspace,
+            project.annotators[0],
+            projects.workload(workspace, project, project.annotators[0]),
         ),
         lambda: finish(workspace, project.annotators[0], 1),
         lambda: gold.adjudicated(workspace, project, None),
@@ -243,7 +243,7 @@ def test_an_annotator_gets_no_cuts_of_a_sentence_that_she_has_not_finished(works
 
 def test_work_that_she_has_not_seen_is_not_deleted(workspace):
     project = make_project(workspace)
-    seen = projects.workload(workspace, project.annotators)
+    seen = projects.workload(workspace, project)
     finish(workspace, project.annotators[1], 1)
     for use, target in (
         (projects.delete, project),
@@ -259,7 +259,7 @@ def test_a_ruling_does_not_hold_for_the_next_person_of_a_name(workspace):
     a, b = project.annotators
     finish(workspace, a, 2), finish(workspace, b, 3)
     gold.rule(workspace, project, *gold.disputes(workspace, project, None).open, [2])
-    projects.remove_annotator(workspace, b, projects.workload(workspace, [b]))
+    projects.remove_annotator(workspace, b, projects.workload(workspace, project, b))
     finish(workspace, projects.add_annotator(workspace, project, "B"), 3)
     assert len(gold.disputes(workspace, project, None).open) == 1
 

@@ -1,6 +1,7 @@
 """A list of changes, newest first, each with the button that takes it back."""
 
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import NamedTuple
 
 import streamlit as st
@@ -15,6 +16,10 @@ class HistoryLine(NamedTuple):
     subject: str
     description: str
     way_back: tuple[str, Callable[[], None]] | None  # None once it is undone
+
+
+def when_and_who(made_at: datetime, account_name: str | None) -> str:
+    return " · ".join(filter(None, [f"{made_at:%Y-%m-%d %H:%M} UTC", account_name]))
 
 
 def show_history(lines: Iterable[HistoryLine]) -> None:

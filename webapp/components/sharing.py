@@ -19,12 +19,12 @@ def sharing_switch(key: str, ownership: Ownership, share: Callable[[bool], objec
     def switch() -> None:
         share(ownership.is_private)
 
-    if workspace().person.can_share(ownership):
-        st.toggle(
-            t("Shared"),
-            key=holding(f"shared-{key}", not ownership.is_private),
-            help=t("What is shared can be used by everyone who is signed in to this server."),
-            on_change=switch,
-        )
-    elif ownership.owner_name:
-        st.caption(t("Shared by {name}", name=escape(ownership.owner_name)), width="content")
+    if ownership.owner_name is None:
+        return
+    with st.container(height=40, width="content", border=False, vertical_alignment="center"):
+        if workspace().person.can_share(ownership):
+            about = t("What is shared can be used by everyone who is signed in to this server.")
+            key = holding(f"shared-{key}", not ownership.is_private)
+            st.toggle(t("Shared"), key=key, help=about, on_change=switch)
+        else:
+            st.caption(t("Shared by {name}", name=escape(ownership.owner_name)), width="content")

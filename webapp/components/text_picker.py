@@ -15,7 +15,9 @@ def text_picker(
     """With no texts, it says how to add one."""
     stored = texts.listed(workspace())
     choices = {str(text.id): text for text in stored if text.is_segmented or not segmented_only}
-    names = {number: text.name for number, text in choices.items()}
+    names = {
+        key: workspace().person.label(text.name, text.ownership) for key, text in choices.items()
+    }
     chosen = pick_stored(into or st.container(), t("Text"), names, "text_id")
     if not choices and into is None:
         st.info(

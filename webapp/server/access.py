@@ -38,13 +38,14 @@ def _accept(gate: Gate, form: Form, caller: Caller) -> Admission:
 def _entrance(path: str, admit: Callable[[Gate, Form, Caller], Admission]) -> Route:
     async def answer(request: Request) -> Response:
         form = defaultdict(str, parse_qsl((await request.body()).decode(errors="replace")))
+        form.setdefault(PARAMETER, request.query_params.get(PARAMETER, ""))
         turn = _porter.submit(admit, hosting.current().gate, form, caller_of(request))
         try:
             admission = await asyncio.wrap_future(turn)
         except RefusedError as error:
             return _back(request, refused=error.refusal)
-        except CijieError:  # its words name the database, which is no stranger's business
-            return PlainTextResponse("The database cannot be used just now. Try again.", 503)
+        except CijieError as error:
+            return PlainTextResponse(str(error), 503)
         response = _back(request)
         # Behind a proxy that ends TLS, only the browser's own word says that it used https.
         secure = request.headers.get("origin", "").startswith("https:")

@@ -18,7 +18,8 @@ from cijie.core.errors import CijieError
 from cijie.webapp.server import hosting
 from cijie.webapp.server.access import ROUTES
 from cijie.webapp.server.doorkeeper import Doorkeeper
-from cijie.workbench.workspace import SignedOutError
+from cijie.workbench import invitations
+from cijie.workbench.workspace import NotPermittedError, Person, Workspace
 
 _SCRIPT = Path(__file__).parents[1] / "app.py"
 _USUAL_PORTS = range(8501, 8601)
@@ -35,7 +36,7 @@ def serve(
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         server.models.start()
-        for warning in _warnings(server):
+        for warning in _warnings(server, url):
             print(f"cijie: {warning}", file=sys.stderr, flush=True)
         print(f"Cijie is at {url} (Ctrl+C stops it)", flush=True)
         if open_browser and not server.needs_sign_in and _has_display():
@@ -60,18 +61,31 @@ def serve(
 def _is_a_fault(record: logging.LogRecord) -> bool:
     """Raising is the only way to refuse a download, and Streamlit would log it as a crash."""
     error = record.exc_info and record.exc_info[1]
-    return not (error and isinstance(error.__cause__, SignedOutError))
+    return not (error and isinstance(error.__cause__, NotPermittedError))
 
 
-def _warnings(server: hosting.Hosting) -> list[str]:
+def _warnings(server: hosting.Hosting, url: str) -> list[str]:
     warnings = []
     if server.needs_sign_in and not server.gate.has_passphrase:
-        warnings.append("CIJIE_PASSPHRASE is not set, so every visitor gets only the demo.")
+        warnings += _without_accounts(Workspace(server.storage, Person()), url)
     if hosting.loses_data_on_restart():
         warnings.append(
             "SQLite is on a disk that is wiped at each restart. Set DATABASE_URL to PostgreSQL."
         )
     return warnings
+
+
+def _without_accounts(workspace: Workspace, url: str) -> list[str]:
+    try:
+        secret = invitations.invite_first(workspace)
+    except CijieError as error:  # the demo needs no database
+        return [str(error)]
+    if secret is None:
+        return []
+    return [
+        "There is no account and no CIJIE_PASSPHRASE, so every visitor gets only the demo.",
+        f"This link makes the first administrator, once: {invitations.link(url, secret)}",
+    ]
 
 
 def _free_port(host: str, candidates: Sequence[int]) -> int:

@@ -83,7 +83,7 @@ def _create_teams() -> None:
     op.create_table(
         "assignments",
         _reference("annotator_id", "annotators", primary_key=True),
-        sa.Column("position", sa.Integer, primary_key=True),
+        sa.Column("line", sa.Integer, primary_key=True),
     )
     op.create_table(
         "project_events",

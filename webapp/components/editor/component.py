@@ -1,5 +1,6 @@
 """Mounts the editor, saves what it sends and answers with the sentences around its place."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -13,7 +14,7 @@ from cijie.core.errors import CijieError
 from cijie.webapp.address import go, place, publish
 from cijie.webapp.components.editor import content
 from cijie.webapp.components.grid.drawing import with_drawing
-from cijie.webapp.i18n import error_text
+from cijie.webapp.i18n import error_text, t
 from cijie.webapp.notices import show_errors
 from cijie.webapp.state import active_model_name, engine, workspace
 from cijie.workbench import annotations
@@ -57,11 +58,16 @@ def show_editor(project: Project, annotator: Annotator) -> None:
             st.session_state[receipt_key] = _save(annotator, message, receipt.number + 1)
 
     statuses = annotations.statuses(workspace(), annotator)
-    asked = _asked_position(project.size)
-    unfinished = (n for n, status in enumerate(statuses) if not status.is_finished)
-    position = next(n for n in chain([asked, receipt.position], unfinished, [0]) if n is not None)
+    share = {position: status for position, status in enumerate(statuses) if status}
+    if not (queue := list(share)):
+        st.info(t("No sentence has been given to you yet. The project's owner shares them out."))
+        return
+    asked = _asked_position(queue)
+    unfinished = (n for n, status in share.items() if not status.is_finished)
+    position = next(n for n in chain([asked, receipt.position], unfinished, queue) if n is not None)
     edited = (edit.position for edit in receipt.confirmed + receipt.refused)
-    around = range(position - _BEHIND, position + _AHEAD + 1)
+    here = bisect_left(queue, position)
+    around = queue[max(here - _BEHIND, 0) : here + _AHEAD + 1]
     sentences = annotations.at(workspace(), annotator, {*around, *edited, *receipt.hints})
     current = engine()
     doubting = annotator.started_from if annotator.started_from in current.model.criteria else UNC
@@ -71,7 +77,7 @@ def show_editor(project: Project, annotator: Annotator) -> None:
         "answer": receipt.number,  # the script is only called when something here changes
         "position": position,
         "isAsked": asked is not None,
-        "statuses": "".join(map(digits.__getitem__, statuses)),
+        "statuses": "".join(digits[status] if status else "-" for status in statuses),
         "statusNames": list(SentenceStatus),
         "sentences": [content.sentence(*item) for item in sentences.items()],
         "hints": [
@@ -108,6 +114,7 @@ def _save(annotator: Annotator, message: dict[str, Any], number: int) -> _Receip
     return _Receipt(number, message["position"], confirmed, refused, message["hints"])
 
 
-def _asked_position(size: int) -> int | None:
-    asked = place().get("sentence", "")  # counted from 1
-    return min(max(int(asked), 1), size) - 1 if asked.isdecimal() and len(asked) < 10 else None
+def _asked_position(queue: list[int]) -> int | None:
+    asked = place().get("sentence", "")  # in her share, counted from 1
+    is_number = asked.isdecimal() and len(asked) < 10
+    return queue[min(max(int(asked), 1), len(queue)) - 1] if is_number else None

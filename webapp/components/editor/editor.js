@@ -35,7 +35,7 @@ class Editor {
     this.find(".note").oninput = ({ target }) =>
       this.run(() => this.session.write(this.session.position, { note: target.value }));
     this.find(".position").onchange = ({ target }) =>
-      this.run(() => this.session.go(Math.trunc(target.valueAsNumber || 1) - 1));
+      this.run(() => this.session.goToIndex(Math.trunc(target.valueAsNumber || 1) - 1));
   }
 
   actions = {
@@ -46,8 +46,8 @@ class Editor {
     },
     accept: () => this.finish("accepted"),
     unsure: () => this.finish("unsure"),
-    previous: () => this.session.go(this.session.position - 1),
-    next: () => this.session.go(this.session.position + 1),
+    previous: () => this.session.goToIndex(this.session.index - 1),
+    next: () => this.session.goToIndex(this.session.index + 1),
     undo: () => this.session.step(this.session.done, this.session.undone),
     redo: () => this.session.step(this.session.undone, this.session.done),
     note: () => this.find(".note").focus(),
@@ -69,8 +69,8 @@ class Editor {
     const { session } = this;
     session.change({ status });
     const open = session.next("unseen", "draft");
-    const isLast = session.position === session.size - 1;
-    session.go(isLast && open >= 0 ? open : session.position + 1);
+    if (session.index === session.size - 1 && open >= 0) session.go(open);
+    else session.goToIndex(session.index + 1);
   }
 
   show(what) {
@@ -160,7 +160,7 @@ class Editor {
     const position = this.find(".position");
     const note = this.find(".note");
     if (this.shownPosition !== session.position || !position.matches(":focus")) {
-      position.value = session.position + 1;
+      position.value = session.index + 1;
     }
     this.shownPosition = session.position;
     if (note.value !== (sentence?.note ?? "")) note.value = sentence?.note ?? "";
@@ -196,7 +196,7 @@ class Editor {
     if (!conflict) return;
     const isHere = conflict.position === session.position;
     const { note, status } = session.saved.get(conflict.position);
-    const parts = [fill(labels.conflict, { number: conflict.position + 1 })];
+    const parts = [fill(labels.conflict, { number: session.queue.indexOf(conflict.position) + 1 })];
     if (isHere) parts.push(fill(labels.savedStatus, { status: labels.statuses[status] }));
     if (isHere && note !== conflict.note) parts.push(fill(labels.savedNote, { note }));
     this.find(".explanation").textContent = parts.join(" ");

@@ -21,8 +21,11 @@ class Session {
   }
 
   receive(data, send) {
-    Object.assign(this, { send, size: data.statuses.length, error: data.error });
+    Object.assign(this, { send, error: data.error });
     this.savedStatuses = Array.from(data.statuses, (digit) => data.statusNames[digit]);
+    // Her share of the project's positions. The others have no status.
+    this.queue = this.savedStatuses.flatMap((status, position) => (status ? [position] : []));
+    if (!this.savedStatuses[this.position]) this.moveTo(this.queue.at(this.index));
     if (this.hintModel !== data.model) this.hints.clear();
     this.hintModel = data.model;
     for (const hints of data.hints) this.hints.set(hints.position, hints);
@@ -39,6 +42,15 @@ class Session {
     }
     this.isLate = false;
     if (this.isWaiting && !this.timer) this.schedule(PAUSE_MS);
+  }
+
+  get size() {
+    return this.queue.length;
+  }
+
+  /** Where she is in her share. */
+  get index() {
+    return this.queue.findIndex((position) => position >= this.position);
   }
 
   /** The sentence as she has it now; undefined until the server has sent it. */
@@ -63,8 +75,8 @@ class Session {
   }
 
   get missingHints() {
-    const ahead = Array.from({ length: LOOK_AHEAD }, (_, step) => this.position + step);
-    return ahead.filter((n) => this.wantsHints && n < this.size && !this.hints.has(n));
+    const ahead = this.queue.slice(this.index, this.index + LOOK_AHEAD);
+    return ahead.filter((position) => this.wantsHints && !this.hints.has(position));
   }
 
   get isWaiting() {
@@ -72,8 +84,12 @@ class Session {
   }
 
   go(position) {
-    this.moveTo(Math.min(Math.max(position, 0), this.size - 1));
+    this.moveTo(position);
     this.schedule(0);
+  }
+
+  goToIndex(index) {
+    this.go(this.queue[Math.min(Math.max(index, 0), this.size - 1)]);
   }
 
   moveTo(position) {

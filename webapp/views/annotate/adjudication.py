@@ -1,6 +1,6 @@
 """The queue of disputed spans."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import pandas as pd
@@ -15,11 +15,12 @@ from cijie.webapp.components.editor.recut import show_dispute
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors
-from cijie.webapp.state import workspace
+from cijie.webapp.state import roles_in, workspace
 from cijie.webapp.views.annotate.gold import ADJUDICATED
 from cijie.webapp.views.annotate.labels import parted
 from cijie.workbench import gold
 from cijie.workbench.projects import Annotator, Project
+from cijie.workbench.roles import Role
 
 _SKIPPED = "annotate-skipped"
 
@@ -43,8 +44,9 @@ def render(project: Project, annotator: Annotator | None) -> None:
             waiting=found.waiting,
         )
     )
+    may_rule = roles_in(project).has(Role.ADJUDICATOR)
     if queue:
-        _dispute(project, queue[0])
+        _dispute(project, queue[0], may_rule)
     elif ruled:
         st.success(t("Every dispute is ruled on. The result is under Gold and files."))
         go(download=ADJUDICATED)
@@ -53,11 +55,11 @@ def render(project: Project, annotator: Annotator | None) -> None:
     with st.container(horizontal=True):
         if len(queue) > 1:
             st.button(t("Later"), on_click=skipped.append, args=(queue[0].key,))
-        if ruled:
+        if ruled and may_rule:
             undo = partial(_reopen, project, *ruled[0])
             st.button(t("Undo the last ruling"), key=f"reopen-{ruled[0][0].key}", on_click=undo)
     if ruled:
-        _rulings(project, ruled)
+        _rulings(project, ruled, found.judges, may_rule)
 
 
 @noticing_errors()
@@ -65,7 +67,7 @@ def _reopen(project: Project, dispute: Dispute, ruling: Cuts) -> None:
     gold.reopen(workspace(), project, dispute, ruling)
 
 
-def _dispute(project: Project, dispute: Dispute) -> None:
+def _dispute(project: Project, dispute: Dispute, may_rule: bool) -> None:
     def rule(cuts: Sequence[int]) -> None:
         with noticing_errors():
             gold.rule(workspace(), project, dispute, cuts)
@@ -83,22 +85,34 @@ def _dispute(project: Project, dispute: Dispute) -> None:
             ]
             if any(remarks):
                 st.caption(escape(f"{name}: {' · '.join(filter(None, remarks))}"))
-    show_dispute(dispute, key=f"dispute-{project.token}", on_ruling=rule)
+    if may_rule:
+        show_dispute(dispute, key=f"dispute-{project.token}", on_ruling=rule)
+        return
+    for reading in _readings(dispute):
+        st.text(reading)
+    st.caption(t("An adjudicator will rule on it."))
 
 
-def _rulings(project: Project, ruled: Sequence[tuple[Dispute, Cuts]]) -> None:
+def _readings(dispute: Dispute) -> list[str]:
+    return [
+        f"{', '.join(names)}: {parted(dispute.words(cuts))}"
+        for cuts, names in dispute.readings.items()
+    ]
+
+
+def _rulings(
+    project: Project,
+    ruled: Sequence[tuple[Dispute, Cuts]],
+    judges: Mapping[str, str],
+    may_rule: bool,
+) -> None:
     rows = [
-        (
-            dispute.line,
-            parted(dispute.words(ruling)),
-            "; ".join(
-                f"{', '.join(names)}: {parted(dispute.words(cuts))}"
-                for cuts, names in dispute.readings.items()
-            ),
-        )
+        (dispute.line, parted(dispute.words(ruling)), "; ".join(_readings(dispute)))
         for dispute, ruling in ruled
     ]
     table = pd.DataFrame(rows, columns=[t("Line"), t("Ruling"), t("Originals")])
+    if judges:
+        table[t("Ruled by")] = [judges.get(dispute.key, "") for dispute, _ in ruled]
     st.subheader(tn("{count} ruling", "{count} rulings", len(ruled)), anchor=False)
     chosen = st.dataframe(
         table,
@@ -109,5 +123,8 @@ def _rulings(project: Project, ruled: Sequence[tuple[Dispute, Cuts]]) -> None:
         alt=t("Rulings, the latest first"),
     ).selection.rows
     selected = (project, *ruled[chosen[0]]) if chosen else None
-    st.button(t("Reopen the selected ruling"), on_click=_reopen, args=selected, disabled=not chosen)
+    if may_rule:
+        st.button(
+            t("Reopen the selected ruling"), on_click=_reopen, args=selected, disabled=not chosen
+        )
     table_downloads(table, stem="rulings", key="annotate-rulings")

@@ -1,20 +1,18 @@
 """How far the project's annotators agree."""
 
-from collections import Counter
-
 import pandas as pd
 import streamlit as st
 
 from cijie.core.annotation.planning import shared_starts
-from cijie.core.annotation.work import SentenceStatus
 from cijie.webapp.components.downloads import table_downloads
-from cijie.webapp.components.editor.content import STATUS_LABELS
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import workspace
+from cijie.webapp.state import roles_in, workspace
 from cijie.webapp.views.annotate.labels import start_label
-from cijie.workbench import annotations, gold
+from cijie.webapp.views.annotate.team import show_progress
+from cijie.workbench import gold
 from cijie.workbench.projects import Annotator, Project
+from cijie.workbench.roles import Role
 
 
 def render(project: Project, _annotator: Annotator | None) -> None:
@@ -57,8 +55,8 @@ def render(project: Project, _annotator: Annotator | None) -> None:
             alt=t("Agreement by pair"),
         )
         table_downloads(pairs, stem="agreement", key="annotate-agreement")
-    st.subheader(t("Progress"), anchor=False)
-    st.dataframe(_progress(project), hide_index=True, alt=t("Progress"))
+    if roles_in(project).has(Role.ADJUDICATOR):
+        show_progress(project)
 
 
 def _warn_of_shared_starts(project: Project) -> None:
@@ -72,18 +70,3 @@ def _warn_of_shared_starts(project: Project) -> None:
                 start=escape(start_label(start)),
             )
         )
-
-
-def _progress(project: Project) -> pd.DataFrame:
-    rows = []
-    for person in project.annotators:
-        counts = Counter(annotations.statuses(workspace(), person))
-        rows.append(
-            (
-                person.name,
-                start_label(person.started_from),
-                *map(counts.__getitem__, SentenceStatus),
-            )
-        )
-    statuses = [t(STATUS_LABELS[status]) for status in SentenceStatus]
-    return pd.DataFrame(rows, columns=[t("Annotator"), t("Starting point"), *statuses])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 
 import pandas as pd
 import streamlit as st
@@ -56,12 +57,14 @@ def _title(item: Inconsistency) -> str:
 
 
 def _inconsistency(annotator: Annotator, item: Inconsistency, saved: dict[int, Annotation]) -> None:
-    positions = {annotation.line: position for position, annotation in saved.items()}
+    statuses = annotations.statuses(workspace(), annotator)
+    counted = list(accumulate(status is not None for status in statuses))  # as the editor counts
+    numbers = {annotation.line: int(counted[position]) for position, annotation in saved.items()}
     rows = []
     for cuts, places in item.readings.items():
         for annotation, span in places:
             before, after = context(annotation.start.text, span)
-            rows.append((positions[annotation.line] + 1, before, parted(item.words(cuts)), after))
+            rows.append((numbers[annotation.line], before, parted(item.words(cuts)), after))
     before_title = t("Before it")
     table = pd.DataFrame(rows, columns=[t("Sentence"), before_title, t("Your cut"), t("After it")])
     key = f"occurrences-{annotator.id}-{item.string}"

@@ -16,11 +16,12 @@ from cijie.webapp.components.downloads import OUTPUT_LABELS, download_button
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors, show_errors
-from cijie.webapp.state import workspace
+from cijie.webapp.state import roles_in, workspace
 from cijie.webapp.views.annotate import history
 from cijie.webapp.views.annotate.gold import choose_gold
 from cijie.workbench import exchanges
 from cijie.workbench.projects import Annotator, Project
+from cijie.workbench.roles import Role
 
 _ROW = "gold"
 _IMPORTS = "annotate-imports"
@@ -40,8 +41,16 @@ def render(project: Project, annotator: Annotator | None) -> None:
         _download(project, None, t("Download the task"))
         if annotator:
             _download(project, annotator, t("Download my work"))
-    with show_errors():
-        _import(project)
+    roles = roles_in(project)
+    if theirs := {
+        a.label: a for a in project.annotators if roles.may_read(a) and not roles.may_change(a)
+    }:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            chosen = st.selectbox(t("Annotator"), theirs, width=240)
+            _download(project, theirs[chosen], t("Download her work"))
+    if roles.has(Role.OWNER) or annotator:
+        with show_errors():
+            _import(project, None if roles.has(Role.OWNER) else annotator)
     if imports := exchanges.imports(workspace(), project):
         st.subheader(t("Imports"), anchor=False)
         history.render(imports)
@@ -93,11 +102,11 @@ def _download(project: Project, annotator: Annotator | None, label: str) -> None
         lambda: write_exchange(exported()),
         stem=f"{project.name}-{annotator.name if annotator else 'task'}",
         suffix="annotations.jsonl",
-        key=f"annotate-exchange-{annotator is None}",
+        key=f"annotate-exchange-{annotator and annotator.id}",
     )
 
 
-def _import(project: Project) -> None:
+def _import(project: Project, only_as: Annotator | None) -> None:
     imports = st.session_state.setdefault(_IMPORTS, 0)  # a new key empties the uploader
     upload = st.file_uploader(t("Import an annotator's work"), key=f"{_IMPORTS}-{imports}")
     if upload is None:
@@ -107,7 +116,8 @@ def _import(project: Project) -> None:
         st.info(t("This file is a task and holds no work. Open it under New project."))
         return
     state, field = st.session_state, f"annotate-import-as-{upload.file_id}"
-    name = st.text_input(t("Import as"), exchange.annotator, max_chars=LONGEST_NAME, key=field)
+    proposal = only_as.name if only_as else exchange.annotator
+    name = st.text_input(t("Import as"), proposal, LONGEST_NAME, field, disabled=bool(only_as))
     found = exchanges.preview(workspace(), project, exchange, name)
     st.write(
         t(

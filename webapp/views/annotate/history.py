@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cijie.webapp.components.history import HistoryLine, show_history
+from cijie.webapp.components.history import HistoryLine, show_history, when_and_who
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.notices import noticing_errors, notify
 from cijie.webapp.state import workspace
@@ -19,7 +19,7 @@ def render(changes: Sequence[WorkChange]) -> None:
     show_history(
         HistoryLine(
             f"work-{change.id}",
-            f"{change.made_at:%Y-%m-%d %H:%M} UTC",
+            when_and_who(change.made_at, change.made_by),
             change.subject,
             _describe(change),
             None if change.undone else (t("Undo"), partial(_undo, change)),

@@ -19,8 +19,9 @@ from cijie.webapp.i18n import t, tn
 from cijie.webapp.notices import show_errors
 from cijie.webapp.state import active_model, engine, workspace
 from cijie.webapp.views.annotate.labels import order_label, start_label
+from cijie.webapp.views.annotate.members import active_accounts
 from cijie.workbench import exchanges, projects, texts
-from cijie.workbench.projects import Project
+from cijie.workbench.projects import Project, Team
 from cijie.workbench.texts import StoredText
 
 
@@ -44,9 +45,8 @@ def render(*, can_go_back: bool) -> None:
 def _from_text(text: StoredText) -> None:
     left, right = st.columns(2)
     name = left.text_input(t("Project name"), text.name, max_chars=LONGEST_NAME)
-    people = right.text_input(
-        t("Annotators"), "A", help=t("Names, with commas between them. More can join later.")
-    )
+    with right:
+        people = _choose_team()
     left, right = st.columns(2)
     row = left.container(horizontal=True, vertical_alignment="bottom")
     starts = {start: start_label(start) for start in (*active_model().criteria, NO_CUTS)}
@@ -76,7 +76,7 @@ def _from_text(text: StoredText) -> None:
         if not is_running:
             _estimate(text, plan, model)
     if st.button(t("Create project"), type="primary", disabled=is_running):
-        _start(name, _names(people), text, plan, model)
+        _start(name, people, text, plan, model)
         st.rerun()
     if job and (project := watch_job(job, t("Preparing the sentences"))):
         _open(project)
@@ -95,7 +95,7 @@ def _estimate(text: StoredText, plan: Plan, model: str) -> None:
         )
 
 
-def _start(name: str, people: list[str], text: StoredText, plan: Plan, model: str) -> None:
+def _start(name: str, people: Team, text: StoredText, plan: Plan, model: str) -> None:
     current = engine(model=model)
     go(job=uuid4().hex)
     workspace().start_job(
@@ -114,13 +114,25 @@ def _from_file() -> None:
     st.caption(tn("{count:,} sentence", "{count:,} sentences", len(exchange.annotations)))
     left, right = st.columns(2)
     name = left.text_input(t("Name of the new project"), exchange.project, max_chars=LONGEST_NAME)
-    person = right.text_input(t("Your name"), exchange.annotator or "", max_chars=LONGEST_NAME)
+    own = workspace().person.account
+    proposal = exchange.annotator or (own.name if own else "")
+    person = right.text_input(t("Your name"), proposal, max_chars=LONGEST_NAME)
     if st.button(t("Create project"), type="primary", key="annotate-create-from-file"):
         project = exchanges.import_project(workspace(), exchange, upload.name, name, person)
         _open(project, project.annotators[0].name)
 
 
-def _names(people: str) -> list[str]:
+def _choose_team() -> Team:
+    if own := workspace().person.account:
+        known = {account.name: account for account in active_accounts()}
+        about = t("More can join later. Leave yourself out if you only want to oversee the work.")
+        chosen = st.multiselect(
+            t("Annotators"), known, [own.name], help=about, placeholder=t("Choose accounts")
+        )
+        return [known[name] for name in chosen]
+    people = st.text_input(
+        t("Annotators"), "A", help=t("Names, with commas between them. More can join later.")
+    )
     return [name for name in re.split("[,，、;；]", people) if name.strip()]
 
 

@@ -10,7 +10,7 @@ from cijie.webapp.components.editor.component import show_editor
 from cijie.webapp.i18n import mark, t, tn
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import show_notice
-from cijie.webapp.state import workspace
+from cijie.webapp.state import roles_in, workspace
 from cijie.webapp.views.annotate import (
     adjudication,
     agreement,
@@ -20,10 +20,12 @@ from cijie.webapp.views.annotate import (
     new_project,
     settings,
     standard,
+    team,
 )
 from cijie.webapp.views.annotate.labels import order_label, start_label
 from cijie.workbench import projects
 from cijie.workbench.projects import Annotator, Project
+from cijie.workbench.roles import Role, Roles
 
 Section = Callable[[Project, Annotator | None], None]
 
@@ -41,6 +43,7 @@ def _personal(render: Callable[[Project, Annotator], None]) -> Section:
 SECTIONS: dict[str, tuple[str, Section]] = {
     "edit": (mark("Edit"), _personal(show_editor)),
     "consistency": (mark("Consistency"), _personal(consistency.render)),
+    "team": (mark("Team"), team.render),
     "agreement": (mark("Agreement"), agreement.render),
     "adjudication": (mark("Adjudication"), adjudication.render),
     "standard": (mark("My standard"), standard.render),
@@ -54,27 +57,44 @@ def render() -> None:
     st.title(t("Annotate"), anchor=False)
     known = {str(project.id): project for project in projects.listed(workspace())}
     if place().get("section") == "new" or not (known or place().get("project")):
+        if not known and workspace().person.account:
+            st.info(t("You are in no project yet. Its owner can add you, or start your own here."))
         new_project.render(can_go_back=bool(known))
         return
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    titles = {number: project.name for number, project in known.items()}
+    titles = {key: workspace().person.label(p.name, p.ownership) for key, p in known.items()}
     chosen = pick_stored(
         row, t("Project"), titles, "project", resets=("annotator", "annotator_id", "sentence")
     )
     project, annotator = known.get(chosen or ""), None
     with st.container():
         if project:
-            annotator = _choose_annotator(row, project)
+            annotator = _choose_annotator(row, roles_in(project))
             st.caption(_summary(project))
         show_notice()
     row.button(t("New project"), on_click=lambda: go(section="new"))
     if project:
-        show_sections(SECTIONS, project, annotator)
+        show_sections(_sections_for(roles_in(project)), project, annotator)
 
 
-def _choose_annotator(row: DeltaGenerator, project: Project) -> Annotator | None:
+def _sections_for(roles: Roles) -> dict[str, tuple[str, Section]]:
+    annotates = any(map(roles.may_work_as, roles.project.annotators))
+    is_offered = {
+        "edit": annotates,
+        "consistency": annotates,
+        "team": roles.has(Role.ADJUDICATOR),
+        "settings": roles.has(Role.OWNER),
+    }
+    return {name: section for name, section in SECTIONS.items() if is_offered.get(name, True)}
+
+
+def _choose_annotator(row: DeltaGenerator, roles: Roles) -> Annotator | None:
     """A link may give her name alone. Her id joins it, since a name can be given again."""
-    known = {str(person.id): person for person in project.annotators}
+    project = roles.project
+    known = {str(person.id): person for person in filter(roles.may_work_as, project.annotators)}
+    if roles.annotator or not known:
+        go(annotator=None, annotator_id=None)
+        return roles.annotator
     name, number = place().get("annotator"), place().get("annotator_id")
     if name and (number is None or (number in known and known[number].name != name)):
         go(annotator_id=named.id if (named := project.annotator(name)) else 0)
@@ -83,7 +103,7 @@ def _choose_annotator(row: DeltaGenerator, project: Project) -> Annotator | None
         t("Working as"),
         {number: person.name for number, person in known.items()},
         "annotator_id",
-        or_nobody=True,
+        or_nobody=len(project.annotators) > 1,
         resets=("annotator", "sentence"),
         placeholder=t("Choose your name"),
     )

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from cijie.core.names import LONGEST_NAME, unused_name
 from cijie.webapp.address import go
 from cijie.webapp.components.prompts import confirm
+from cijie.webapp.components.sharing import sharing_switch
 from cijie.webapp.components.text_picker import text_picker
 from cijie.webapp.components.upload import upload_documents
 from cijie.webapp.i18n import t, tn
@@ -51,6 +52,9 @@ def _show_facts_and_actions(text: StoredText) -> None:
             on_click=_set_adding,
             args=[True],
         )
+        sharing_switch(f"text-{text.id}", text.ownership, partial(texts.share, workspace(), text))
+        if not workspace().person.manages(text.ownership):
+            return
         if st.button(t("Rename"), type="tertiary", icon=":material/edit:"):
             st.dialog(t("Rename this text"))(_rename)(text)
         if st.button(t("Delete"), type="tertiary", icon=":material/delete:"):

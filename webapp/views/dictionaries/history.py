@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cijie.webapp.address import switch
-from cijie.webapp.components.history import HistoryLine, show_history
+from cijie.webapp.components.history import HistoryLine, show_history, when_and_who
 from cijie.webapp.dictionaries import describe_change, way_back
 from cijie.webapp.i18n import t
 from cijie.webapp.state import workspace
@@ -28,7 +28,7 @@ def render(chosen: StoredDictionary | None) -> None:
 
 
 def _line(change: Change) -> HistoryLine:
-    when = f"{change.id} · {change.made_at:%Y-%m-%d %H:%M} UTC"
+    when = f"{change.id} · {when_and_who(change.made_at, change.made_by)}"
     what = describe_change(change) + (f" ({change.amounts})" if change.amounts else "")
     back = None if change.undone else way_back(change)
     return HistoryLine(f"dictionary-{change.id}", when, change.dictionary, what, back)

@@ -7,7 +7,8 @@ import streamlit as st
 
 from cijie.webapp.address import go, pick_stored
 from cijie.webapp.components.prompts import name_form
-from cijie.webapp.dictionaries import announce, in_use_switch
+from cijie.webapp.components.sharing import sharing_switch
+from cijie.webapp.dictionaries import announce, in_use_switch, title_of
 from cijie.webapp.i18n import t
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors
@@ -25,7 +26,7 @@ def render() -> StoredDictionary | None:
         return next(iter(known.values()), None)
 
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    names = {number: stored.name for number, stored in known.items()}
+    names = {number: title_of(stored) for number, stored in known.items()}
     chosen = known.get(pick_stored(row, t("Dictionary"), names, "dictionary", width=300) or "")
     with row:
         if chosen:
@@ -33,14 +34,19 @@ def render() -> StoredDictionary | None:
                 height=40, width="content", border=False, vertical_alignment="center"
             ):
                 in_use_switch(chosen, t("In use"))
+            sharing_switch(f"dictionary-{chosen.id}", chosen.ownership, partial(_share, chosen))
             _manage(chosen)
         with st.popover(t("New dictionary"), key=_NEW, on_change="rerun"):
             create = _opening(partial(dictionaries.create, workspace()))
             name_form("new-dictionary", t("Name"), "", t("Create"), create)
     if len(known) > 1:
-        in_use = ", ".join(stored.name for stored in known.values() if stored.active)
+        in_use = ", ".join(title_of(stored) for stored in known.values() if stored.active)
         st.caption(t("In use: {names}", names=escape(in_use) or t("None")))
     return chosen
+
+
+def _share(chosen: StoredDictionary, is_shared: bool) -> None:
+    announce(dictionaries.share(workspace(), chosen.id, is_shared))
 
 
 def _manage(chosen: StoredDictionary) -> None:
@@ -51,12 +57,14 @@ def _manage(chosen: StoredDictionary) -> None:
         go(dictionary=None)
 
     with st.popover(t("Manage"), key=_MANAGE, on_change="rerun"):
-        rename = _opening(partial(dictionaries.rename, workspace(), chosen))
-        name_form(f"rename-{chosen.id}", t("New name"), chosen.name, t("Rename"), rename)
+        if is_hers := workspace().person.manages(chosen.ownership):
+            rename = _opening(partial(dictionaries.rename, workspace(), chosen))
+            name_form(f"rename-{chosen.id}", t("New name"), chosen.name, t("Rename"), rename)
         copy = _opening(partial(dictionaries.copy, workspace(), chosen.id))
         proposal = t("{name} (copy)", name=chosen.name[: LONGEST_NAME - 10])
         name_form(f"copy-{chosen.id}", t("Name of the copy"), proposal, t("Copy"), copy)
-        st.button(t("Delete this dictionary"), key=f"delete-{chosen.id}", on_click=delete)
+        if is_hers:
+            st.button(t("Delete this dictionary"), key=f"delete-{chosen.id}", on_click=delete)
 
 
 def _opening(use: Callable[[str], Change | None]) -> Callable[[str], None]:

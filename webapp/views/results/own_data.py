@@ -74,7 +74,7 @@ def _project_gold() -> _Gold | None:
     golds: dict[str, tuple[Project, Annotator | None]] = {}
     for project in projects.listed(workspace()):
         golds[str(project.id)] = project, None
-        people = [viewer] if (viewer := _viewer(project)) else project.annotators
+        people = [viewer] if (viewer := _viewer(project)) else _readable(project)
         golds |= {f"{project.id}/{person.name}": (project, person) for person in people}
     if annotator := place().pop("annotator", None):
         go(gold=f"{place().get('gold')}/{annotator}")
@@ -95,7 +95,11 @@ def _project_gold() -> _Gold | None:
 
 def _viewer(project: Project) -> Annotator | None:
     """An annotator who came by the link on her own page stays blind here."""
-    return next((p for p in project.annotators if str(p.id) == place().get("viewer")), None)
+    return next((p for p in _readable(project) if str(p.id) == place().get("viewer")), None)
+
+
+def _readable(project: Project) -> list[Annotator]:
+    return list(filter(state.roles_in(project).may_read, project.annotators))
 
 
 def _named_outputs(peers: Sequence[str]) -> list[Document]:

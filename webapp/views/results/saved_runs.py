@@ -1,6 +1,7 @@
 """A saved run: its scores, its commonest mistakes, and a paired comparison with any other."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -13,6 +14,7 @@ from cijie.webapp.address import go, pick_stored
 from cijie.webapp.charts import interval_plot, show_chart
 from cijie.webapp.components.downloads import table_downloads
 from cijie.webapp.components.prompts import confirm
+from cijie.webapp.components.sharing import sharing_switch
 from cijie.webapp.components.text_changes import show_changes, show_closest
 from cijie.webapp.i18n import mark, t, tn
 from cijie.webapp.markdown import escape
@@ -32,7 +34,10 @@ def render() -> None:
     saved = {str(run.id): run for run in runs.listed(workspace())}
     st.subheader(t("Saved runs"), anchor=False)
     row = st.container(horizontal=True, vertical_alignment="bottom")
-    titles = {number: _title(run) for number, run in saved.items()}
+    titles = {
+        number: workspace().person.label(_title(run), run.ownership)
+        for number, run in saved.items()
+    }
     run = saved.get(pick_stored(row, t("Run"), titles, "run") or "")
     if not saved:
         note(t("There is no run yet. Each one that you score is kept here."))
@@ -43,7 +48,9 @@ def render() -> None:
         runs.delete(workspace(), run.id)
         go(run=None)
 
-    if row.button(t("Delete")):
+    with row:
+        sharing_switch(f"run-{run.id}", run.ownership, partial(runs.share, workspace(), run.id))
+    if workspace().person.manages(run.ownership) and row.button(t("Delete")):
         confirm(t("Delete for good?"), escape(_title(run)), t("Delete this run for good"), delete)
     scores = runs.scores(workspace(), run.id)
     _scores(run, scores)
