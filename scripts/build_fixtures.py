@@ -66,7 +66,7 @@ def store_team(workspace: Workspace) -> None:
     """An account's own things, which only she sees."""
     account = accounts.add(workspace, "Reader", PASSWORD)
     hers = replace(workspace, person=Person(account=account))
-    entries.add(hers, "陶瓷", [Entry("窑")])
+    entries.add(hers, entries.NewDictionary("陶瓷"), [Entry("窑")])
     project = projects.create(
         hers, "gold", Origin("diary", "PKU"), [Sentence(1, SENTENCE)], [account]
     )

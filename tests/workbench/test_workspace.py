@@ -1,26 +1,17 @@
-"""The three rules, for every use."""
+"""The three rules. `test_roles.py` tries the first on every use."""
 
-import inspect
-import pkgutil
 import threading
-from contextlib import suppress
-from importlib import import_module
-from pathlib import Path
 
 import pytest
 
-from cijie import workbench
-from cijie.core.annotation.consistency import Inconsistency
 from cijie.core.annotation.exchange import Exchange
 from cijie.core.annotation.planning import NO_CUTS, Plan
 from cijie.core.annotation.work import Annotation, Edit, Sentence, SentenceStatus
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
-from cijie.core.evidence.search import parse_query
 from cijie.core.formats.records import Record
 from cijie.core.text.alignment import from_words
-from cijie.trainer.sources.catalogue import SOURCES
 from cijie.workbench import (
     analyses,
     annotations,
@@ -30,7 +21,6 @@ from cijie.workbench import (
     exchanges,
     gold,
     projects,
-    runs,
     texts,
 )
 from cijie.workbench.projects import Origin
@@ -39,15 +29,6 @@ from cijie.workbench.workspace import Person, SignedOutError, Workspace, guest_w
 WORDS = from_words(["研究", "生命"])
 RECORDS = [Record(WORDS.text, segmentation=WORDS)]
 DONE = Annotation(1, WORDS, WORDS, SentenceStatus.ACCEPTED)
-NO_PLACES = Inconsistency("研究", {})
-USES = [
-    use
-    for module in pkgutil.iter_modules(workbench.__path__, f"{workbench.__name__}.")
-    for name, use in inspect.getmembers(import_module(module.name), inspect.isfunction)
-    if use.__module__ == module.name
-    and not name.startswith("_")
-    and "workspace" in inspect.signature(use).parameters
-]
 
 
 def make_project(workspace, name="news", team="AB"):
@@ -58,73 +39,6 @@ def finish(workspace, annotator, *cuts):
     follows = annotations.at(workspace, annotator, [0])[0].revision
     edit = Edit(0, cuts, SentenceStatus.ACCEPTED, "", f"{follows}+", (follows,))
     assert not annotations.save(workspace, annotator, [edit])
-
-
-@pytest.fixture
-def call(workspace, lstm):
-    """Calls any use with fitting arguments, as someone else."""
-    project, text = make_project(workspace), texts.add(workspace, "diary", RECORDS)
-    entries.add(workspace, "terms", [Entry("茶盏")])
-    for annotator, cut in zip(project.annotators, (2, 3), strict=True):
-        finish(workspace, annotator, cut)
-    by_name = {
-        "name": "terms",
-        "word": "茶盏",
-        "project": project,
-        "seen": dictionaries.named(workspace, "terms"),
-        "annotator": project.annotators[0],
-        "text": text,
-        "records": RECORDS,
-        "new": [Entry("窑")],
-        "exchange": Exchange("news", "PKU", "C", [DONE]),
-        "dispute": gold.disputes(workspace, project, None).open[0],
-        "scoring": runs.Scoring("gold", RECORDS),
-        "engine": Engine(lstm),
-        "model": lstm,
-        "change": annotations.recut(workspace, project.annotators[0], NO_PLACES, ()),
-        "query": parse_query("{plural-men}"),
-        "source": SOURCES[0],
-        "file": Path("backup.zip"),
-        "dictionary_id": 1,
-    }
-
-    def call(use, person):
-        given = by_name | ({"seen": NO_PLACES} if use is annotations.recut else {})
-        _, *parameters = inspect.signature(use).parameters.values()
-        needed = [given.get(p.name, ()) for p in parameters if p.default is p.empty]
-        return use(Workspace(workspace.storage, person), *needed)
-
-    return call
-
-
-def test_every_use_refuses_someone_who_has_signed_out(call):
-    assert len(USES) > 40
-    admitted = []
-    for use in USES:
-        with suppress(SignedOutError):
-            call(use, Person(is_signed_in=lambda: False))
-            admitted.append(use)
-    assert not admitted
-
-
-def test_a_guest_keeps_entries_and_nothing_else(call):
-    allowed = set()
-    for use in USES:
-        try:
-            call(use, Person(is_guest=True))
-        except Exception as error:
-            if "The demo cannot" in str(error):
-                continue
-        allowed.add(f"{use.__module__.rpartition('.')[2]}.{use.__name__}")
-    assert allowed == {
-        *(f"dictionaries.{name}" for name in ("listed", "named", "in_memory", "history", "undo")),
-        *(f"entries.{name}" for name in ("listed", "for_word", "holders", "search")),
-        *(f"entries.{name}" for name in ("add", "add_in_use", "edit", "remove")),
-        "analyses.start_effect",
-        "corpora.search",
-        "criteria.find_learning",
-        "criteria.added_to",
-    }
 
 
 def test_a_guest_has_a_small_database_of_her_own(workspace, lstm, monkeypatch):
