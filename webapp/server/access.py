@@ -28,11 +28,11 @@ _porter = ThreadPoolExecutor(1, "cijie-sign-in")
 def _sign_in(gate: Gate, form: Form, caller: Caller) -> Admission:
     if "passphrase" in form:
         return gate.sign_in_by_passphrase(form["passphrase"], caller)
-    return gate.sign_in(form["name"], form["password"], caller)
+    return gate.sign_in(form["username"], form["password"], caller)
 
 
 def _accept(gate: Gate, form: Form, caller: Caller) -> Admission:
-    return gate.accept(form[PARAMETER], form["name"], form["password"], caller)
+    return gate.accept(form[PARAMETER], form["username"], form["password"], caller)
 
 
 def _entrance(path: str, admit: Callable[[Gate, Form, Caller], Admission]) -> Route:
