@@ -40,6 +40,6 @@ def export_nesting(
         key_to_tree(t),
         t("Rows: {names}.", names=", ".join(nesting.rows)),
         *(provenance.describe(t) for provenance in made_by),
-        t("Each row is the model's imitation of a corpus, not the standard's own ruling."),
+        t("A standard's row is the model's imitation of a corpus, not that standard's own ruling."),
     ]
     return (svg_nesting if output is TreeOutput.SVG else forest_nesting)(nesting, notes, t)

@@ -13,7 +13,7 @@ _PREAMBLE = r"""\usepackage{forest}
 \usepackage{adjustbox}
 \newcommand{\rows}[1]{{\scriptsize\color{black!70}\begin{tabular}[t]{@{}c@{}}#1\end{tabular}}}
 \forestset{nesting/.style={baseline, for tree={align=center, anchor=north, parent anchor=south,
-  child anchor=north, inner sep=1pt, s sep=.4em, l sep=1.2em}}}
+  child anchor=north, inner sep=1pt, s sep=.9em, l sep=1.2em}}}
 """
 _NAMES_A_LINE = 2  # under a leaf, and twice that under any other node
 
