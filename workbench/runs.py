@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
 from cijie.core.formats.records import Document, Record
-from cijie.core.outside.added import AddedRows, NamedWords
-from cijie.core.outside.aligned import AlignedRow
+from cijie.core.outside.aligned import AlignedRow, align_row
+from cijie.core.outside.peers import peer_row
 from cijie.core.progress import Progress, unwatched
 from cijie.core.rows import ToolRow
 from cijie.core.scoring.counts import KnownWords
@@ -33,8 +33,8 @@ class Scoring:
 
     def __post_init__(self) -> None:
         require_scorable(sentences_of(self.gold))
-        given = [NamedWords(output.name, output.records) for output in self.outputs]
-        self.tools.extend(AddedRows.of(self.peers, given).sources(self.gold, ()))
+        self.tools.extend(map(peer_row, self.peers))
+        self.tools.extend(align_row(file.name, self.gold, file.records) for file in self.outputs)
 
 
 def score(

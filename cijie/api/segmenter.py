@@ -16,7 +16,7 @@ from cijie.api.arguments import (
 )
 from cijie.api.comparison import TextComparison
 from cijie.core.cluster import on_cluster
-from cijie.core.comparison.table_names import ReportTable
+from cijie.core.comparison.table_names import USUAL_TABLES, ReportTable
 from cijie.core.criteria import ALL, UNC, resolve, unknown
 from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary
@@ -111,7 +111,7 @@ class Segmenter:
         criteria: str | Iterable[str] = ALL,
         *,
         rows: OutsideRows = (),
-        only: str | Iterable[str] = tuple(ReportTable),
+        only: str | Iterable[str] = (),
         search: str = "",
         kind: Literal["nested", "crossing"] | None = None,
         top: int | None = None,
@@ -122,7 +122,7 @@ class Segmenter:
         """The tables of `cijie compare` by name, with its options. `only` is its `--table`."""
         from cijie.core.comparison.analysis import analyse
         from cijie.core.comparison.disagreements import Overlap
-        from cijie.core.comparison.report import Selection, make_report
+        from cijie.core.comparison.report import Selection, make_report, outside_tables
 
         names = [choice(ReportTable, name, "table") for name in strings(only)]
         overlap = choice(Overlap, kind, "kind") if kind else None
@@ -133,6 +133,7 @@ class Segmenter:
             _grading(engine) if sure_only else engine, records, compared, added=added_rows(rows)
         )
         warn(analysis.notices)
+        names = names or [*USUAL_TABLES, *outside_tables(analysis)]
         selection = Selection(search, overlap, top, group_numbers, punctuation, sure_only)
         return make_report(analysis, engine.provenance, names, selection).tables
 

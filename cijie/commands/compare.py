@@ -7,7 +7,7 @@ import typer
 
 from cijie.commands import options
 from cijie.commands.progress import progress_bar
-from cijie.core.comparison.table_names import ReportTable
+from cijie.core.comparison.table_names import USUAL_TABLES, ReportTable
 from cijie.core.criteria import ALL
 from cijie.core.errors import CijieError, warn
 from cijie.core.formats.paths import DASH
@@ -80,13 +80,13 @@ def command(
     from cijie.core.cluster import on_cluster
     from cijie.core.comparison.analysis import analyse
     from cijie.core.comparison.disagreements import Overlap
-    from cijie.core.comparison.report import Selection, check_suffix, make_report
+    from cijie.core.comparison.report import Selection, check_suffix, make_report, outside_tables
     from cijie.core.formats.destinations import check_destination
     from cijie.core.rows import is_imported
 
     on_screen = not (out or as_json)
     left_out = [ReportTable.CONCORDANCE, ReportTable.WORDS] if on_screen else []
-    names = list(dict.fromkeys(table or [name for name in ReportTable if name not in left_out]))
+    names = list(dict.fromkeys(table or [name for name in USUAL_TABLES if name not in left_out]))
     if out and as_json:
         raise CijieError("Give --json or --out, not both. A file named .json holds the same.")
     paths = files or [DASH]
@@ -120,6 +120,7 @@ def command(
             engine, records, criteria, lambda done, total: advance(done / total), added
         )
     warn(analysis.notices)
+    names += [] if table else outside_tables(analysis)
     length = top or (_SHOWN_AT_FIRST if on_screen else None)
     selection = Selection(
         search, Overlap(kind) if kind else None, length, group_numbers, punctuation, sure_only

@@ -15,10 +15,12 @@ from cijie.core.comparison.analysis import Analysis
 from cijie.core.comparison.candidates import select_candidates
 from cijie.core.comparison.concordance import concordance
 from cijie.core.comparison.disagreements import Overlap
+from cijie.core.comparison.table_names import ReportTable
 from cijie.core.errors import CijieError
 from cijie.core.formats.destinations import is_stream, open_destination
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.table_writers import write_csv, write_sheets
+from cijie.core.rows import is_imported
 
 REPORT_VERSION = 1
 EXAMPLES = 3  # concordance lines for each disagreement, unless a search narrows them
@@ -91,6 +93,13 @@ def check_suffix(path: Path, names: Sequence[str]) -> None:
         raise CijieError("A CSV file holds one table. Name it with --table, or write .xlsx.")
 
 
+def outside_tables(analysis: Analysis) -> list[ReportTable]:
+    """Those that a report has, unless tables are named, for the outside rows that have a name."""
+    is_named = not all(map(is_imported, analysis.closest))
+    has_changes = any(analysis.corpus.added.values())
+    return [ReportTable.CLOSEST] * is_named + [ReportTable.CHANGES] * has_changes
+
+
 def make_report(
     analysis: Analysis, provenance: Provenance, names: Sequence[str], selection: Selection
 ) -> AnalysisReport:
@@ -124,9 +133,6 @@ def make_report(
     }
     lines = len(analysis.corpus)
     made = {str(name): makers[name]() for name in names}
-    for name in ("closest", "changes"):  # most texts have no outside row
-        if len(made) > 1 and name in made and made[name].empty:
-            del made[name]
     return AnalysisReport(
         provenance,
         analysis.criteria,

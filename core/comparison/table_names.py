@@ -12,3 +12,6 @@ class ReportTable(StrEnum):
     CONCORDANCE = "concordance"
     CLOSEST = "closest"
     CHANGES = "changes"
+
+
+USUAL_TABLES = [t for t in ReportTable if t not in (ReportTable.CLOSEST, ReportTable.CHANGES)]

@@ -10,7 +10,7 @@ import streamlit as st
 
 from cijie.core.engine import Engine
 from cijie.core.formats.records import Document, Record
-from cijie.core.outside.added import proposed_row_name
+from cijie.core.outside.added import free_row_name, proposed_row_name
 from cijie.core.outside.aligned import AlignedRow
 from cijie.core.outside.peers import PEERS
 from cijie.core.scoring.inputs import read_known_words
@@ -108,7 +108,8 @@ def _named_outputs(peers: Sequence[str]) -> list[Document]:
     named: list[Document] = []
     with st.container(horizontal=True):
         for output in found:
-            proposal = proposed_row_name(output.name, [*peers, *(other.name for other in named)])
+            taken = [*peers, *(other.name for other in named)]
+            proposal = proposed_row_name(output.name, taken)
             typed = st.text_input(
                 t("Name for {file}", file=escape(output.name)),
                 placeholder=proposal,
@@ -116,7 +117,7 @@ def _named_outputs(peers: Sequence[str]) -> list[Document]:
                 key=f"results-tool-name-{output.name}",
                 width=260,
             )
-            named.append(replace(output, name=typed.strip() or proposal))
+            named.append(replace(output, name=free_row_name(typed.strip() or proposal, taken)))
     return named
 
 

@@ -18,7 +18,9 @@ def show_form(action: str, button: str, *fields: str) -> None:
 
 
 def name_field(label: str) -> str:
-    return _field(label, f'name="username" autocomplete="username" maxlength="{LONGEST_ACCOUNT_NAME}"')
+    return _field(
+        label, f'name="username" autocomplete="username" maxlength="{LONGEST_ACCOUNT_NAME}"'
+    )
 
 
 def password_field(label: str, name: str = "password") -> str:
