@@ -1,65 +1,88 @@
-"""How a learned criterion improves with the size of its gold.
+"""What an own criterion gains on later documents, beside the gain that it reports.
 
-    python -m benchmarks.adaptation FOLDER [--split dev]
+    python -m benchmarks.adaptation FOLDER... [--sizes 30 100 300] [--gold dev] [--without-own-row]
 
-The folder holds train.txt, dev.txt and test.txt, segmented.
+Each folder holds train.txt, dev.txt and test.txt, segmented. The gold is the first sentences of
+one file, in their order, and the unseen text is another file.
 """
 
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
 
-from cijie.core.annotation.work import shuffled
+from cijie.core.arrays import Bools, Ints
+from cijie.core.criteria import UNC
+from cijie.core.engine import Engine
 from cijie.core.formats.reading import read_segmented
 from cijie.core.models.loading import load_model
-from cijie.core.scoring.bootstrap import differences
-from cijie.core.scoring.counts import Counts, total
-from cijie.core.text.segmentation import Segmentation
-from cijie.trainer.adaptation.learning import BASE_MODEL, closest_row, learn, score
+from cijie.core.models.model import Model, Prediction
+from cijie.core.models.own.model import AdaptedModel
+from cijie.core.scoring.bootstrap import Estimate
+from cijie.core.scoring.counts import total
+from cijie.core.scoring.ranking import counts_by_criterion
+from cijie.core.text.units import Units
+from cijie.trainer.adaptation.held_out import HeldOutScores
+from cijie.trainer.adaptation.learning import learn
 
-SIZES = (30, 100, 300, 1000)
-SEEDS = (1, 2, 3)
+_OWN = "own"
+_MOST_UNSEEN_SENTENCES = 1500
+
+
+class WithoutRow:
+    """A model less one corpus's row, and less [UNC], in which that row has a say."""
+
+    def __init__(self, model: Model, hidden: str) -> None:
+        self.name, self.manifest, self.lexicon = model.name, model.manifest, model.lexicon
+        self.criteria = tuple(row for row in model.criteria if row not in (hidden, UNC))
+        self._model = model
+
+    def predict(
+        self, units: Units, suggested: Ints, cuts: Bools, criteria: Sequence[str]
+    ) -> Prediction:
+        return self._model.predict(units, suggested, cuts, criteria)
+
+    def knows(self, units: Units, spans: Ints, criterion: str) -> Bools:
+        return self._model.knows(units, spans, criterion)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[30, 100, 300, 1000])
+    parser.add_argument("--gold", choices=("train", "dev"), default="train")
+    parser.add_argument("--split", choices=("dev", "test"), default="test", help="the unseen text")
+    parser.add_argument("--without-own-row", action="store_true")
+    parser.add_argument("--model", default="lstm")
     arguments = parser.parse_args()
-    train, test = (
-        read_segmented(arguments.folder / f"{n}.txt") for n in ("train", arguments.split)
-    )
-    base = load_model(BASE_MODEL)
-    best, built_in = closest_row(test, base)
-
-    def counts_from(gold: Sequence[Segmentation]) -> list[Counts]:
-        return score(learn(gold, "own", base, closest_row(gold, base)[0]), test)
-
-    def removed(counts: Sequence[Counts]) -> float:
-        return 1 - (100 - _f1(counts)) / (100 - _f1(built_in))
-
-    print(f"With `{BASE_MODEL}` {base.manifest.checksum[:8]}, ", end="")
-    print(f"the best built-in row is {best}, with word F1 {_f1(built_in):.2f}.\n")
-    print("| Sentences | Word F1 | Gain (95% interval) | Errors removed | Random samples |")
-    print("|---:|---:|---:|---:|---:|")
-    for size in SIZES:
-        counts = counts_from(train[:size])
-        gain = (100 * value for value in differences(counts, built_in)["f1"])
-        samples = ([train[n] for n in shuffled(range(len(train)), seed)[:size]] for seed in SEEDS)
-        shares = [removed(counts_from(sample)) for sample in samples]
-        cells = (
-            f"{size:,}",
-            f"{_f1(counts):.2f}",
-            "{:+.2f} ({:+.2f} to {:+.2f})".format(*gain),
-            f"{removed(counts):.1%}",
-            f"{fmean(shares):.1%} ({min(shares):.1%} to {max(shares):.1%})",
-        )
-        print(f"| {' | '.join(cells)} |", flush=True)
+    model = load_model(arguments.model)
+    print(f"With `{model.name}` {model.manifest.checksum[:8]}.\n")
+    print("| Corpus | Sentences | Reported gain | Best row | Own | Gain | Errors removed |")
+    print("|---|---:|---:|---:|---:|---:|---:|")
+    for folder in arguments.folders:
+        base = WithoutRow(model, folder.name) if arguments.without_own_row else model
+        gold = read_segmented(folder / f"{arguments.gold}.txt")
+        unseen = read_segmented(folder / f"{arguments.split}.txt")[:_MOST_UNSEEN_SENTENCES]
+        rows = counts_by_criterion(unseen, Engine(base), base.criteria)
+        best = max(rows, key=lambda row: total(rows[row]).f1 or 0)
+        for size in arguments.sizes:
+            criterion, reported = learn(gold[:size], _OWN, base)
+            engine = Engine(AdaptedModel(base, [criterion]))
+            own = counts_by_criterion(unseen, engine, [_OWN])[_OWN]
+            found = HeldOutScores.of(own, 1, best, rows[best])
+            cells = (
+                folder.name,
+                f"{reported.sentences:,}",
+                f"{_points(reported.gain)}, {reported.worth}",
+                f"{best} {100 * found.built_in_f1.value:.2f}",
+                f"{100 * found.f1.value:.2f}",
+                _points(found.gain),
+                f"{found.gain.value / (1 - found.built_in_f1.value):.1%}",
+            )
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def _f1(counts: Sequence[Counts]) -> float:
-    return 100 * (total(counts).f1 or 0)
+def _points(gain: Estimate) -> str:
+    return "{:+.2f} ({:+.2f} to {:+.2f})".format(*(100 * value for value in gain))
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ class Engine:
 
     @property
     def version(self) -> Hashable:
-        """Equal for two engines of one process that cut alike."""
+        """Equal for two engines that cut alike; across processes, with stored dictionaries."""
         return self.model.manifest.checksum, tuple(one.version for one in self.dictionaries)
 
     def compare(self, text: str, criteria: str | Iterable[str] = ALL) -> Rows:

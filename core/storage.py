@@ -33,6 +33,10 @@ def default_database() -> Path:
     return data_folder() / "cijie.db"
 
 
+def criteria_folder() -> Path:
+    return data_folder() / "criteria"
+
+
 def database_files() -> list[Path]:
     """Where SQLite keeps stored work by default, and where `DATABASE_URL` says that it does."""
     named = _SQLITE_URL.match(os.environ.get("DATABASE_URL", "").strip())
@@ -41,7 +45,7 @@ def database_files() -> list[Path]:
 
 def has_stored_work() -> bool:
     """Whether there is anywhere to look, so that a mere look need not make a database."""
-    places = (default_database(), data_folder() / "criteria")
+    places = (default_database(), criteria_folder())
     return bool(os.environ.get("DATABASE_URL", "").strip()) or any(map(Path.exists, places))
 
 

@@ -1,7 +1,8 @@
-"""One file that holds all that users stored: every table, and their own criteria.
+"""One file that holds all that users stored: every table.
 
-It is a ZIP archive of a manifest, a SQLite database and the criteria's files. An older backup
-is brought up to date by the same migrations as an older database.
+It is a ZIP archive of a manifest, a SQLite database, and the folders of any criteria that the
+database has not taken in. An older backup is brought up to date by the same migrations as an
+older database.
 """
 
 import json
@@ -18,7 +19,10 @@ from sqlalchemy import Connection
 from cijie.core.errors import CijieError
 from cijie.core.formats.destinations import check_destination, drafting
 from cijie.core.interrupts import uninterrupted
-from cijie.core.storage import data_folder, replacing, scratch_folder
+from cijie.core.storage import criteria_folder, data_folder, replacing, scratch_folder
+from cijie.db.criteria.catalogue import list_criteria
+from cijie.db.criteria.folders import folder_for, link_missing, unstored_folders
+from cijie.db.criteria.intake import take_in
 from cijie.db.database import Database, file_url
 from cijie.db.revisions import LATEST, REVISIONS
 from cijie.db.schema.base import now
@@ -49,7 +53,7 @@ class Restored(NamedTuple):
 
 def back_up(database: Database, path: Path, overwrite: bool = False) -> Contents:
     """One consistent moment of a database that may be in use."""
-    own = (data_folder() / _CRITERIA).rglob("*")
+    own = criteria_folder().rglob("*")
     check_destination(path, [*own, *filter(None, [database.path])], overwrite=overwrite)
     with database.reading() as source:
         return _write(source, database.place, path)
@@ -57,14 +61,13 @@ def back_up(database: Database, path: Path, overwrite: bool = False) -> Contents
 
 def restore(database: Database, path: Path, replace: bool = False) -> Restored:
     """All or nothing. What it replaces is backed up first, into the data folder."""
-    criteria = data_folder() / _CRITERIA
+    criteria = criteria_folder()
     replaced = None
     with ExitStack() as stack:
         saved, saved_criteria = stack.enter_context(_unpacked(path))
         source = stack.enter_context(saved.reading())
-        contents = Contents(count_rows(source), _criteria_in(saved_criteria))
         target = stack.enter_context(database.writing())
-        if not Contents(count_rows(target), _criteria_in(criteria)).is_empty:
+        if not _contents(target, criteria).is_empty:
             if not replace:
                 raise CijieError(
                     "There is stored data at {place} already, and nothing was changed. "
@@ -77,27 +80,32 @@ def restore(database: Database, path: Path, replace: bool = False) -> Restored:
         with replacing(criteria) as staged:
             shutil.move(saved_criteria, staged)
             replace_tables(source, saved.place, target)
+            contents = _contents(target, staged)
             stack.enter_context(uninterrupted())
             target.commit()
+    take_in(database)
+    with database.reading() as connection:
+        link_missing(connection)
     return Restored(contents, replaced)
 
 
 def _write(source: Connection, place: str, path: Path) -> Contents:
-    criteria = data_folder() / _CRITERIA
+    criteria = criteria_folder()
     with drafting(path) as draft:
         copy_path = draft.with_name(f"{draft.name}.db")
         with closing(Database(file_url(copy_path), place=str(path))) as copy:
             copy.migrate()
             with copy.writing() as target:
                 replace_tables(source, place, target)
-                contents = Contents(count_rows(target), _criteria_in(criteria))
+                contents = _contents(target, criteria)
+                unstored = unstored_folders(list_criteria(target))
         manifest = {"format": FORMAT, "version": VERSION, "schema": LATEST}
         manifest |= {"made_at": now().isoformat(timespec="seconds"), **contents._asdict()}
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(_MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=2))
             archive.write(copy_path, _DATABASE)
-            for name in contents.criteria:
-                for file in (criteria / name, *sorted((criteria / name).rglob("*"))):
+            for folder in unstored:
+                for file in (folder, *sorted(folder.rglob("*"))):
                     archive.write(file, file.relative_to(data_folder()))
     return contents
 
@@ -150,6 +158,7 @@ def _not_a_backup(path: Path) -> CijieError:
     )
 
 
-def _criteria_in(folder: Path) -> list[str]:
-    """Hidden names are locks and half-written files."""
-    return sorted(item.name for item in folder.glob("[!.]*"))
+def _contents(connection: Connection, criteria: Path) -> Contents:
+    stored = list_criteria(connection)
+    folders = [*(folder_for(one.name) for one in stored), *unstored_folders(stored, criteria)]
+    return Contents(count_rows(connection), sorted(folder.name for folder in folders))

@@ -20,6 +20,7 @@ from cijie.core.text.alignment import from_words
 from cijie.db.revisions import LATEST
 from cijie.workbench import (
     accounts,
+    analyses,
     annotations,
     dictionaries,
     entries,
@@ -84,10 +85,11 @@ def main() -> None:
             store_dictionaries(workspace)
             store_annotations(workspace)
             records = [Record(SENTENCE.text, "diary.csv", 2, {"year": "2024"}, SENTENCE)]
-            texts.add(workspace, "diary", records)
+            text = texts.add(workspace, "diary", records)
             other = Document("other", Format.SIGHAN, None, records)
             engine = Engine(load_model("lstm"), dictionaries.in_memory(workspace))
             runs.score(workspace, runs.Scoring("gold.txt", records, [other]), engine)
+            analyses.start_analysis(workspace, "diary", text, engine).wait()
             store_team(workspace)
             back_up(workspace, target.with_suffix(".zip"))
         with closing(sqlite3.connect(f"{home}/cijie.db")) as connection:

@@ -1,25 +1,28 @@
 """Work that outlives the call that starts it: progress, time left and cancel.
 
-A job runs in a thread of its own and is found again by its key, which must hold all that its result
-depends on. Its work reports often, since that is where a cancelled job stops.
+A job runs in a thread of its own. Whoever started it finds it again by its key, which must hold all
+that its result depends on, in plain values. Its work reports often, since that is where a cancelled
+job stops.
 """
 
 import logging
 import threading
 import time
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
 from enum import Enum, auto
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from cijie.core.errors import CijieError
 from cijie.core.progress import Progress
+from cijie.workbench.journal import Journal
 
 T = TypeVar("T")
 
 MOST_RUNNING = 3
-MOST_UNFINISHED = 8
-MOST_KEPT = 100
-MOST_KEPT_BYTES = 300_000_000
+MOST_UNFINISHED = 8  # for each account, and for all those without one together
+MOST_KEPT = 300
+MOST_KEPT_BYTES = 120_000_000
 
 _TURN_SECONDS = 0.001
 _log = logging.getLogger(__name__)
@@ -38,16 +41,25 @@ class _CancelledError(Exception):
 
 
 class Job(Generic[T]):
-    def __init__(self, key: Hashable) -> None:
-        self.key = key
+    def __init__(self, key: Hashable, owner: int | None) -> None:
+        self.key, self.owner = key, owner
         self.state = JobState.WAITING
         self.fraction = 0.0
         self.result: T | None = None
         self.error: CijieError | None = None
         self.size = 0
+        self.was_interrupted = False
         self._started = self._reported = time.monotonic()
         self._cancelling = threading.Event()
         self._finished = threading.Event()
+
+    @classmethod
+    def interrupted(cls, key: Hashable, owner: int | None) -> Self:
+        job = cls(key, owner)
+        job.error = CijieError("A restart of the server interrupted this work. Start it again.")
+        job.state, job.was_interrupted = JobState.FAILED, True
+        job._finished.set()
+        return job
 
     @property
     def is_active(self) -> bool:
@@ -81,17 +93,22 @@ class Job(Generic[T]):
         self.fraction = min(done / total, 1) if total else 0
 
     def _run(
-        self, work: Callable[[Progress], T], size: Callable[[T], int], turn: threading.Semaphore
+        self,
+        work: Callable[[Progress], T],
+        size: Callable[[T], int],
+        turn: threading.Semaphore,
+        noted: AbstractContextManager[None],
     ) -> None:
         try:
-            while not turn.acquire(timeout=0.1):
-                self._report(0, 1)
-            try:
-                self._report(0, 1)
-                self._started, self.state = time.monotonic(), JobState.RUNNING
-                result = work(self._report)
-            finally:
-                turn.release()
+            with noted:
+                while not turn.acquire(timeout=0.1):
+                    self._report(0, 1)
+                try:
+                    self._report(0, 1)
+                    self._started, self.state = time.monotonic(), JobState.RUNNING
+                    result = work(self._report)
+                finally:
+                    turn.release()
             self.result, self.size, self.state = result, size(result), JobState.DONE
         except _CancelledError:
             self.state = JobState.CANCELLED
@@ -107,35 +124,46 @@ class Job(Generic[T]):
 class Board:
     """The jobs of one server. Results are dropped, least recently seen first, to stay in bounds."""
 
-    def __init__(self, most_bytes: int = MOST_KEPT_BYTES) -> None:
-        self._most_bytes = most_bytes
-        self._jobs: dict[Hashable, Job[Any]] = {}
+    def __init__(self, journal: Journal | None = None, most_bytes: int = MOST_KEPT_BYTES) -> None:
+        self._journal, self._most_bytes = journal, most_bytes
+        self._jobs: dict[tuple[int | None, Hashable], Job[Any]] = {}
         self._turn = threading.Semaphore(MOST_RUNNING)
         self._lock = threading.Lock()
 
-    def find(self, key: Hashable) -> Job[Any] | None:
+    def find(self, key: Hashable, owner: int | None = None) -> Job[Any] | None:
         with self._lock:
-            if key in self._jobs:
-                self._jobs[key] = self._jobs.pop(key)
-            return self._jobs.get(key)
+            if job := self._jobs.pop((owner, key), None):
+                self._jobs[owner, key] = job
+                return job
+        if self._journal and self._journal.was_interrupted((owner, key)):
+            return Job.interrupted(key, owner)
+        return None
 
     def start(
-        self, key: Hashable, work: Callable[[Progress], T], size: Callable[[T], int] = lambda _: 0
+        self,
+        key: Hashable,
+        work: Callable[[Progress], T],
+        size: Callable[[T], int] = lambda _: 0,
+        owner: int | None = None,
     ) -> Job[T]:
         """Unless one with this key is unfinished. `size` gives the bytes that a result holds."""
         with self._lock:
-            if (known := self._jobs.get(key)) and known.is_active:
+            if (known := self._jobs.get((owner, key))) and known.is_active:
                 return known
-            if sum(job.is_active for job in self._jobs.values()) >= MOST_UNFINISHED:
+            if (
+                sum(j.is_active and j.owner == owner for j in self._jobs.values())
+                >= MOST_UNFINISHED
+            ):
                 raise CijieError(
                     "{count} jobs are already running or waiting. Try again when one has ended.",
                     count=MOST_UNFINISHED,
                 )
-            self._jobs.pop(key, None)
-            job = self._jobs[key] = Job[T](key)
+            self._jobs.pop((owner, key), None)
+            job = self._jobs[owner, key] = Job[T](key, owner)
 
         def run() -> None:
-            job._run(work, size, self._turn)
+            noted = self._journal.noting((owner, key)) if self._journal else nullcontext()
+            job._run(work, size, self._turn, noted)
             self._trim(job)
             job._finished.set()
 
@@ -146,8 +174,9 @@ class Board:
     def forget(self, matches: Callable[[Hashable], bool]) -> None:
         """Cancel and drop the jobs whose key matches."""
         with self._lock:
-            for key in list(filter(matches, self._jobs)):
-                self._jobs.pop(key).cancel()
+            for owner, key in list(self._jobs):
+                if matches(key):
+                    self._jobs.pop((owner, key)).cancel()
 
     def _trim(self, newest: Job[Any]) -> None:
         with self._lock:
@@ -156,4 +185,5 @@ class Board:
                 len(older) >= MOST_KEPT
                 or newest.size + sum(job.size for job in older) > self._most_bytes
             ):
-                del self._jobs[older.pop(0).key]
+                oldest = older.pop(0)
+                del self._jobs[oldest.owner, oldest.key]

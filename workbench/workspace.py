@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 from cijie.core.progress import Progress
 from cijie.db.accounts.credentials import Holder
+from cijie.db.criteria.cache import CriterionCache
 from cijie.db.database import Database, Transaction, open_database, scratch_database
 from cijie.db.dictionaries.cache import DictionaryCache
 from cijie.workbench.jobs import Board, Job
+from cijie.workbench.journal import Journal
 from cijie.workbench.person import Account
 from cijie.workbench.person import NotPermittedError as NotPermittedError
 from cijie.workbench.person import Permission as Permission
@@ -25,7 +27,8 @@ class Storage:
     """What everyone on one database shares. The database is opened when it is first needed."""
 
     def __init__(self, opener: Callable[[], Database] = open_database) -> None:
-        self.jobs = Board()
+        self.jobs = Board(None if opener is scratch_database else Journal(lambda: self.database))
+        self.criteria = CriterionCache(lambda: self.database.reading())
         self.dictionaries = DictionaryCache(lambda: self.database.reading())
         self.recent_holders: dict[Hashable, tuple[Holder, float]] = {}  # kept by the gate
         self._opener, self._opening = opener, threading.Lock()
@@ -97,13 +100,15 @@ class Workspace:
         """The job acts with her permission of this moment, so signing out does not waste it."""
         jobs = self.require(permission).jobs
         granted = replace(self, person=replace(self.person, is_signed_in=lambda: True))
-        return jobs.start(key, partial(work, granted), size)
+        return jobs.start(key, partial(work, granted), size, self.person.account_id)
 
     def find_job(self, key: Hashable) -> Job[Any] | None:
-        return self.require(Permission.ENTRIES).jobs.find(key)
+        return self.require(Permission.ENTRIES).jobs.find(key, self.person.account_id)
 
     def cancel_job(self, job: Job[Any]) -> None:
         self.require(Permission.ENTRIES)
+        if job.owner != self.person.account_id:
+            raise NotPermittedError("Only whoever started this work can cancel it.")
         job.cancel()
 
 

@@ -282,7 +282,7 @@ def effect(
 
 def _known_criteria() -> tuple[str, ...]:
     with open_workspace() as workspace:
-        return (*BUILT_IN, *(own.criterion.name for own in criteria.listed(workspace)[0]), UNC)
+        return (*BUILT_IN, *(own.name for own in criteria.listed(workspace)), UNC)
 
 
 def _read(file: Path, importing: ImportOptions) -> EntriesRead:

@@ -1,7 +1,7 @@
 """A set of entries that finds its own occurrences in a text, and can be edited meanwhile."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple, Self
 
@@ -77,7 +77,7 @@ class Dictionary:
 
     def __init__(self, entries: Iterable[Entry] = (), name: str = "") -> None:
         self.name = name
-        self.version = next(_versions)  # no two states of any dictionaries share one
+        self.version: Hashable = next(_versions)  # no two states of any dictionaries share one
         self._layers: tuple[_Layer, ...] = (_Layer.of(entries),)
         self._editing = threading.Lock()
 

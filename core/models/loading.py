@@ -12,7 +12,8 @@ from cijie.core.models.bert.preparing import prepared_network
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.manifest import ADAPTER, COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
 from cijie.core.models.model import Model, NeuralModel
-from cijie.core.models.own.folder import BASE, KIND, WEIGHTS, open_criterion
+from cijie.core.models.own.criterion import OwnCriterion
+from cijie.core.models.own.folder import KIND, WEIGHTS, base_folder, open_criterion
 from cijie.core.models.own.model import AdaptedModel
 from cijie.core.models.runtime import OnnxRunner
 from cijie.core.models.vocabulary import Vocabulary
@@ -38,7 +39,7 @@ def model_files(model: str | Path) -> list[Path]:
     """Every file that a model in this folder could be read from."""
     folder = model_folder(model)
     names = (MANIFEST, COUNTS, VOCABULARY, NETWORK, ADAPTER, WEIGHTS)
-    return [place / name for place in (folder, folder / BASE) for name in names]
+    return [place / name for place in (folder, base_folder(folder)) for name in names]
 
 
 def load_model(model: str | Path, progress: SetupListener | None = None) -> Model:
@@ -50,6 +51,11 @@ def load_model(model: str | Path, progress: SetupListener | None = None) -> Mode
         if key not in _loaded:
             _loaded[key] = _open(folder, progress)
         return _loaded[key]
+
+
+def load_criterion(folder: Path) -> OwnCriterion:
+    """Only its base stays loaded for others, so the folder may go at once."""
+    return open_criterion(folder, Manifest.load(folder), _open_base)
 
 
 def _open(folder: Path, progress: SetupListener | None) -> Model:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from cijie.core.dictionary.index import Dictionary
 from cijie.db.dictionaries.catalogue import StoredDictionary, list_dictionaries
-from cijie.db.dictionaries.history import Change, list_changes
+from cijie.db.dictionaries.history import Change, last_edited, list_changes
 from cijie.db.dictionaries.rows import fetch_for_matching, live_in
 from cijie.db.schema.dictionaries import entries
 
@@ -45,6 +45,9 @@ class DictionaryCache:
             dictionary = Dictionary(fetch_for_matching(connection, live_in(stored.id)))
         dictionary.name = stored.name
         (latest,) = list_changes(connection, [stored.id], limit=1)
+        if self._held.get(stored.id) != (dictionary, latest):
+            # One that every process gives it, so that kept results know if they are stale.
+            dictionary.version = (stored.id, last_edited(connection, stored.id))
         self._held[stored.id] = _Held(dictionary, latest)
         return dictionary
 

@@ -66,6 +66,14 @@ def list_changes(
     return _changes(connection, changes.c.id >= since, theirs, limit=limit)
 
 
+def last_edited(connection: Connection, dictionary_id: int) -> datetime | None:
+    """When its entries last changed."""
+    is_edit = changes.c.added + changes.c.removed > 0
+    query = select(changes.c.made_at).filter_by(dictionary_id=dictionary_id).where(is_edit)
+    latest: datetime | None = connection.scalar(query.order_by(changes.c.id.desc()).limit(1))
+    return latest
+
+
 def find_change(connection: Connection, change_id: int) -> Change | None:
     return next(iter(_changes(connection, changes.c.id == change_id)), None)
 

@@ -31,4 +31,5 @@ scores = Table(
     Column("by_sentence", LargeBinary, nullable=False),
     Column("estimates", JSON, nullable=False),
     Column("mistakes", JSON, nullable=False),
+    Column("comparison", JSON),  # an outside row's closest standard, and its changes to the text
 )

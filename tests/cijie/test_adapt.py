@@ -20,7 +20,7 @@ def test_a_learned_criterion_works_as_a_model_folder(cijie, tmp_path, home_works
 
     assert "Mine is better than" in learned.stdout
     assert not {"torch", "sklearn", "scipy"} & set(learned.stderr.split())
-    assert criteria.listed(home_workspace) == ([], {})
+    assert criteria.listed(home_workspace) == []
     cut = cijie("segment", "--model", out, "--criterion", "mine", stdin="老师的汽车。\n")
     assert cut.stdout == "老师的 汽车 。\n"
 
@@ -29,9 +29,10 @@ def test_without_a_folder_it_is_stored_for_the_app(cijie, tmp_path, home_workspa
     gold = tmp_path / "gold.txt"
     gold.write_text("".join(f"{owner} 的 {thing}\n" for owner, thing in PAIRS), encoding="utf-8")
     report = json.loads(cijie("adapt", gold, "--name", "plain", "--json").stdout)
-    (stored,), _ = criteria.listed(home_workspace)
-    assert (report["is_better"], report["folder"]) == (False, str(stored.folder))
-    assert report["f1"]["value"] == stored.report.f1.value
+    (stored,) = criteria.listed(home_workspace)
+    assert (report["is_better"], stored.source) == (False, "gold.txt")
+    assert report["f1"]["value"] == stored.held_out["f1"][0]
+    assert "plain" in Segmenter(report["folder"]).criteria
     assert cijie("segment", "-c", "PLAIN", stdin="老师的汽车").stdout == "老师 的 汽车\n"
     segmenter = Segmenter()
     assert list(segmenter.compare("老师的汽车", "pku,Plain")) == ["PKU", "plain"]

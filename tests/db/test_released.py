@@ -8,6 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from cijie.core.dictionary.entry import Entry, Kind
+from cijie.core.engine import Engine
 from cijie.core.formats.records import Record
 from cijie.core.text.alignment import from_words
 from cijie.db.backups import back_up, restore
@@ -16,6 +17,7 @@ from cijie.db.revisions import LATEST
 from cijie.db.schema import whole_schema
 from cijie.workbench import (
     accounts,
+    analyses,
     annotations,
     dictionaries,
     entries,
@@ -89,6 +91,14 @@ def test_a_released_backup_restores_whole(schema, database):
     check_whole(database)
 
 
+def test_a_released_analysis_opens(tmp_path, lstm):
+    with open_copy("0008_lasting_work", tmp_path) as database:
+        workspace = Workspace(Storage(lambda: database), Person())
+        job = analyses.reopen_analysis(workspace, "diary", *texts.listed(workspace), Engine(lstm))
+        assert job.wait(60)
+        assert list(job.result.analysis.corpus.row("[imported]")) == [SENTENCE]
+
+
 def test_work_from_before_accounts_is_shared_and_a_name_can_be_handed_on(database):
     restore(database, FIXTURES / "0006_folding.zip")
     server = Workspace(Storage(lambda: database), Person())
@@ -118,7 +128,10 @@ def test_every_table_of_the_latest_schema_survives_the_way_there_and_back(databa
     with open_copy(LATEST, tmp_path) as first:
         rows = every_row(first)
         back_up(first, tmp_path / "there.zip")
-    assert {table for table, held in rows.items() if not held} == {"credentials", "invitations"}
+    assert {table for table, held in rows.items() if not held} == {
+        *("credentials", "invitations", "unfinished_jobs"),  # which no backup holds
+        *("criteria", "model_files"),  # too large for a fixture, and tested on their own
+    }
 
     restore(database, tmp_path / "there.zip")
     back_up(database, tmp_path / "back.zip")

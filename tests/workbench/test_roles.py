@@ -59,6 +59,7 @@ from cijie.workbench.workspace import (
 PASSWORD = "one for all of them"
 WORDS = from_words(["研究", "生命"])
 RECORDS = [Record(WORDS.text, segmentation=WORDS)]
+GOLD = [from_words([f"第{n}号", "茶盏"]) for n in range(10)]
 QUEUE, ORIGIN = [Sentence(1, WORDS)], Origin("text", "PKU")
 TEA, KILN = Entry("茶盏"), Entry("窑")
 
@@ -219,20 +220,40 @@ def work_rows(s):
 def job_rows(s):
     yield row(EVERYONE, analyses.start_effect, "effect", [TEA.text], s.engine, "PKU")
     yield row(OWNER, analyses.start_analysis, "analysis", s.texts[0], s.engine)
+    yield row(OWNER, analyses.reopen_analysis, "first", s.texts[1], s.engine, gets=bool)
     yield row(OWNER, analyses.start_export, "export", s.analysed, Output.TEXT, ["PKU"])
     yield row(SIGNED_IN, corpora.installed)
     yield row(EVERYONE, corpora.search, parse_query("{plural-men}"))
     yield row(ADMINISTERING, corpora.start_installing, SOURCES[0], False, gets=None)
     yield row(ADMINISTERING, corpora.find_installing, SOURCES[0])
-    yield row(SIGNED_IN, criteria.listed)
-    yield row(EVERYONE, criteria.added_to, s.engine.model)
+
+
+def criterion_rows(s):
+    lesson, model = criteria.Lesson("MINE", [], "news"), s.engine.model
     yield row(EVERYONE, criteria.find_learning, "MINE")
-    yield row(SIGNED_IN, criteria.learn, [], "MINE", gets=None)
-    yield row(SIGNED_IN, criteria.start_learning, [], "MINE", None, gets=None)
-    yield row(SIGNED_IN, criteria.delete, s.folder, gets=None)
+    yield row(SIGNED_IN, criteria.learn, lesson, None, gets=None)
+    yield row(SIGNED_IN, criteria.start_learning, lesson, None, gets=None)
+    yield row(SIGNED_IN, criteria.refused_folders)
+    yield row(ADMINISTERING | {"passphrase"}, criteria.delete_refused, s.folder, gets=None)
+    for one, users, managers in zip(s.criteria, (OWNER, SIGNED_IN), (OWNER, MANAGING), strict=True):
+        yield row(users, criteria.listed, gets=lambda found, one=one: one in found)
+        yield row(users, criteria.added_to, model, gets=lambda m, one=one: one.name in m.criteria)
+        yield row(OWNER, criteria.own_called, one.name, gets=bool)
+        yield row(users, criteria.fault, one)
+        yield row(users, criteria.export, one, s.folder, gets=None)
+        yield row(OWNER, criteria.share, one, True)
+        yield row(managers, criteria.delete, one)
 
 
-TABLE = (account_rows, dictionary_rows, text_rows, project_rows, work_rows, job_rows)
+TABLE = (
+    account_rows,
+    dictionary_rows,
+    text_rows,
+    project_rows,
+    work_rows,
+    job_rows,
+    criterion_rows,
+)
 
 
 @pytest.fixture(scope="module")
@@ -274,6 +295,9 @@ def store_things(s):
         entries.add(s.owner, name, [TEA])
         text = texts.add(s.owner, name, RECORDS)
         run = runs.score(s.owner, runs.Scoring(name, RECORDS), s.engine)
+        criteria.learn(s.owner, criteria.Lesson(name, GOLD, "news"), None)
+    criteria.share(s.owner, criteria.own_called(s.owner, "shared"), True)
+    s.criteria = criteria.listed(s.owner)
     dictionaries.share(s.owner, dictionaries.named(s.owner, "shared").id, True)
     dictionaries.rename(s.owner, dictionaries.named(s.owner, "shared"), "common")
     texts.share(s.owner, text, True)
@@ -281,6 +305,7 @@ def store_things(s):
     s.dictionaries = dictionaries.listed(s.owner)
     s.texts, s.runs = texts.listed(s.owner)[::-1], runs.listed(s.owner)[::-1]
     s.analysed = result_of(analyses.start_analysis(s.owner, "first", s.texts[0], s.engine))
+    result_of(analyses.start_analysis(s.owner, "first", s.texts[1], s.engine))
     credentials.make_token(s.owner, "script")
     (s.token,) = credentials.listed(s.owner, CredentialKind.TOKEN)
     invitations.invite(s.people["command"])

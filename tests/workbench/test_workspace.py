@@ -187,9 +187,11 @@ def test_an_import_into_a_new_dictionary_never_reaches_an_old_one(workspace):
 
 def test_two_people_cannot_learn_under_one_name(workspace):
     sentences = [from_words([f"第{n}号", "茶盏", "很", "好"]) for n in range(10)]
-    job = criteria.start_learning(workspace, sentences, "MINE", None)
+    job = criteria.start_learning(workspace, criteria.Lesson("MINE", sentences, "news"), None)
     for _ in range(2):  # while it is being learned, and after
         with pytest.raises(CijieError, match="Someone is learning"):
-            criteria.start_learning(workspace, sentences[::-1], "mine", None)
+            criteria.start_learning(
+                workspace, criteria.Lesson("mine", sentences[::-1], "news"), None
+            )
         assert job.wait(60)
-    assert [stored.report for stored in criteria.listed(workspace)[0]] == [job.result]
+    assert [stored.name for stored in criteria.listed(workspace)] == ["MINE"]

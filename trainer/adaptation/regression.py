@@ -9,50 +9,69 @@ from numpy.typing import NDArray
 from cijie.core.arrays import Bools, Floats
 from cijie.core.models.own.criterion import Weights
 from cijie.core.models.own.features import Features
+from cijie.core.progress import Progress
 
 Vector = NDArray[np.float64]
 
-_MOST_STEPS = 200
-_MEMORY = 10
-_TOLERANCE = 1e-6
+_MOST_STEPS = 100
+_MEMORY = 6
+_TOLERANCE = 3e-5
+_USUAL_CURVATURE = 0.05  # of the loss at one gap
 
 
-def fit_weights(
-    features: Features, is_cut: Bools, prior: Floats, penalty: float, tick: Callable[[float], None]
-) -> Weights:
-    """The penalty draws the measures' weights towards `prior`, and the patterns' towards zero."""
-    hashes, slots = np.unique(features.patterns, return_inverse=True)
-    measures, split = features.measures, len(prior)
-    centre = np.concatenate([prior, np.zeros(len(hashes))])
+class Regression:
+    """Gaps to learn from. `importance` says how much each one counts."""
 
-    def objective(weights: Vector) -> tuple[float, Vector]:
-        scores = measures @ weights[:split].astype(np.float32) + weights[split:][slots].sum(axis=1)
-        errors = 0.5 + np.tanh(scores / 2) / 2 - is_cut
-        by_pattern = np.bincount(slots.ravel(), np.repeat(errors, slots.shape[1]), len(hashes))
-        gradient = np.concatenate([errors.astype(np.float32) @ measures, by_pattern])
-        away = weights - centre
-        loss = np.logaddexp(0, np.where(is_cut, -scores, scores)).sum() + penalty * away @ away / 2
-        return float(loss), gradient + penalty * away
+    def __init__(self, features: Features, is_cut: Bools, importance: Floats) -> None:
+        self._measures, self._is_cut, self._importance = features.measures, is_cut, importance
+        self._hashes, slots = np.unique(features.patterns, return_inverse=True)
+        self._slots = np.ascontiguousarray(slots.reshape(features.patterns.shape).T)
+        squares = np.einsum("g,gm,gm->m", importance, self._measures, self._measures)
+        self._curvature = _USUAL_CURVATURE * np.append(squares, self._by_pattern(importance))
 
-    found = _minimise(objective, centre, tick).astype(np.float32)
-    return Weights(found[:split], hashes, found[split:])
+    def fit(
+        self, prior: Floats, penalties: Floats, pattern_penalty: float, progress: Progress
+    ) -> Weights:
+        """The penalties draw the measures' weights towards `prior`, and the patterns' to zero."""
+        split, patterns = len(prior), len(self._hashes)
+        centre: Vector = np.append(prior, np.zeros(patterns))
+        penalty = np.append(penalties, np.full(patterns, pattern_penalty))
+        # The search is in units of like curvature, where it needs far fewer steps.
+        scale = 1 / np.sqrt(self._curvature + penalty)
+
+        def objective(point: Vector) -> tuple[float, Vector]:
+            away = point * scale
+            weights = (centre + away).astype(np.float32)
+            scores = self._measures @ weights[:split] + weights[split:].take(self._slots).sum(0)
+            errors = self._importance * (0.5 + np.tanh(scores / 2) / 2 - self._is_cut)
+            gradient = np.append(errors @ self._measures, self._by_pattern(errors))
+            losses = self._importance * np.logaddexp(0, np.where(self._is_cut, -scores, scores))
+            loss = losses.sum(dtype=np.float64) + penalty @ away**2 / 2
+            return float(loss), (gradient + penalty * away) * scale
+
+        found = centre + scale * _minimise(objective, np.zeros(len(centre)), progress)
+        return Weights(found[:split].astype("f4"), self._hashes, found[split:].astype("f4"))
+
+    def _by_pattern(self, by_gap: Floats) -> Vector:
+        values = np.tile(by_gap, len(self._slots))
+        return np.asarray(np.bincount(self._slots.ravel(), values, len(self._hashes)), np.float64)
 
 
 def _minimise(
     objective: Callable[[Vector], tuple[float, Vector]],
     point: Vector,
-    tick: Callable[[float], None],
+    progress: Progress,
 ) -> Vector:
     loss, gradient = objective(point)
     history: deque[tuple[Vector, Vector]] = deque(maxlen=_MEMORY)
     for number in range(_MOST_STEPS):
-        tick(number / _MOST_STEPS)
+        progress(number, _MOST_STEPS)
         step = -_newton_direction(gradient, history)
         while (trial := objective(point + step))[0] > loss + 1e-4 * (gradient @ step):
             step /= 2
-        progress, change = loss - trial[0], trial[1] - gradient
+        gain, change = loss - trial[0], trial[1] - gradient
         point, (loss, gradient) = point + step, trial
-        if progress <= _TOLERANCE * loss or step @ change <= 0:
+        if gain <= _TOLERANCE * loss or step @ change <= 0:
             break
         history.append((step, change))
     return point

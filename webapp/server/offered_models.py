@@ -46,6 +46,9 @@ class OfferedModels:
     def unready(self) -> dict[str, Pending | Failed]:
         return {n: s for n, s in self._states.items() if isinstance(s, Pending | Failed)}
 
+    def source(self, name: str) -> str | Path:
+        return self._sources[name]
+
     def start(self) -> list[threading.Thread]:
         return [self._load_in_background(name) for name in self.unready]
 

@@ -84,7 +84,7 @@ def features_over(
 ) -> Features:
     chances = np.stack([rows[name] for name in base.criteria], axis=1)
     chances[cuts] = 1
-    pooled = counts_of(base.lexicon, units, base.criteria.index(UNC))
+    pooled = counts_of(base.lexicon, units, base.lexicon.rows.index(UNC))
     return gap_features(units, chances, own_counts, pooled)
 
 
@@ -96,7 +96,7 @@ def _gaps_of_taken_words(suggested: Ints, is_cut: Bools) -> Ints:
     return ranges(starts[taken] - 1, (ends - starts)[taken] + 1)
 
 
-def check_name(name: str) -> None:
+def check_name(name: str, rows: Sequence[str] = ()) -> None:
     if not _NAME.fullmatch(name):
         raise CijieError(
             "{name!r} cannot name a criterion. Use up to {limit} letters, digits or Chinese "
@@ -104,5 +104,5 @@ def check_name(name: str) -> None:
             name=name,
             limit=LONGEST_NAME,
         )
-    if name.casefold() in map(str.casefold, (*BUILT_IN, UNC, ALL)):
+    if name.casefold() in map(str.casefold, (*BUILT_IN, UNC, ALL, *rows)):
         raise CijieError("{name} is a built-in name. Choose another.", name=name)

@@ -17,6 +17,8 @@ from cijie.core.text.units import Units
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 LOGIT_SCALE = 0.1  # the rows' scaled logits are the first measures
+MEASURES_A_ROW = 4  # and all that the rows say comes before the counts
+PAIR_TEMPLATE = 6  # the pattern of the two units beside the gap
 
 _CERTAINTY = 1e-4
 _LONGEST_PIECE = 5

@@ -1,4 +1,7 @@
-"""A learned criterion on disk, with its own copy of the model that it was learned on."""
+"""A learned criterion on disk.
+
+Its `base` is a copy of the model that it was learned on, or a file that names the way to one.
+"""
 
 import shutil
 from collections.abc import Callable
@@ -18,6 +21,7 @@ from cijie.core.storage import replacing
 KIND = "adapted"
 VERSION = 1
 BASE = "base"
+FIRST_BASE = "lstm"  # the default, and that of every criterion whose manifest names none
 WEIGHTS = "weights.npz"
 
 _CONTENTS = {MANIFEST, COUNTS, WEIGHTS, BASE}
@@ -44,14 +48,19 @@ def save_criterion(
         (draft / BASE).mkdir(parents=True)
         for name in (MANIFEST, *trained_on.checksums):
             shutil.copyfile(base / name, draft / BASE / name)
-        _require_base(draft, trained_on.checksum)
+        _require_model(draft / BASE, trained_on.checksum)
         criterion.lexicon.save(draft / COUNTS)
         np.savez_compressed(draft / WEIGHTS, allow_pickle=False, **criterion.weights._asdict())
         Manifest(
             kind=KIND,
             criteria=[criterion.name],
             window=trained_on.window,
-            network={"version": VERSION, "base": trained_on.checksum, "anchor": criterion.anchor},
+            network={
+                "version": VERSION,
+                "base": trained_on.checksum,
+                "base_name": criterion.base.name,
+                "anchor": criterion.anchor,
+            },
             training={"held_out": held_out},
             data={"sentences": held_out["sentences"]},
             terms=trained_on.terms,
@@ -66,7 +75,7 @@ def open_criterion(
             "The model in {folder} comes from a newer Cijie. Upgrade Cijie to use it.",
             folder=folder,
         )
-    base = open_base(folder / BASE, _require_base(folder, manifest.network["base"]))
+    base = open_base(base_folder(folder), require_base(folder, manifest))
     lexicon = Lexicon.load(folder / COUNTS, (OWN_ROW, UNC))
     lexicon.strengths([0])  # read now, since the folder may be replaced while this is in use
     with np.load(folder / WEIGHTS) as arrays:
@@ -74,11 +83,27 @@ def open_criterion(
     return OwnCriterion(manifest.criteria[0], base, manifest.network["anchor"], lexicon, weights)
 
 
-def _require_base(folder: Path, checksum: str) -> Manifest:
-    manifest = Manifest.load(folder / BASE)
+def base_name(manifest: Manifest) -> str:
+    return str(manifest.network.get("base_name", FIRST_BASE))
+
+
+def base_folder(folder: Path) -> Path:
+    base = folder / BASE
+    return folder / base.read_text(encoding="utf-8") if base.is_file() else base
+
+
+def require_base(folder: Path, manifest: Manifest) -> Manifest:
+    """The manifest of a criterion's base."""
+    if manifest.kind != KIND:
+        raise CijieError("{folder} holds no learned criterion.", folder=folder)
+    return _require_model(base_folder(folder), manifest.network["base"])
+
+
+def _require_model(folder: Path, checksum: str) -> Manifest:
+    manifest = Manifest.load(folder)
     if manifest.checksum != checksum:
         raise CijieError(
             "{folder} is not the model that this criterion was learned on. Learn it again.",
-            folder=folder / BASE,
+            folder=folder,
         )
     return manifest

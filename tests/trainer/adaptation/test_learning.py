@@ -15,14 +15,12 @@ from cijie.core.formats.reading import read_segmented
 from cijie.core.models import loading
 from cijie.core.models.loading import load_model
 from cijie.core.models.own.model import AdaptedModel
-from cijie.core.scoring.counts import total
+from cijie.core.scoring.counts import Counts, total
+from cijie.core.scoring.ranking import counts_by_criterion
 from cijie.core.text.alignment import from_words
 from cijie.core.text.cuts import with_cuts
-from cijie.trainer.adaptation.learning import adapt, closest_row, learn, score
-from cijie.workbench import criteria
-from cijie.workbench.criteria import (
-    folder_for,
-)
+from cijie.trainer.adaptation.held_out import HeldOutScores, Worth
+from cijie.trainer.adaptation.learning import adapt, learn
 
 # No corpus keeps 的 on its noun, so only learning can get these right.
 GOLD = [
@@ -58,7 +56,41 @@ def test_held_out_figures_do_not_reward_memory(tmp_path):
 
 def test_it_says_when_it_is_no_better(lstm, tmp_path):
     gold = [rows["PKU"] for rows in Engine(lstm).batch([s.text for s in GOLD], "PKU")]
-    assert not adapt(gold, "same", tmp_path).is_better
+    assert adapt(gold, "same", tmp_path).worth is Worth.NO_BETTER
+
+
+def test_a_dozen_sentences_are_too_few_to_tell(lstm):
+    report = learn(GOLD[:12], "few", lstm)[1]
+    assert report.gain.value > 0
+    assert report.worth is Worth.TOO_FEW
+
+
+def test_a_gain_in_one_document_is_not_called_better():
+    built_in = [Counts(10, 10, 9)] * 400
+    in_one_stretch = [Counts(10, 10, 10)] * 40 + built_in[40:]
+    spread_out = [Counts(10, 10, 10), *built_in[:9]] * 40
+    assert HeldOutScores.of(in_one_stretch, 5, "PKU", built_in).worth is Worth.TOO_FEW
+    assert HeldOutScores.of(spread_out, 5, "PKU", built_in).worth is Worth.BETTER
+
+
+def test_gold_that_contradicts_itself_by_document_leaves_the_best_row_as_it_is(lstm):
+    """Each document has a habit of its own, which the others lack."""
+    documents = []
+    for number, word in enumerate(["老师", "学生", "医生", "朋友", "孩子"]):
+        owner = [word[0], f"{word[1]}的"] if number % 2 else [word, "的"]
+        documents += [
+            from_words([*owner, thing, end])
+            for thing, end in product(["电脑", "房间", "衣服", "汽车"], "。？")
+        ]
+    criterion, report = learn(documents, "mixed", lstm)
+    assert not report.is_better
+    rows = Engine(AdaptedModel(lstm, [criterion])).compare("记者的手机。")
+    assert rows["mixed"].words == rows[report.best_built_in].words
+
+
+def test_an_own_criterion_is_no_base(learned, tmp_path):
+    with pytest.raises(CijieError, match="itself an own criterion"):
+        adapt(GOLD, "second", tmp_path, model=learned[0])
 
 
 def test_built_in_rows_do_not_change_and_no_line_depends_on_its_batch(learned, lstm):
@@ -97,21 +129,6 @@ def test_it_is_the_same_row_beside_a_model_that_is_not_its_base(learned, lstm):
     assert Engine(beside).batch(TEXTS) == Engine(model).batch(TEXTS)
 
 
-def test_stored_criteria_are_rows_and_a_damaged_one_is_set_aside(learned, lstm, home_workspace):
-    assert criteria.added_to(home_workspace, lstm) is lstm
-    shutil.copytree(learned[0], folder_for("我的"))
-    damaged = shutil.copytree(learned[0], folder_for("other"))
-    (damaged / "weights.npz").write_bytes(b"")
-    model = criteria.added_to(home_workspace, lstm)
-    assert set(model.criteria) - set(lstm.criteria) == {"我的"}
-    assert model.manifest.checksum != lstm.manifest.checksum
-    (stored,), errors = criteria.listed(home_workspace)
-    assert stored.report == learned[1]
-    assert "weights.npz is missing or damaged" in str(errors[damaged])
-    criteria.delete(home_workspace, stored.folder, stored.checksum)
-    assert criteria.added_to(home_workspace, lstm) is lstm
-
-
 def test_a_newer_folder_is_refused(learned, tmp_path):
     path = shutil.copytree(learned[0], tmp_path / "newer") / "manifest.json"
     manifest = json.loads(path.read_text(encoding="utf-8"))
@@ -148,6 +165,7 @@ def test_it_replaces_only_a_criterion_of_its_own_name(learned, tmp_path):
 
 def test_300_sentences_of_a_new_domain_remove_many_errors(shared, lstm):
     train, dev = (read_segmented(shared / "domains/MED" / f"{n}.txt") for n in ("train", "dev"))
-    own = learn(train[:300], "MED", lstm, closest_row(train[:300], lstm)[0])
-    errors = [1 - total(counts).f1 for counts in (score(own, dev), closest_row(dev, lstm)[1])]
-    assert errors[0] < 0.85 * errors[1]
+    model = AdaptedModel(lstm, [learn(train[:300], "MED", lstm)[0]])
+    rows = counts_by_criterion(dev, Engine(model), model.criteria)
+    errors = {name: 1 - total(counts).f1 for name, counts in rows.items()}
+    assert errors.pop("MED") < 0.85 * min(errors.values())

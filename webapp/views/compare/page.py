@@ -152,7 +152,8 @@ def _say_what_rows_are(models: Sequence[str], shown: Sequence[str]) -> None:
     trained = (*state.active_model().manifest.criteria, UNC)
     if own := ", ".join(name for name in shown if name not in trained):
         about += " " + t(
-            "Your own criteria ({names}) come from your gold and lstm, whichever model is chosen.",
+            "Your own criteria ({names}) come from your gold and the model that each was "
+            "built on, whichever model is chosen.",
             names=escape(own),
         )
     st.caption(about)

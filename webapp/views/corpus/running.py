@@ -15,9 +15,11 @@ from cijie.webapp.notices import show_errors
 from cijie.webapp.state import engine, workspace
 from cijie.webapp.views.corpus.rows import choose_rows
 from cijie.workbench import texts
-from cijie.workbench.analyses import AnalysedText, start_analysis
+from cijie.workbench.analyses import AnalysedText, reopen_analysis, start_analysis
 from cijie.workbench.jobs import Job
 from cijie.workbench.texts import StoredText
+
+_AT_ONCE_SECONDS = 0.5  # in which most kept analyses open, and need no progress bar
 
 
 def render(text: StoredText, controls: DeltaGenerator) -> AnalysedText | None:
@@ -29,8 +31,14 @@ def render(text: StoredText, controls: DeltaGenerator) -> AnalysedText | None:
     # Versions stay out of the key: adding a candidate term must not take the table away.
     key = ("analysis", text.identity, model, with_dictionaries, *rows.key)
     job: Job[AnalysedText] | None = workspace().find_job(key)
+    stopped = None
+    if not (job and (job.is_active or job.result)):
+        # An attempt that came to nothing does not hide the analysis before it.
+        stopped, job = job, reopen_analysis(workspace(), key, text, current)
+        if job:
+            job.wait(_AT_ONCE_SECONDS)
     run = job.result if job else None
-    is_stale = run is not None and run.engine_version != current.version
+    is_stale = run is not None and run.is_stale(current)
     # Always drawn, so that a note that appears does not move the tables and reset their scroll.
     notice = st.container()
     if not (job and job.is_active) and (run is None or is_stale):
@@ -43,10 +51,13 @@ def render(text: StoredText, controls: DeltaGenerator) -> AnalysedText | None:
                 st.rerun()
     if run:
         notice.caption(_describe(run, is_stale))
-    if job is None:
+    label = t("Analysing {name}", name=text.name)
+    if stopped:
+        with notice:
+            watch_job(stopped, label)
+    elif job is None:
         st.info(t("Analyse runs every criterion over the text. You can leave the page meanwhile."))
-        return None
-    run = watch_job(job, t("Analysing {name}", name=text.name))
+    run = watch_job(job, label) if job else None
     return run and replace(run, text=text)  # it may have been renamed since
 
 

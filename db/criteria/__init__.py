@@ -1,0 +1,1 @@
+"""Own criteria: their rows, and their way between the database and folders."""

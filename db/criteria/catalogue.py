@@ -1,0 +1,111 @@
+"""The stored criteria, and the files of their model folders."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, delete, exists, insert, select, union
+
+from cijie.core.models.manifest import MANIFEST, Manifest
+from cijie.core.models.own.folder import BASE, base_name, require_base
+from cijie.core.models.terms import Terms
+from cijie.core.storage import checksum
+from cijie.db.accounts.ownership import Ownership, ownership_of, select_owned, set_private
+from cijie.db.schema.criteria import criteria, model_files
+
+
+@dataclass(frozen=True)
+class StoredCriterion:
+    """`folder` and `base_folder` are the checksums of their manifests."""
+
+    id: int
+    name: str
+    source: str
+    created_at: datetime
+    held_out: dict[str, Any]
+    terms: Terms
+    folder: str
+    base_folder: str
+    base_name: str
+    base_kind: str
+    ownership: Ownership
+
+    @property
+    def identity(self) -> tuple[int, str]:
+        """A restored backup may reuse the id."""
+        return self.id, self.folder
+
+    def is_called(self, name: str) -> bool:
+        return self.name.casefold() == name.casefold()
+
+
+_ALL = select_owned(criteria).order_by(criteria.c.id)
+
+
+def list_criteria(connection: Connection) -> list[StoredCriterion]:
+    return [
+        StoredCriterion(
+            row.id,
+            row.name,
+            row.source,
+            row.created_at,
+            row.held_out,
+            Terms(row.licence),
+            row.folder,
+            row.base_folder,
+            row.base_name,
+            row.base_kind,
+            ownership_of(row),
+        )
+        for row in connection.execute(_ALL)
+    ]
+
+
+def insert_criterion(
+    connection: Connection, folder: Path, source: str, ownership: Ownership, made_at: datetime
+) -> None:
+    """From a criterion's whole folder."""
+    manifest = Manifest.load(folder)
+    base = require_base(folder, manifest)
+    connection.execute(
+        insert(criteria).values(
+            name=manifest.criteria[0],
+            source=source,
+            created_at=made_at,
+            held_out=manifest.training["held_out"],
+            licence=manifest.terms.value,
+            folder=_insert_files(connection, folder, manifest),
+            base_folder=_insert_files(connection, folder / BASE, base),
+            base_name=base_name(manifest),
+            base_kind=base.kind,
+            **ownership.columns,
+        )
+    )
+
+
+def share_criterion(connection: Connection, criterion_id: int, is_shared: bool) -> None:
+    set_private(connection, criteria, criterion_id, not is_shared)
+
+
+def delete_criterion(connection: Connection, criterion_id: int) -> None:
+    """Its base goes too, unless another is built on it."""
+    connection.execute(delete(criteria).filter_by(id=criterion_id))
+    in_use = union(select(criteria.c.folder), select(criteria.c.base_folder))
+    connection.execute(delete(model_files).where(model_files.c.folder.not_in(in_use)))
+
+
+def write_files(connection: Connection, folder: str, target: Path) -> None:
+    target.mkdir(parents=True)
+    query = select(model_files.c.name, model_files.c.content).filter_by(folder=folder)
+    for name, content in connection.execute(query):
+        (target / Path(name).name).write_bytes(content)
+
+
+def _insert_files(connection: Connection, folder: Path, manifest: Manifest) -> str:
+    key = checksum(folder / MANIFEST)
+    if not connection.scalar(select(exists().where(model_files.c.folder == key))):
+        for name in (MANIFEST, *manifest.checksums):
+            content = (folder / name).read_bytes()
+            connection.execute(insert(model_files).values(folder=key, name=name, content=content))
+    return key
