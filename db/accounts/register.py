@@ -1,6 +1,8 @@
 """Which accounts there are. None is ever deleted or renamed, so history keeps its names."""
 
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import starmap
 
@@ -56,6 +58,17 @@ def insert_account(
         created_at=now(),
     )
     return Account(*connection.execute(new_account.returning(*ACCOUNT_COLUMNS)).one())
+
+
+@contextmanager
+def keeping_standing(connection: Connection) -> Iterator[None]:
+    """Around a restore, which must bring back no old password, power or suspended account."""
+    standing = accounts.c["password_hash", "is_administrator", "is_suspended"]
+    before = connection.execute(select(accounts)).mappings().all()
+    yield
+    for row in before:
+        same = update(accounts).filter_by(key=row["key"], created_at=row["created_at"])
+        connection.execute(same.values({column: row[column] for column in standing}))
 
 
 def update_account(connection: Connection, account_id: int, **columns: object) -> None:

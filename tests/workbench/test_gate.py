@@ -1,3 +1,4 @@
+import os
 import zipfile
 from datetime import timedelta
 
@@ -193,7 +194,10 @@ def test_no_secret_is_stored_and_a_restore_revives_none(workspace, gate, clock, 
 
     backups.back_up(workspace, file := tmp_path / "backup.zip")
     assert b"script" not in zipfile.ZipFile(file).read("cijie.db")
+    gate.accept(invitations.reset_password(workspace, account), "", OTHER, HERE)
+    cookie = gate.sign_in("Reader", OTHER, HERE).secret
     backups.restore(workspace, file, replace=True)
     clock.now = TRUSTED_SECONDS
     assert (gate.browser_workspace(cookie), gate.program_workspace(token, HERE)) == (None, None)
-    assert (invitations.listed(workspace), signed_in(gate).person.account) == ([], account)
+    assert (invitations.listed(workspace), signed_in(gate, password=OTHER).may()) == ([], True)
+    assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
