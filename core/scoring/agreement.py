@@ -9,8 +9,8 @@ from typing import TypeVar
 import numpy as np
 
 from cijie.core.arrays import Bools
-from cijie.core.scoring.counts import count
-from cijie.core.text.segmentation import Segmentation
+from cijie.core.scoring.counts import Counts, word_spans
+from cijie.core.text.segmentation import Segmentation, Span
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -43,10 +43,14 @@ def agreement(work: Mapping[str, Mapping[Key, Segmentation]]) -> Agreement:
         name: {key: gap_decisions(sentence) for key, sentence in sentences.items()}
         for name, sentences in work.items()
     }
+    words = {
+        name: {key: word_spans(sentence) for key, sentence in sentences.items()}
+        for name, sentences in work.items()
+    }
     pairs = []
     for first, second in combinations(work, 2):
         shared = [key for key in work[first] if key in work[second]]
-        f1 = count([work[first][key] for key in shared], [work[second][key] for key in shared]).f1
+        f1 = _word_f1([(words[first][key], words[second][key]) for key in shared])
         one, other = (_joined([gaps[name][key] for key in shared]) for name in (first, second))
         pairs.append(PairAgreement(first, second, len(shared), len(one), f1, _kappa(one, other)))
 
@@ -69,6 +73,11 @@ def gap_decisions(segmentation: Segmentation) -> Bools:
     decisions = np.zeros(ends[-1] if ends else 0, dtype=np.bool_)
     decisions[np.array(ends, dtype=np.int64) - 1] = True
     return decisions[:-1]
+
+
+def _word_f1(sentences: Sequence[tuple[frozenset[Span], frozenset[Span]]]) -> float | None:
+    sizes = ((len(one), len(other), len(one & other)) for one, other in sentences)
+    return Counts(*map(sum, zip(*sizes, strict=True))).f1
 
 
 def _joined(sentences: Sequence[Bools]) -> Bools:

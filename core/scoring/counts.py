@@ -117,6 +117,11 @@ def count_each(
     return counts
 
 
+def word_spans(sentence: Segmentation) -> frozenset[Span]:
+    """For many comparisons of one text: the words that two have in common are the correct ones."""
+    return frozenset(_packed_spans(_packed_words(sentence)))
+
+
 def _packed_spans(words: Iterable[str]) -> Iterator[Span]:
     """Where the words lie when they are joined with nothing."""
     return pairwise(accumulate(map(len, words), initial=0))

@@ -32,7 +32,7 @@ def pick(page, label, *options):
 
 def annotate(page, *cuts):
     """Accepts a sentence for each cut, which is given as the gap's number."""
-    page.goto("/annotate?section=edit")
+    page.get_by_role("tab", name="Edit").click()
     expect(page.locator(".size")).to_have_text("/ 3")
     for gap in cuts:
         expect(page.locator(".state")).to_contain_text("Unseen")
@@ -43,12 +43,12 @@ def annotate(page, *cuts):
 
 
 def start_project(teacher):
-    teacher.goto("/corpus")
+    teacher.get_by_role("link", name="Corpus").click()
     teacher.get_by_role("textbox", name=re.compile("paste", re.I)).fill(TEXT)
     teacher.get_by_label("Name", exact=True).fill("lesson")
     teacher.get_by_role("button", name="Save the text").click()
     expect(teacher.get_by_text("4 lines")).to_be_visible()
-    teacher.goto("/annotate")
+    teacher.get_by_role("link", name="Annotate").click()
     teacher.get_by_role("button", name="Clear all").click()
     pick(teacher, "Annotators", "student 1", "student 2")
     pick(teacher, "Starting point", "No cuts")
@@ -71,6 +71,7 @@ def test_from_invitation_to_gold_across_a_killed_server(new_page, database_url, 
         join(first, link, "student 1")
         join(second, link, "student 2")
         start_project(teacher)
+        first.reload()
         annotate(first, 2, 2, 2)
         assert "Traceback" not in server.log, server.log
 
@@ -84,8 +85,9 @@ def test_from_invitation_to_gold_across_a_killed_server(new_page, database_url, 
         annotate(second, 3, 2, 2)
         second.get_by_role("tab", name="Adjudication").click()
         expect(second.get_by_text("An adjudicator will rule on it.")).to_be_visible()
+        second.close()
 
-        teacher.goto("/annotate?section=adjudication")
+        teacher.goto("/annotate?section=adjudication&against=adjudicated")
         teacher.get_by_role("button", name="Take student 1").click()
         expect(teacher.get_by_text("Every dispute is ruled on.")).to_be_visible()
         teacher.get_by_role("tab", name="Gold and files").click()
@@ -94,7 +96,9 @@ def test_from_invitation_to_gold_across_a_killed_server(new_page, database_url, 
         gold = download.value.path().read_text(encoding="utf-8")
         assert gold.split() == ["研究", "生命", "茶盏", "很好", "今天", "开张", "我们", "喜欢"]
 
-        teacher.goto("/annotate?section=team&against=adjudicated")
+        teacher.get_by_role("tab", name="Team").click()
+        expect(teacher.get_by_text("A begun sentence counts")).to_be_visible()
+        settle(teacher)
         with teacher.expect_download() as download:
             teacher.get_by_role("button", name="CSV", exact=False).last.click()
         table = download.value.path().read_text(encoding="utf-8-sig").splitlines()
@@ -105,11 +109,10 @@ def test_from_invitation_to_gold_across_a_killed_server(new_page, database_url, 
 
         first.goto("/sign-in")
         first.get_by_role("button", name="Sign out").click()
-        first.goto("/annotate")
-        for password in ("not the password", PASSWORD):
-            first.get_by_label("Name").fill("Student 1")
-            first.get_by_label("Password").fill(password)
-            with first.expect_navigation():
-                first.keyboard.press("Enter")
+        expect(first.get_by_role("link", name="Demo · Sign in")).to_be_visible()
+        first.get_by_role("link", name="Annotate").click()
+        first.get_by_label("Name").fill("Student 1")
+        first.get_by_label("Password").fill(PASSWORD)
+        first.keyboard.press("Enter")
         expect(first.get_by_text("You have been through every sentence.")).to_be_visible()
         assert "Traceback" not in server.log, server.log

@@ -117,7 +117,7 @@ def _scores(project: Project) -> None:
     st.dataframe(table, hide_index=True, placeholder="", column_config=columns, alt=t("Scores"))
     st.caption(
         t(
-            "In percent, on the sentences that she has finished or begun and that this gold has. "
+            "In percent, on each annotator's finished and begun sentences that this gold has. "
             "A begun sentence counts as it stands."
         )
     )

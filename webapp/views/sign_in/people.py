@@ -39,8 +39,8 @@ def _invitations() -> None:
     st.subheader(t("Invitations"), anchor=False)
     st.caption(
         t(
-            "Send a link by any means. For {days} days, so many people can each make an account "
-            "with it.",
+            "Send a link by any means. Each person makes her own account with it, within "
+            "{days} days.",
             days=invitations.LIFETIME.days,
         )
     )
@@ -68,7 +68,7 @@ def _actions(account: Account) -> None:
     actions = {t("Reinstate") if account.is_suspended else t("Suspend"): suspend}
     if not account.is_suspended:
         role = t("Make a member") if account.is_administrator else t("Make an administrator")
-        actions = {t("Link for a new password"): partial(reset), role: promote} | actions
+        actions = {t("Link for a new password"): reset, role: promote} | actions
     for label, act in actions.items():
         st.button(label, f"account-{account.id}-{label}", on_click=noticing_errors()(act))
 
