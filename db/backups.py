@@ -1,4 +1,4 @@
-"""One file that holds all that users stored: every table.
+"""One file that holds all that users stored: every table but sign-ins, tokens and links.
 
 It is a ZIP archive of a manifest, a SQLite database, and the folders of any criteria that the
 database has not taken in. An older backup is brought up to date by the same migrations as an
@@ -20,6 +20,7 @@ from cijie.core.errors import CijieError
 from cijie.core.formats.destinations import check_destination, drafting
 from cijie.core.interrupts import uninterrupted
 from cijie.core.storage import criteria_folder, data_folder, replacing, scratch_folder
+from cijie.db.accounts.register import keeping_standing
 from cijie.db.criteria.catalogue import list_criteria
 from cijie.db.criteria.folders import folder_for, link_missing, unstored_folders
 from cijie.db.criteria.intake import take_in
@@ -79,7 +80,8 @@ def restore(database: Database, path: Path, replace: bool = False) -> Restored:
         # The files are in place beside their folder before the commit, and swapped in after it.
         with replacing(criteria) as staged:
             shutil.move(saved_criteria, staged)
-            replace_tables(source, saved.place, target)
+            with keeping_standing(target):
+                replace_tables(source, saved.place, target)
             contents = _contents(target, staged)
             stack.enter_context(uninterrupted())
             target.commit()
@@ -107,6 +109,8 @@ def _write(source: Connection, place: str, path: Path) -> Contents:
             for folder in unstored:
                 for file in (folder, *sorted(folder.rglob("*"))):
                     archive.write(file, file.relative_to(data_folder()))
+        if contents.rows["accounts"]:  # with their password hashes and private work
+            draft.chmod(0o600)
     return contents
 
 
