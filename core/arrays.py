@@ -18,8 +18,8 @@ def code_points(text: str) -> Symbols:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, concatenated."""
-    offsets = np.cumsum(lengths) - lengths
-    return np.asarray(np.repeat(starts - offsets, lengths) + np.arange(lengths.sum()))
+    shifts = (starts - (lengths.cumsum() - lengths)).repeat(lengths)
+    return np.asarray(shifts + np.arange(len(shifts)))
 
 
 def covered(starts: Ints, ends: Ints, size: int) -> Bools:

@@ -1,6 +1,7 @@
 """The names of the criteria. A model's manifest says which of them, or which others, it has."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from cijie.core.errors import CijieError
 
@@ -17,7 +18,7 @@ def label(criterion: str) -> str:
 
 def resolve(names: str | Iterable[str], available: Sequence[str]) -> tuple[str, ...]:
     """The criteria that `names` mean, in any letter case; `all` stands for every one."""
-    spellings = _spellings(available)
+    spellings = _spellings(tuple(available))
     found: list[str] = []
     for name in [names] if isinstance(names, str) else names:
         key = name.strip().casefold()
@@ -33,9 +34,10 @@ def resolve(names: str | Iterable[str], available: Sequence[str]) -> tuple[str, 
 
 def unknown(names: Iterable[str], available: Sequence[str]) -> list[str]:
     """The names that `resolve` would refuse."""
-    known = {ALL, *_spellings(available)}
+    known = {ALL, *_spellings(tuple(available))}
     return [name for name in names if name.strip().casefold() not in known]
 
 
-def _spellings(available: Sequence[str]) -> dict[str, str]:
+@lru_cache
+def _spellings(available: tuple[str, ...]) -> dict[str, str]:
     return {form.casefold(): name for name in available for form in (name, label(name))}

@@ -12,6 +12,7 @@ from cijie.core.text.units import DIGIT_SYMBOLS, EMOJI_SYMBOL, Units
 
 _FREE, _CUT, _JOINED = -1, 1, 0
 
+_DIGIT_AND_SIGN = re.compile(r"\d\W\d")  # no number or date is without it
 # Matched on the original: a full-width comma between digits is punctuation, not a separator.
 _NUMBER = re.compile(r"(?<!\d)(?:\d{1,3}(?:,\d{3}(?!\d))+(?:[.．]\d+)*|\d+(?:[.．]\d+)+)")
 # Dates, times, phone numbers and ranges. In a table's 0.8－1.2, the dash is a minus sign.
@@ -47,13 +48,13 @@ class Constraints:
         self = cls(units)
         # A symbol is a space only where a mark sits on one.
         alone = (units.symbols == ord(EMOJI_SYMBOL)) | (units.symbols == ord(" "))
-        self._gaps[units.before_space | alone | np.roll(alone, -1)] = _CUT
+        self._gaps[units.before_space | alone] = self._gaps[:-1][alone[1:]] = _CUT
         text, folded = units.text, units.folded
         if len(units.invisible):
             text, folded = INVISIBLE.sub("", text), INVISIBLE.sub("", folded)
-        self._join(self._spans(_NUMBER, text))
-        if len(separated := self._spans(_SEPARATED, text)):
-            self._tie(separated)
+        if _DIGIT_AND_SIGN.search(text):
+            self._join(self._spans(_NUMBER, text))
+            self._tie(self._spans(_SEPARATED, text))
         if "(" in folded:
             self._set_ends_apart(self._spans(_AREA_CODE, folded))
         if "#" in folded:
@@ -122,9 +123,10 @@ class Constraints:
     def apply(self, probabilities: Floats) -> Floats:
         """The probabilities with the certain gaps set, and tied gaps at their group's mean."""
         free = self.free
-        applied = np.where(free, probabilities, self._gaps).astype(np.float32)
-        tied, ties = self._tied[free[self._tied]], self._ties[free[self._tied]]
-        applied[tied] = np.bincount(ties, applied[tied])[ties] / np.bincount(ties)[ties]
+        applied = np.where(free, probabilities, self._gaps).astype(np.float32, copy=False)
+        if len(self._tied):
+            tied, ties = self._tied[free[self._tied]], self._ties[free[self._tied]]
+            applied[tied] = np.bincount(ties, applied[tied])[ties] / np.bincount(ties)[ties]
         return applied
 
     def open_offsets(self) -> Bools:

@@ -107,22 +107,8 @@ def key_offsets(text: str) -> Ints:
     return np.append(0, np.cumsum(code_points(text.translate(_KEY_LENGTHS)), dtype=np.int64))
 
 
-TRADITIONAL, SIMPLIFIED = "t", "s"
-
-
-def _script_of(character: str) -> str:
+def script_of(character: str) -> int:
+    """1 if only traditional script has the character, -1 if only simplified, and else 0."""
     if (character := _plain_form(character)) not in variant_classes():
-        return " "
-    in_simplified = bool(character.encode("gb2312", "ignore"))
-    in_traditional = bool(character.encode("big5", "ignore"))
-    if in_simplified == in_traditional:
-        return " "
-    return SIMPLIFIED if in_simplified else TRADITIONAL
-
-
-_SCRIPTS = CharacterTable(_script_of)
-
-
-def scripts(text: str) -> str:
-    """For each character, `TRADITIONAL` or `SIMPLIFIED` if it belongs to that script alone."""
-    return text.translate(_SCRIPTS)
+        return 0
+    return bool(character.encode("big5", "ignore")) - bool(character.encode("gb2312", "ignore"))

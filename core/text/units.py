@@ -1,21 +1,17 @@
 """Units: what a model sees as one symbol, each with its range in the original text."""
 
+import sys
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Self
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from cijie.core.arrays import Bools, Bytes, Ints, Symbols, code_points
 from cijie.core.text.clusters import JOINS_NEIGHBOURS, clusters
-from cijie.core.text.folding import (
-    INVISIBLE,
-    SIMPLIFIED,
-    TRADITIONAL,
-    CharacterTable,
-    fold,
-    scripts,
-)
+from cijie.core.text.folding import INVISIBLE, fold, script_of
 
 # Runs stand for themselves by length alone. No other unit can fold to these ASCII symbols.
 DIGIT_SYMBOLS = "12345"
@@ -28,7 +24,17 @@ _PATTERNS = {
     _EMOJI: regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}]"),
     _LETTER: regex.compile(r"(?![\p{Han}\p{Bopomofo}])\p{L}"),
 }
+_CLASS_SYMBOLS = {
+    _DIGIT: code_points(DIGIT_SYMBOLS),
+    _LETTER: code_points(LETTER_SYMBOLS),
+    _EMOJI: code_points(EMOJI_SYMBOL),
+}
 _KEYCAP = "\N{COMBINING ENCLOSING KEYCAP}"
+# By code point, and filled as characters are first seen.
+_TRAITS = np.zeros(
+    sys.maxunicode + 1,
+    np.dtype([("folded", "<u4"), ("kind", "u1"), ("script", "i1"), ("is_filled", "?")], align=True),
+)
 
 
 def _kind_of(character: str) -> int:
@@ -37,19 +43,25 @@ def _kind_of(character: str) -> int:
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.match(character)), _OTHER)
 
 
-def _kind_before_clustering(character: str) -> str:
+@cache
+def _kind_before_clustering(character: str) -> int:
     if INVISIBLE.match(character):
-        return chr(_INVISIBLE)
-    return chr(_CLUSTERING if JOINS_NEIGHBOURS.match(character) else _kind_of(character))
-
-
-_KINDS = CharacterTable(_kind_before_clustering)
+        return _INVISIBLE
+    return _CLUSTERING if JOINS_NEIGHBOURS.match(character) else _kind_of(character)
 
 
 def fuses(left: str, right: str) -> bool:
     """Whether two characters side by side belong to one run of letters or of digits."""
-    kind = _KINDS[ord(left)]
-    return kind == _KINDS[ord(right)] and ord(kind) in (_DIGIT, _LETTER)
+    kind = _kind_before_clustering(left)
+    return kind == _kind_before_clustering(right) and kind in (_DIGIT, _LETTER)
+
+
+def _traits_of(text: str) -> NDArray[np.void]:
+    codes = code_points(text)
+    if len(unseen := codes[~_TRAITS["is_filled"][codes]]):
+        for new in map(chr, np.bincount(unseen).nonzero()[0].tolist()):
+            _TRAITS[ord(new)] = ord(fold(new)), _kind_before_clustering(new), script_of(new), True
+    return _TRAITS.take(codes)
 
 
 @dataclass(frozen=True)
@@ -74,13 +86,13 @@ class Units:
 
     @property
     def before_space(self) -> Bools:
-        return np.append(self.starts[1:] > self.ends[:-1], True)[: len(self)]
+        return _and_last(self.starts[1:] > self.ends[:-1], len(self))
 
     @property
     def lines(self) -> tuple[Ints, Ints]:
         """The first unit of each line that has any, and one past its last."""
-        ends = np.flatnonzero(self.ends_line) + 1
-        return np.append(0, ends)[:-1], ends
+        ends = self.ends_line.nonzero()[0] + 1
+        return np.concatenate([[0], ends])[:-1], ends
 
     def touched_by(self, spans: Ints) -> Ints:
         """For each (start, end) pair of character offsets, its first unit and one past its last."""
@@ -100,32 +112,43 @@ class Units:
 
 
 def split_units(text: str) -> Units:
-    folded = fold(text)
-    kinds = np.frombuffer(text.translate(_KINDS).encode("ascii"), dtype=np.uint8).copy()
-    invisible = np.flatnonzero(kinds == _INVISIBLE)
+    traits = _traits_of(text)
+    folded, kinds = traits["folded"], traits["kind"].copy()
+    invisible = (kinds == _INVISIBLE).nonzero()[0]
     continues, leading = _join_clusters(text, kinds)
     is_run = (kinds == _DIGIT) | (kinds == _LETTER)
-    extends_run = np.append(False, is_run[1:] & (kinds[1:] == kinds[:-1]))[: len(text)]
-    inside = continues | extends_run
-    visible = (kinds != _SPACE) & (kinds != _LINE_END)
-    starts = np.flatnonzero(visible & ~inside)
-    ends = np.flatnonzero(visible & ~np.append(inside[1:], False)[: len(text)]) + 1
+    inside = np.concatenate([continues, [False]])  # for each offset, whether a unit spans it
+    inside[1:-1] |= is_run[1:] & (kinds[1:] == kinds[:-1])
+    is_line_end = kinds == _LINE_END
+    visible = (kinds != _SPACE) & ~is_line_end
+    starts, ends = (visible & ~inside[:-1]).nonzero()[0], (visible & ~inside[1:]).nonzero()[0] + 1
 
     heads = starts + leading[starts]
-    symbols = code_points(folded)[heads]
-    symbols[kinds[starts] == _EMOJI] = ord(EMOJI_SYMBOL)
-    continuing = np.flatnonzero(continues)  # a run's length is in clusters
-    for kind, by_length in ((_DIGIT, DIGIT_SYMBOLS), (_LETTER, LETTER_SYMBOLS)):
-        runs = kinds[starts] == kind
-        lengths = continuing.searchsorted(starts[runs]) - continuing.searchsorted(ends[runs])
-        lengths += (ends - starts)[runs]
-        symbols[runs] = code_points(by_length).take(lengths - 1, mode="clip")
+    symbols = folded[heads]
+    if len(classed := (kinds[starts] != _OTHER).nonzero()[0]):
+        firsts, pasts = starts[classed], ends[classed]
+        continuing = continues.nonzero()[0]  # a run's length is in clusters
+        lengths = pasts - firsts + continuing.searchsorted(firsts) - continuing.searchsorted(pasts)
+        for kind, by_length in _CLASS_SYMBOLS.items():
+            of_kind = kinds[firsts] == kind
+            symbols[classed[of_kind]] = by_length.take(lengths[of_kind] - 1, mode="clip")
 
-    line_numbers = np.cumsum(kinds == _LINE_END)[starts]
-    ends_line = np.append(line_numbers[1:] != line_numbers[:-1], True)[: len(starts)]
-    marks = code_points(scripts(text))[heads]
-    script = (marks == ord(TRADITIONAL)).astype(np.int64) - (marks == ord(SIMPLIFIED))
-    return Units(text, folded, starts, ends, symbols, ends_line, script, invisible)
+    line_numbers = is_line_end.cumsum()[starts]
+    return Units(
+        text,
+        folded.tobytes().decode("utf-32-le", "surrogatepass"),
+        starts,
+        ends,
+        symbols,
+        ends_line=_and_last(line_numbers[1:] != line_numbers[:-1], len(starts)),
+        script=traits["script"][heads].astype(np.int64),
+        invisible=invisible,
+    )
+
+
+def _and_last(between_units: Bools, units: int) -> Bools:
+    """What holds at some gaps between units holds after the last one too."""
+    return np.concatenate([between_units, [True]])[:units]
 
 
 def _join_clusters(text: str, kinds: Bytes) -> tuple[Bools, Ints]:
@@ -135,8 +158,10 @@ def _join_clusters(text: str, kinds: Bytes) -> tuple[Bools, Ints]:
     continues = np.zeros(len(text), dtype=np.bool_)
     leading = np.zeros(len(text), dtype=np.int64)
     # Few lines have a cluster of several characters, and only those pay for the full rules.
+    if not len(joining := (kinds >= _CLUSTERING).nonzero()[0]):
+        return continues, leading
     line_ends = np.append(np.flatnonzero(kinds == _LINE_END), len(text))
-    for line in np.unique(np.searchsorted(line_ends, np.flatnonzero(kinds >= _CLUSTERING))):
+    for line in np.unique(line_ends.searchsorted(joining)):
         offset = int(line_ends[line - 1]) + 1 if line else 0
         for first, past in clusters(text[offset : line_ends[line]]):
             start, end = offset + first, offset + past
