@@ -16,11 +16,11 @@ from pathlib import Path
 from cijie.core.comparison.analysis import analyse, estimate_seconds
 from cijie.core.comparison.export import package
 from cijie.core.comparison.tables import disagreements_table
+from cijie.core.cores import usable_cores
 from cijie.core.evidence.grading import GradingEngine
 from cijie.core.formats.reading import read_file
 from cijie.core.formats.records import Output, Record
 from cijie.core.models.loading import load_model
-from cijie.core.models.runtime import usable_cores
 from cijie.workbench import texts
 from cijie.workbench.workspace import open_workspace
 

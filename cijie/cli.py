@@ -31,6 +31,7 @@ COMMANDS = (
     "adapt",
     "corpora",
     "train",
+    "recount",
     "calibrate",
     "evaluate",
     "experiment",

@@ -1,9 +1,10 @@
 """The one way to take a stream in pieces."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from itertools import islice
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +12,9 @@ import numpy as np
 from cijie.core.arrays import Ints
 
 T = TypeVar("T")
+Result = TypeVar("Result")
+
+_ITEMS_AHEAD = 2
 
 
 def batches(
@@ -70,6 +74,25 @@ def batches_by_length(lengths: Ints, units: int) -> Iterator[Ints]:
         size = max(units // int(lengths[order[first]]), 1)
         yield order[first : first + size]
         first += size
+
+
+def overlapped(work: Callable[[T], Result], items: Iterable[T]) -> Iterator[Result]:
+    """`map`, with threads at work on the next items while the caller takes a result."""
+    remaining = iter(items)
+    if len(opening := list(islice(remaining, 2))) < 2:  # a single item is not worth a thread
+        yield from map(work, opening)
+        return
+    pool = ThreadPoolExecutor(_ITEMS_AHEAD, thread_name_prefix="cijie-batch")
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in chain(opening, remaining):
+            pending.append(pool.submit(work, item))
+            if len(pending) > _ITEMS_AHEAD:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def line_weight(line: str) -> int:

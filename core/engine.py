@@ -1,12 +1,15 @@
 """The way of a sentence: units, dictionary matches, the model, constraints, spans."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from cijie.core.arrays import Bools, Floats, Ints, ranges
-from cijie.core.batching import batches, line_weight
+from cijie.core.batching import batches, line_weight, overlapped
+from cijie.core.cores import usable_cores
 from cijie.core.criteria import ALL, UNC, resolve
 from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary
@@ -60,13 +63,15 @@ class Engine:
         names = resolve(criteria, self.model.criteria)
         is_bert = self.model.manifest.kind == "bert"
         limit = _BERT_BATCH_CHARACTERS // max(len(names), 1) if is_bert else _BATCH_CHARACTERS
-        for batch in batches(texts, limit, line_weight):
-            yield from self.batch(batch, names)
+        # `lstm` would leave cores idle while a batch is prepared and written.
+        each = map if is_bert or usable_cores() == 1 else overlapped
+        for rows in each(partial(self.batch, criteria=names), batches(texts, limit, line_weight)):
+            yield from rows
 
     def batch(self, texts: Sequence[str], criteria: str | Iterable[str] = ALL) -> list[Rows]:
         names = resolve(criteria, self.model.criteria)
         units = split_units("\n".join(texts))
-        offsets = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        offsets = np.array([0, *accumulate(len(text) + 1 for text in texts)])
         columns = {}
         for group, constraints, suggested, forced in self._steering(units, names):
             # The model is told of the forced words, so that their neighbours are cut to fit.
@@ -111,11 +116,13 @@ class Engine:
     ) -> list[dict[str, float] | None]:
         corpora = self.model.lexicon.rows[:-1]
         firsts = units.starts.searchsorted(offsets)
-        sizes = np.diff(firsts)
+        sizes = firsts[1:] - firsts[:-1]
         filled = sizes > 0
         sums = np.add.reduceat(by_unit, firsts[:-1][filled], dtype=np.float64)
         means = iter((sums / sizes[filled, None]).tolist())
-        return [dict(zip(corpora, next(means), strict=True)) if f else None for f in filled]
+        return [
+            dict(zip(corpora, next(means), strict=True)) if f else None for f in filled.tolist()
+        ]
 
 
 def _segmentations(
@@ -126,11 +133,12 @@ def _segmentations(
     resemblances: Sequence[dict[str, float] | None],
 ) -> list[Segmentation]:
     """Cut the joined texts where a boundary is likelier than not, and part them again."""
-    lasts = np.flatnonzero(gaps > 0.5)
-    starts, ends = units.starts[np.append(0, lasts + 1)[:-1]], units.ends[lasts]
+    lasts = (gaps > 0.5).nonzero()[0]
+    starts, ends = units.starts[np.concatenate([[0], lasts + 1])[:-1]], units.ends[lasts]
     first_words = starts.searchsorted(offsets)
-    shifts = np.repeat(offsets[:-1], np.diff(first_words))
-    bounds = np.stack([starts - shifts, ends - shifts], axis=1).astype(np.int32)
+    shifts = offsets[:-1].repeat(first_words[1:] - first_words[:-1])
+    bounds = np.empty((len(lasts), 2), dtype=np.int32)
+    bounds[:, 0], bounds[:, 1] = starts - shifts, ends - shifts
 
     by_character = np.ones(len(units.text), dtype=np.float32)
     by_character[ranges(starts, ends - starts - 1)] = 0

@@ -10,10 +10,10 @@ from cijie.core.arrays import Symbols
 from cijie.core.models.bert.base import base_folder
 from cijie.core.models.bert.shape import BertShape
 from cijie.core.models.lexicon import Lexicon
-from cijie.core.models.manifest import ADAPTER, COUNTS, NETWORK, VOCABULARY, Manifest
+from cijie.core.models.manifest import ADAPTER, COUNTS, VOCABULARY, Manifest
 from cijie.core.models.vocabulary import Vocabulary
 from cijie.core.networks.bert import BertNetwork
-from cijie.core.networks.export import export_compact
+from cijie.core.networks.export import export_lstm
 from cijie.core.networks.lstm import LstmNetwork, LstmShape
 from cijie.core.storage import replacing
 from cijie.core.text.folding import fold, variant_classes
@@ -45,7 +45,8 @@ def _build_lstm(
     shape: LstmShape, characters: list[str], lexicon: Lexicon, bigram_minimum: int
 ) -> tuple[LstmNetwork, Vocabulary]:
     vocabulary = Vocabulary({c: n for n, c in enumerate(characters, start=1)}, 0, bigram_minimum)
-    bigrams = int(vocabulary.bigram_table(lexicon).max()) + 1
+    vocabulary = vocabulary.listing_bigrams(lexicon)
+    bigrams = len(vocabulary.bigrams) // 2 + 1
     return LstmNetwork(replace(shape, unigrams=len(characters) + 1, bigrams=bigrams)), vocabulary
 
 
@@ -73,7 +74,7 @@ def save_model(
     with replacing(folder) as draft:
         draft.mkdir()
         if isinstance(network, LstmNetwork):
-            export_compact(network, draft / NETWORK)
+            export_lstm(network, draft)
         else:
             weights = {name: w.half().cpu() for name, w in network.learned_weights().items()}
             (draft / ADAPTER).write_bytes(save(weights))

@@ -13,7 +13,7 @@ from accelerate.utils import send_to_device
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 
-from cijie.core.models.runtime import usable_cores
+from cijie.core.cores import usable_cores
 from cijie.core.networks.base import TAGS, Network, tag_probabilities
 from cijie.trainer.checkpoint import RunState, resume, save_checkpoint
 from cijie.trainer.data.batches import Batch, BatchMaker

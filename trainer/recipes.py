@@ -45,7 +45,7 @@ class Recipe:
     teacher_weight: float = 1.0
     teacher_units: int = 2_500_000  # the most that the teacher labels of each corpus
 
-    mixture: bool = False  # whether [UNC] is served as a vote of rows, in a second pass
+    mixture: bool = False  # whether [UNC] is served as a vote of rows
     evaluations: int = 5
     dev_characters: int = 30_000  # of each corpus
 
@@ -123,6 +123,7 @@ PRESETS = {
         bigram_minimum=30,
         masking=0.06,
         counts_dropout=0.02,
+        mixture=True,
     ),
     "bert": Recipe(
         BertShape(),
@@ -142,6 +143,7 @@ PRESETS = {
         bigram_minimum=30,
         masking=0.03,
         counts_dropout=0.02,
+        mixture=True,
         dev_characters=15_000,
     ),
     "bert-cpu": Recipe(

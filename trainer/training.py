@@ -19,22 +19,21 @@ from cijie.core.models.mixture import Mixture
 from cijie.core.models.model import NeuralModel
 from cijie.core.models.terms import terms_of
 from cijie.core.networks.runner import TorchRunner
-from cijie.core.storage import checksum
 from cijie.trainer.building import build, save_model
 from cijie.trainer.checkpoint import RunState
-from cijie.trainer.continuing import only_row_weights, start_from
+from cijie.trainer.continuing import check_start, only_row_weights, reopen
 from cijie.trainer.data.batches import BatchMaker
 from cijie.trainer.data.corpora import Corpus, sample
 from cijie.trainer.data.counting import count_strings
 from cijie.trainer.data.grafting import with_grafts
-from cijie.trainer.data.punctuating import with_punctuation
+from cijie.trainer.data.reading import read_training_text
 from cijie.trainer.data.sampling import corpus_shares
 from cijie.trainer.data.teaching import check_teacher, label
-from cijie.trainer.data.text import TrainingText
 from cijie.trainer.dev import DevSets, calibrate, dev_f1
 from cijie.trainer.grading import fit_grader
 from cijie.trainer.loop import TrainingState, optimise
 from cijie.trainer.recipes import Recipe
+from cijie.trainer.recounting import corpora_of
 
 MODEL_FOLDER = "model"
 
@@ -52,8 +51,12 @@ def train(
 ) -> NeuralModel | None:
     """Write `folder/model`. The main process also gets the unexported model back.
 
-    `start` is a model to go on from. With `rows`, only these change.
+    `start` is a model to go on from, which is recounted. With `rows`, only these change.
     """
+    earlier = Manifest.load(start) if start else None
+    if start and earlier:
+        check_start(start, earlier, recipe)
+        corpora = corpora_of(earlier, corpora)
     criteria = [corpus.name for corpus in corpora]
     _check_request(criteria, recipe, teacher, start, rows)
     rows = resolve(rows, criteria) if rows else ()
@@ -61,25 +64,26 @@ def train(
         recipe = replace(recipe, weight_decay=0.0)  # it would shrink the other rows too
     origins = {
         "teacher": check_teacher(teacher, criteria).checksum if teacher else None,
-        "start": _describe(Manifest.load(start)) if start else None,
+        "start": _describe(earlier) if earlier else None,
         "tuned_rows": list(rows) or None,
     }
     folder.mkdir(parents=True, exist_ok=True)
     dev = {c.name: sample(c.read_some("dev"), recipe.dev_characters, seed=0) for c in corpora}
-    text, data = _read_training_text(corpora, recipe)
+    text, data = read_training_text(
+        corpora, folds=recipe.folds, punctuating=recipe.punctuating, seed=recipe.seed
+    )
     lexicon, held_out = count_strings(text, [*criteria, UNC], recipe.folds)
 
     accelerator = _accelerator()
     torch.manual_seed(recipe.seed)
-    network, vocabulary = build(recipe, text.symbols, lexicon)
+    network, vocabulary = reopen(start, recipe) if start else build(recipe, text.symbols, lexicon)
     settings = recipe.settings() | origins | {"processes": accelerator.num_processes}
     shape, terms = asdict(network.shape), terms_of(criteria)
     manifest = Manifest(recipe.kind, criteria, recipe.window, shape, settings, data, terms=terms)
-    if start:
-        start_from(start, manifest, network, vocabulary)
     if recipe.mixture:
+        kept = earlier.mixture if earlier and rows else None  # as the classifier is
         shares = corpus_shares(text, _balance(settings))
-        manifest = replace(manifest, mixture=Mixture(shares.tolist()))
+        manifest = replace(manifest, mixture=kept or Mixture(shares.tolist()))
     runner = TorchRunner(network, mixed_precision=True)
     model = NeuralModel(recipe.kind, manifest, lexicon, vocabulary, runner)
 
@@ -144,7 +148,7 @@ def _check_request(
 
 
 def _describe(start: Manifest) -> dict[str, Any]:
-    return {"checksum": start.checksum, "training": start.training}
+    return {"checksum": start.checksum, "training": start.training, "data": start.data}
 
 
 def _balance(settings: dict[str, Any]) -> float:
@@ -152,23 +156,6 @@ def _balance(settings: dict[str, Any]) -> float:
     while settings.get("tuned_rows"):
         settings = settings["start"]["training"]
     return float(settings["balance"])
-
-
-def _read_training_text(
-    corpora: Sequence[Corpus], recipe: Recipe
-) -> tuple[TrainingText, dict[str, Any]]:
-    texts = [corpus.read_some("train") for corpus in corpora]
-    data = {
-        corpus.name: {
-            "sentences": len(sentences),
-            "words": sum(map(len, sentences)),
-            "characters": sum(len(sentence.text) for sentence in sentences),
-            "sha256": checksum(corpus.path("train")),
-        }
-        for corpus, sentences in zip(corpora, texts, strict=True)
-    }
-    texts = [with_punctuation(text, recipe.punctuating, recipe.seed) for text in texts]
-    return TrainingText.of(texts, recipe.folds), data
 
 
 def _accelerator() -> Accelerator:

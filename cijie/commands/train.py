@@ -42,7 +42,7 @@ def command(
     ] = None,
     start: Annotated[
         str | None,
-        typer.Option(help="A model of the same corpora to go on from: lstm, bert or a folder."),
+        typer.Option(help="A model to recount and go on from: lstm, bert or a folder."),
     ] = None,
     rows: Annotated[
         list[str] | None,

@@ -17,6 +17,11 @@ LONGEST_WORD = 16
 WORD_FREQUENCY, WORD_SHARE, PAIR_FREQUENCY, JOINED_SHARE, CUT_SHARE = range(5)
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_FACTORS = np.array([[_MULTIPLIER], [pow(int(_MULTIPLIER), -1, 2**64)]], dtype=np.uint64)
+_BEGINNING = 3  # so many units tell which longer strings are worth looking up
+_LENGTHS = np.arange(1, LONGEST_WORD + 1)
+_LENGTH_BITS = (1 << _LENGTHS - 1).astype(np.uint16)
+_UP_TO_LENGTH = np.append(0, _LENGTH_BITS.cumsum()).astype(np.uint16)
 _FREQUENCY_CEILING = 5000
 
 
@@ -51,55 +56,74 @@ def hash_strings(strings: Symbols) -> Hashes:
     return hashes
 
 
-class _StringsOfLength:
-    """The strings of one length, found by a 64-bit hash behind a quick filter."""
-
-    def __init__(self, strings: Symbols, first_entry: int) -> None:
-        hashes = hash_strings(strings)
-        order = np.argsort(hashes)
-        self._hashes, self._entries = hashes[order], order + first_entry
-        bits = len(strings).bit_length() + 4
-        self._shift = np.uint64(64 - bits)
-        self._filter = np.zeros(1 << bits, dtype=np.bool_)
-        self._filter[hashes >> self._shift] = True
-
-    def find(self, hashes: Hashes, fits: Bools) -> tuple[Ints, Ints]:
-        positions = np.flatnonzero(self._filter[(hashes >> self._shift).view(np.int64)] & fits)
-        wanted = hashes[positions]
-        slots = self._hashes.searchsorted(wanted).clip(max=len(self._hashes) - 1)
-        found = self._hashes[slots] == wanted
-        return positions[found], self._entries[slots[found]]
+def _hasher(symbols: Symbols) -> Callable[[Ints, Ints], Hashes]:
+    """Gives `hash_strings` of the strings from any starts to any ends, by running sums."""
+    rising, falling = np.full((2, len(symbols) + 1), _FACTORS, dtype=np.uint64).cumprod(axis=1)
+    sums = np.zeros(len(symbols) + 1, dtype=np.uint64)
+    (falling[:-1] * symbols).cumsum(out=sums[1:])
+    return lambda starts, ends: (sums[ends] - sums[starts]) * rising[ends]
 
 
 class StringIndex:
-    """Numbers every training word and every recurring pair of units, shortest strings first."""
+    """Numbers every training word and every recurring pair of units, shortest strings first.
+
+    A string is found by a 64-bit key, its hash plus its length. The keys are sorted, and their
+    leading bits name a bucket that seldom holds two.
+    """
 
     def __init__(self, strings: Sequence[Symbols]) -> None:
         self.strings = strings
         self.first_entries = np.cumsum([0, *map(len, strings)]).tolist()
-        self._by_length = list(map(_StringsOfLength, strings, self.first_entries))
+        keys = np.concatenate([hash_strings(each) + each.shape[1] for each in strings])
+        self._entries = keys.argsort().astype(np.int32)
+        self._keys = np.append(keys[self._entries], ~np.uint64(0))  # ends every search
+        bits = len(keys).bit_length() + 1
+        self._shift = 64 - bits
+        sizes = np.bincount(self._bucket(keys), minlength=1 << bits)
+        self._first_slots = (sizes.cumsum() - sizes).astype(np.int32)
+        # By the bucket of a beginning, a bit for each length of string that may follow from it.
+        self._lengths = np.full(1 << bits, _LENGTH_BITS[: _BEGINNING - 1].sum(), dtype=np.uint16)
+        for bit, each in zip(_LENGTH_BITS, strings, strict=True):
+            if each.shape[1] >= _BEGINNING:
+                self._lengths[self._bucket(hash_strings(each[:, :_BEGINNING]))] |= bit
 
     def __len__(self) -> int:
         return int(self.first_entries[-1])
 
     def find(self, symbols: Symbols, ends_line: Bools) -> list[Hits]:
         """Every known string that lies within one line, by length."""
-        found = []
-        hashes = np.zeros(len(symbols), dtype=np.uint64)
-        fits = np.ones(len(symbols), dtype=np.bool_)
-        for length, strings in enumerate(self._by_length, start=1):
-            last = symbols[length - 1 :]
-            hashes = (hashes[: len(last)] + last) * _MULTIPLIER
-            fits = fits[: len(last)]
-            found.append(Hits(length, *strings.find(hashes, fits)))
-            fits = fits & ~ends_line[length - 1 :]
-        return found
+        size, hashes = len(symbols), _hasher(symbols)
+        places = np.arange(size)
+        line_ends = np.minimum.accumulate(np.where(ends_line, places + 1, size)[::-1])[::-1]
+        possible = self._lengths[
+            self._bucket(hashes(places, np.minimum(places + _BEGINNING, size)))
+        ]
+        possible &= _UP_TO_LENGTH.take(line_ends - places, mode="clip")
+        tried = ((possible & _LENGTH_BITS[:, None]) != 0).ravel().nonzero()[0]
+        lengths = tried // size + 1
+        positions = tried - (lengths - 1) * size
+        known, entries = self._look_up(hashes(positions, positions + lengths) + lengths.view("u8"))
+        positions, edges = positions[known], lengths[known].searchsorted(_LENGTHS).tolist()
+        parts = map(slice, edges, [*edges[1:], None])
+        return [Hits(n, positions[part], entries[part]) for n, part in enumerate(parts, start=1)]
 
     def find_each(self, strings: Symbols) -> tuple[Ints, Ints]:
         """Which of these strings, all of one length, are known, and their entries."""
-        every = np.ones(len(strings), dtype=np.bool_)
-        length: int = strings.shape[1]
-        return self._by_length[length - 1].find(hash_strings(strings), every)
+        return self._look_up(hash_strings(strings) + strings.shape[1])
+
+    def _look_up(self, keys: Hashes) -> tuple[Ints, Ints]:
+        slots = self._first_slots[self._bucket(keys)].astype(np.int64)
+        held = self._keys[slots]
+        early = (held < keys).nonzero()[0]
+        while len(early):
+            slots[early] += 1
+            held[early] = self._keys[slots[early]]
+            early = early[held[early] < keys[early]]
+        known = (held == keys).nonzero()[0]
+        return known, self._entries[slots[known]].astype(np.int64)
+
+    def _bucket(self, keys: Hashes) -> Ints:
+        return (keys >> self._shift).view(np.int64)
 
 
 class Lexicon:

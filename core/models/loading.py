@@ -10,12 +10,21 @@ from cijie.core.errors import CijieError
 from cijie.core.models.bert.base import SetupListener
 from cijie.core.models.bert.preparing import prepared_network
 from cijie.core.models.lexicon import Lexicon
-from cijie.core.models.manifest import ADAPTER, COUNTS, MANIFEST, NETWORK, VOCABULARY, Manifest
+from cijie.core.models.manifest import (
+    ADAPTER,
+    COUNTS,
+    HEADS,
+    MANIFEST,
+    NETWORK,
+    VOCABULARY,
+    Manifest,
+)
 from cijie.core.models.model import Model, NeuralModel
 from cijie.core.models.own.criterion import OwnCriterion
 from cijie.core.models.own.folder import KIND, WEIGHTS, base_folder, open_criterion
 from cijie.core.models.own.model import AdaptedModel
-from cijie.core.models.runtime import OnnxRunner
+from cijie.core.models.runners import Runner
+from cijie.core.models.runtime import OnnxRunner, SplitRunner
 from cijie.core.models.vocabulary import Vocabulary
 
 SHIPPED = ("lstm", "bert")
@@ -38,7 +47,7 @@ def model_folder(model: str | Path) -> Path:
 def model_files(model: str | Path) -> list[Path]:
     """Every file that a model in this folder could be read from."""
     folder = model_folder(model)
-    names = (MANIFEST, COUNTS, VOCABULARY, NETWORK, ADAPTER, WEIGHTS)
+    names = (MANIFEST, COUNTS, VOCABULARY, NETWORK, HEADS, ADAPTER, WEIGHTS)
     return [place / name for place in (folder, base_folder(folder)) for name in names]
 
 
@@ -64,15 +73,17 @@ def _open(folder: Path, progress: SetupListener | None) -> Model:
         own = open_criterion(folder, manifest, _open_base)
         return AdaptedModel(own.base, [own], manifest.checksum, folder.name)
     rows = (*manifest.criteria, UNC)
-    is_bert = manifest.kind == "bert"
-    network = prepared_network(folder, manifest, progress) if is_bert else folder / NETWORK
-    return NeuralModel(
-        folder.name,
-        manifest,
-        Lexicon.load(folder / COUNTS, rows),
-        Vocabulary.load(folder / VOCABULARY),
-        OnnxRunner(network, is_large=is_bert),
-    )
+    lexicon, vocabulary = Lexicon.load(folder / COUNTS, rows), Vocabulary.load(folder / VOCABULARY)
+    runner = _runner(folder, manifest, progress)
+    return NeuralModel(folder.name, manifest, lexicon, vocabulary, runner)
+
+
+def _runner(folder: Path, manifest: Manifest, progress: SetupListener | None) -> Runner:
+    if manifest.kind == "bert":
+        return OnnxRunner(prepared_network(folder, manifest, progress), is_large=True)
+    if HEADS in manifest.checksums:
+        return SplitRunner(folder, len(manifest.criteria))
+    return OnnxRunner(folder / NETWORK, is_large=False)
 
 
 def _open_base(folder: Path, manifest: Manifest) -> Model:

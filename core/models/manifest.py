@@ -13,11 +13,12 @@ from cijie.core.models.terms import Terms, terms_of
 from cijie.core.storage import checksum, replacing
 from cijie.core.text.folding import FOLDING_RULES, FOLDING_VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 COUNTS = "counts.npz"
 VOCABULARY = "vocabulary.json"
 NETWORK = "network.onnx"
+HEADS = "heads.onnx"  # of an `lstm`. In format 1 they are a part of its network
 ADAPTER = "weights.safetensors"
 
 _FILES_BY_KIND = {

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cijie.core.arrays import Floats
+from cijie.core.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,16 @@ class Mixture:
 
     def votes(self, resemblance: Floats) -> Floats:
         """The weight of each row, [UNC] last. Weights fade to 0, so rounding cannot flip one."""
-        above = (resemblance - self.floor * resemblance.max(axis=1, keepdims=True)).clip(min=0)
-        direct = np.full((len(resemblance), 1), self.direct, dtype=np.float32)
-        return np.hstack([(1 - direct) * _to_shares(above), direct])
+        votes = np.full((len(resemblance), resemblance.shape[1] + 1), self.direct, dtype=np.float32)
+        votes[:, :-1] = (1 - votes[:, -1:]) * _to_shares(self._lead(resemblance))
+        return votes
+
+    def voters(self, guesses: Floats) -> Bools:
+        """Which corpora have a vote."""
+        return self._lead(self.resemblance(guesses)) > 0
+
+    def _lead(self, resemblance: Floats) -> Floats:
+        return np.maximum(resemblance - self.floor * resemblance.max(axis=1, keepdims=True), 0)
 
 
 def _to_shares(values: Floats) -> Floats:

@@ -1,74 +1,152 @@
 """Runs an exported network in ONNX Runtime."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import starmap
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 
-from cijie.core.arrays import Floats, Ints
-from cijie.core.batching import batches_by_length
-from cijie.core.models.model import NetworkInputs
-from cijie.core.models.windows import Window
+from cijie.core.arrays import Bools, Floats, Ints
+from cijie.core.batching import batches
+from cijie.core.cores import usable_cores
+from cijie.core.models.manifest import HEADS, NETWORK
+from cijie.core.models.mixture import Mixture
+from cijie.core.models.runners import NetworkInputs, WholeRunner, needed_rows
+from cijie.core.models.windows import Windows
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import
 
 import onnxruntime
 
+T = TypeVar("T")
+
+_WIDTH_BITS = 4  # a padded width keeps this many binary digits, so padding is under an eighth
 _UNITS_A_CALL = 1500  # more would spill out of the processor's cache
 
 
-def usable_cores() -> int:
-    if limit := os.environ.get("CIJIE_THREADS", "").strip():
-        return max(int(limit), 1) if limit.isdecimal() else 1
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+class _Session:
+    def __init__(self, path: Path, threads: int = 1) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.enable_mem_pattern = False  # it plans for shapes that never come again
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._input_names = [item.name for item in self._session.get_inputs()]
+
+    def run(self, **inputs: Any) -> list[Floats]:
+        """A network takes only the inputs that its shape has a use for."""
+        return list(self._session.run(None, {name: inputs[name] for name in self._input_names}))
 
 
-class OnnxRunner:
+class SplitRunner:
+    """Runs an `lstm`'s trunk once, and then only the heads that each window needs.
+
+    A window is padded to a width that follows from its own length, so that many share a call and
+    yet no line's result depends on its neighbours.
+    """
+
+    def __init__(self, folder: Path, corpora: int) -> None:
+        self._corpora = corpora
+        self._trunk, self._heads = _Session(folder / NETWORK), _Session(folder / HEADS)
+
+    def __call__(
+        self, inputs: NetworkInputs, windows: Windows, asked: Ints, mixture: Mixture | None
+    ) -> tuple[Floats, Floats]:
+        gaps = np.zeros(inputs.own.shape[:2], dtype=np.float32)
+        guesses = np.zeros((len(windows), self._corpora), dtype=np.float32)
+
+        def run(numbers: Ints, width: int) -> None:
+            batch = windows[numbers]
+            at = batch.padded(width)
+            states, guessed, hint = self._trunk.run(
+                symbols=inputs.symbols[at],
+                bigrams=inputs.bigrams.take(at, axis=0),
+                shared=inputs.shared.take(at, axis=0),
+                script=inputs.script[numbers],
+                lengths=batch.lengths,
+            )
+            needed = needed_rows(guessed, len(gaps), asked, mixture)
+            rows = needed.any(axis=0).nonzero()[0]
+            found = np.zeros((len(rows), *at.shape), dtype=np.float32)
+            for some, readers in _plan_heads(needed[:, rows]):
+                (found[some, readers],) = self._heads.run(
+                    states=states[readers],
+                    hint=hint[readers],
+                    own=inputs.own[rows[some, None, None], at[readers]],
+                    rows=inputs.rows[rows[some]],
+                )
+            batch.keep(found, gaps, rows)
+            guesses[numbers] = guessed
+
+        widths = list(map(_padded_width, windows.lengths.tolist()))
+        _on_all_cores(run, _plan_calls(widths, _UNITS_A_CALL))
+        return gaps, guesses
+
+
+def _plan_heads(needed: Bools) -> list[tuple[slice, slice | Bools]]:
+    """The rows and the windows of each call. One window takes all of its rows at once."""
+    every = slice(None)
+    if len(needed) == 1:
+        return [(every, every)]
+    return [(slice(n, n + 1), every if row.all() else row) for n, row in enumerate(needed.T)]
+
+
+def _padded_width(length: int) -> int:
+    step = 1 << max(length.bit_length() - _WIDTH_BITS, 0)
+    return -(-length // step) * step
+
+
+class OnnxRunner(WholeRunner):
     """Nothing is padded, so that a line's result cannot depend on its neighbours.
 
     A large network spreads each call over the cores. A small one runs a call on each core.
     """
 
     def __init__(self, path: Path, *, is_large: bool) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = usable_cores() if is_large else 1
-        options.enable_mem_pattern = False  # it plans for shapes that never come again
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        self._input_names = [item.name for item in self._session.get_inputs()]
+        self._session = _Session(path, usable_cores() if is_large else 1)
         self._is_large = is_large
 
-    def __call__(
-        self, inputs: NetworkInputs, windows: Sequence[Window]
+    def read(
+        self, inputs: NetworkInputs, windows: Windows
     ) -> Iterable[tuple[Ints, Floats, Floats]]:
-        starts, ends, _, _ = np.array(windows).T
-
-        def run(numbers: Ints) -> tuple[Ints, Floats, Floats]:
-            at = starts[numbers, None] + np.arange(ends[numbers[0]] - starts[numbers[0]])
-            feed = {
-                "symbols": inputs.symbols[at],
-                "bigrams": inputs.bigrams.take(at, axis=0),
-                "shared": inputs.shared.take(at, axis=0),
-                "own": np.ascontiguousarray(inputs.own.take(at, axis=1).swapaxes(0, 1)),
-                "rows": inputs.rows[None],
-                "script": inputs.script[numbers],
-            }
-            gaps, guesses = self._session.run(None, {x: feed[x] for x in self._input_names})
+        def run(numbers: Ints, width: int) -> tuple[Ints, Floats, Floats]:
+            at = windows[numbers].padded(width)
+            gaps, guesses = self._session.run(
+                symbols=inputs.symbols[at],
+                bigrams=inputs.bigrams.take(at, axis=0),
+                shared=inputs.shared.take(at, axis=0),
+                own=np.ascontiguousarray(inputs.own.take(at, axis=1).swapaxes(0, 1)),
+                rows=inputs.rows[None],
+                script=inputs.script[numbers],
+            )
             return numbers, gaps, guesses
 
         units = _UNITS_A_CALL // (len(inputs.rows) if self._is_large else 1)
-        lengths = ends - starts
-        equals = (np.flatnonzero(lengths == length) for length in np.unique(lengths)[::-1])
-        batches = [part[at] for part in equals for at in batches_by_length(lengths[part], units)]
-        if self._is_large or len(batches) == 1:
-            return map(run, batches)
-        return _pool(os.getpid()).map(run, batches)
+        calls = _plan_calls(windows.lengths.tolist(), units)
+        return starmap(run, calls) if self._is_large else _on_all_cores(run, calls)
+
+
+def _plan_calls(widths: Sequence[int], units: int) -> list[tuple[Ints, int]]:
+    """The numbers of the windows in each call, and their one width. The widest come first."""
+    by_width = defaultdict(list)
+    for number, width in enumerate(widths):
+        by_width[width].append(number)
+    return [
+        (np.array(numbers), width)
+        for width in sorted(by_width, reverse=True)
+        for numbers in batches(by_width[width], max(units // width, 1))
+    ]
+
+
+def _on_all_cores(run: Callable[[Ints, int], T], calls: Sequence[tuple[Ints, int]]) -> list[T]:
+    spread = map if len(calls) == 1 else _pool(os.getpid()).map
+    return list(spread(lambda call: run(*call), calls))
 
 
 @cache

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from cijie.core.arrays import Ints, Symbols
+from cijie.core.arrays import Ints, Symbols, code_points
 from cijie.core.models.lexicon import Hits, Lexicon
 from cijie.core.text.folding import LOOK_ALIKES, fold
 
@@ -18,7 +18,9 @@ from cijie.core.text.folding import LOOK_ALIKES, fold
 class Vocabulary:
     ids: Mapping[str, int]
     unknown: int
-    bigram_minimum: int = 0  # pairs seen this often have an embedding; 0 for no bigrams
+    # Format 1 does not list its pairs: they are those that its counts have this often.
+    bigram_minimum: int = 0
+    bigrams: str = ""  # the pairs that have an embedding, end to end, from row 1 on
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -40,15 +42,23 @@ class Vocabulary:
     def encode(self, symbols: Symbols) -> Ints:
         return self._table.take(symbols, mode="clip")
 
+    def listing_bigrams(self, lexicon: Lexicon) -> Self:
+        """With its pairs spelt out from its own lexicon, so that it fits any other as well."""
+        if not self.bigram_minimum:
+            return self
+        pooled = lexicon.counts(lexicon.rows[-1])
+        first, end = lexicon.index.first_entries[1:3]
+        is_pair = (pooled.entries >= first) & (pooled.entries < end)
+        frequent = pooled.entries[is_pair & (pooled.seen >= self.bigram_minimum)]
+        symbols = lexicon.index.strings[1][frequent - first].ravel().tolist()
+        return replace(self, bigram_minimum=0, bigrams="".join(map(chr, symbols)))
+
     def bigram_table(self, lexicon: Lexicon) -> Ints:
         """The bigram id of each lexicon entry, or 0."""
+        pairs = code_points(self.listing_bigrams(lexicon).bigrams).reshape(-1, 2)
+        numbers, entries = lexicon.index.find_each(pairs)
         table = np.zeros(len(lexicon.index), dtype=np.int64)
-        if self.bigram_minimum:
-            pooled = lexicon.counts(lexicon.rows[-1])
-            first, end = lexicon.index.first_entries[1:3]
-            is_pair = (pooled.entries >= first) & (pooled.entries < end)
-            frequent = pooled.entries[is_pair & (pooled.seen >= self.bigram_minimum)]
-            table[frequent] = np.arange(1, len(frequent) + 1)
+        table[entries] = numbers + 1
         return table
 
 

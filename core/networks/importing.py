@@ -8,13 +8,34 @@ import torch
 from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
+from cijie.core.models.manifest import HEADS, NETWORK
 from cijie.core.networks.lstm import LstmNetwork, RowLinear
 
 _ONNX_GATES = [0, 2, 3, 1]  # where ONNX keeps torch's input, forget, cell and output gates
 
 
-def lstm_weights(network: LstmNetwork, path: Path) -> dict[str, Tensor]:
-    """The weights in an exported file, named as in a network of the same shape."""
+def lstm_weights(network: LstmNetwork, folder: Path) -> dict[str, Tensor]:
+    """The weights in a model folder, named as in a network of the same shape."""
+    if not (folder / HEADS).exists():
+        return _traced_weights(network, folder / NETWORK)
+    stored = _constants(onnx.load(folder / NETWORK).graph)
+    stored |= _constants(onnx.load(folder / HEADS).graph)
+    for name in ("unigrams", "bigrams"):
+        parts = (stored[f"{name}.{part}"] for part in ("codes", "scale", "zero"))
+        stored[f"{name}.weight"] = _dequantised(*parts)
+    return {name: stored[name] for name in network.learned_weights()}
+
+
+def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
+    return {item.name: torch.tensor(to_array(item)) for item in graph.initializer}
+
+
+def _dequantised(codes: Tensor, scale: Tensor, zero: Tensor) -> Tensor:
+    return (codes.float() - zero) * scale
+
+
+def _traced_weights(network: LstmNetwork, path: Path) -> dict[str, Tensor]:
+    """Format 1 has the network in one piece, as torch's exporter traced it."""
     by_layer = _constants_by_layer(onnx.load(path).graph)
     weights: dict[str, Tensor] = {}
     for name, layer in network.named_modules():
@@ -26,7 +47,7 @@ def lstm_weights(network: LstmNetwork, path: Path) -> dict[str, Tensor]:
 
 def _constants_by_layer(graph: onnx.GraphProto) -> dict[str, list[Tensor]]:
     """In the order of use. The exporter renames weights, but names each node after its layer."""
-    constants = {item.name: torch.tensor(to_array(item)) for item in graph.initializer}
+    constants = _constants(graph)
     by_layer: dict[str, list[Tensor]] = defaultdict(list)
     for node in graph.node:
         used = [constants[name] for name in node.input if name in constants]
@@ -39,8 +60,7 @@ def _constants_by_layer(graph: onnx.GraphProto) -> dict[str, list[Tensor]]:
 
 def _convert(layer: nn.Module, stored: list[Tensor]) -> dict[str, Tensor]:
     if isinstance(layer, nn.Embedding):
-        codes, scale, zero = stored
-        return {"weight": (codes.float() - zero) * scale}
+        return {"weight": _dequantised(*stored)}
     if isinstance(layer, nn.LSTM):
         inputs, states, biases = (tensor[0] for tensor in stored)
         names = ("weight_ih_l0", "weight_hh_l0", "bias_ih_l0", "bias_hh_l0")

@@ -90,7 +90,7 @@ class LstmNetwork(Network):
         own: Tensor,
         rows: Tensor,
         script: Tensor,
-        lengths: Tensor | None = None,  # left out for export, since nothing served is padded
+        lengths: Tensor,
     ) -> tuple[Tensor, Tensor]:
         pairs = self.bigrams(bigrams[..., : self.shape.bigram_sides]).flatten(2)
         embedded = self.input_dropout(torch.cat([self.unigrams(symbols), pairs], dim=-1))
@@ -106,7 +106,7 @@ class LstmNetwork(Network):
         hidden = hidden + is_unc * self.from_guess(guess.softmax(-1))[:, None, None]
         return (hidden if self.to_tags is None else self.to_tags(hidden.relu(), rows)), guess
 
-    def _read(self, inputs: Tensor, lengths: Tensor | None) -> Tensor:
+    def _read(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         # cuDNN's mixed precision is float16, whose small gradients would vanish unscaled.
         with torch.autocast(inputs.device.type, enabled=False):
             inputs = self.narrow(inputs)
@@ -114,19 +114,13 @@ class LstmNetwork(Network):
             return torch.cat([self.rightward(inputs)[0], backwards], dim=-1)
 
 
-def _reverse(values: Tensor, lengths: Tensor | None) -> Tensor:
+def _reverse(values: Tensor, lengths: Tensor) -> Tensor:
     """Reverse each sequence, leaving its padding at the end."""
-    if lengths is None:
-        return values.flip(1)
     order = lengths[:, None] - 1 - torch.arange(values.shape[1], device=values.device)
     return values.gather(1, (order % values.shape[1])[..., None].expand_as(values))
 
 
-def _summary(states: Tensor, lengths: Tensor | None) -> Tensor:
-    if lengths is None:
-        # ONNX Runtime rounds a mean differently in a batch and alone, but not a product.
-        shares = torch.ones_like(states[:, None, :, 0]) / states.shape[1]
-        return torch.cat([(shares @ states)[:, 0], states.amax(1)], dim=-1)
+def _summary(states: Tensor, lengths: Tensor) -> Tensor:
     real = unpadded(lengths, states.shape[1])[..., None]
     mean = (states * real).sum(1) / lengths[:, None]
     return torch.cat([mean, states.masked_fill(~real, -1).amax(1)], dim=-1)

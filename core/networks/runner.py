@@ -1,9 +1,8 @@
 """Runs a network in torch, in padded batches: in training, for teaching, and on GPUs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from cijie.core.arrays import Floats, Ints
@@ -13,31 +12,30 @@ from cijie.core.errors import CijieError
 from cijie.core.models.bert.base import base_folder
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.manifest import COUNTS, VOCABULARY, Manifest
-from cijie.core.models.model import NetworkInputs, NeuralModel
+from cijie.core.models.model import NeuralModel
+from cijie.core.models.runners import NetworkInputs, WholeRunner
 from cijie.core.models.vocabulary import Vocabulary
-from cijie.core.models.windows import Window
+from cijie.core.models.windows import Windows
 from cijie.core.networks.base import Network, gap_probabilities
 from cijie.core.networks.bert import BertNetwork
 
 
-class TorchRunner:
+class TorchRunner(WholeRunner):
     def __init__(self, network: Network, *, mixed_precision: bool) -> None:
         self._network = network
         self._mixed_precision = mixed_precision
 
     @torch.no_grad()
-    def __call__(
-        self, inputs: NetworkInputs, windows: Sequence[Window]
+    def read(
+        self, inputs: NetworkInputs, windows: Windows
     ) -> Iterable[tuple[Ints, Floats, Floats]]:
         device = next(self._network.parameters()).device
         on_gpu = device.type == "cuda"
         tensors = (torch.as_tensor(array).to(device) for array in inputs)
         symbols, bigrams, shared, own, rows, script = tensors
-        starts, ends, _, _ = np.array(windows).T
-        for batch in batches_by_length(ends - starts, (96_000 if on_gpu else 4_000) // len(rows)):
-            lengths = (ends - starts)[batch]
-            offsets = starts[batch, None] + np.arange(lengths.max())
-            at = torch.as_tensor(offsets.clip(max=len(symbols) - 1), device=device)
+        for batch in batches_by_length(windows.lengths, (96_000 if on_gpu else 4_000) // len(rows)):
+            lengths = windows[batch].lengths
+            at = torch.as_tensor(windows[batch].padded(lengths.max()), device=device)
             with torch.autocast(device.type, enabled=on_gpu and self._mixed_precision):
                 tags, guesses = self._network(
                     symbols[at],

@@ -1,4 +1,5 @@
-from itertools import accumulate, pairwise
+from dataclasses import astuple
+from itertools import accumulate
 
 import opencc
 import pytest
@@ -54,10 +55,9 @@ def test_any_text_comes_back_whole_from_bert(bert, text):
 
 @given(length=st.integers(1, 3000), size=st.integers(8, 509))
 def test_windows_decide_every_gap_once(length, size):
-    windows = plan_windows(split_units("词" * length), size)
-    assert (windows[0].keep_start, windows[-1].keep_end) == (0, length)
-    assert all(one.keep_end == other.keep_start for one, other in pairwise(windows))
-    assert all(w.start <= w.keep_start < w.keep_end <= w.end <= w.start + size for w in windows)
+    starts, ends, firsts, lasts = astuple(plan_windows(split_units("词" * length), size))
+    assert [0, *lasts] == [*firsts, length]
+    assert all((starts <= firsts) & (firsts < lasts) & (lasts <= ends) & (ends <= starts + size))
 
 
 @given(st.lists(st.tuples(st.integers(0, 40), st.sampled_from("\u200b\u200c\u00ad\ufeff\ufe00"))))
@@ -70,6 +70,14 @@ def test_invisible_characters_change_no_word(lstm, insertions):
         marked.insert(place, character)
     words = engine.compare("".join(marked), "PKU")["PKU"].words
     assert [INVISIBLE.sub("", word) for word in words] == engine.compare(text, "PKU")["PKU"].words
+
+
+def test_a_line_is_cut_alike_however_much_of_it_is_encoded_at_once(lstm, monkeypatch):
+    line = "全国人民代表大会常务委员会在中华人民共和国的首都开会，" * 40
+    whole = Engine(lstm).compare(line, ["MSRA", "UNC"])
+    monkeypatch.setattr("cijie.core.models.model._UNITS_AT_ONCE", 100)
+    for name, row in Engine(lstm).compare(line, ["MSRA", "UNC"]).items():
+        assert row.probabilities.tolist() == whole[name].probabilities.tolist()
 
 
 def test_a_long_line_is_cut_as_its_sentences_are(lstm):

@@ -5,10 +5,13 @@ import torch
 
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
+from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.loading import load_model
+from cijie.core.models.manifest import COUNTS, Manifest
 from cijie.core.networks.runner import load_bert
 from cijie.trainer.data.corpora import find_corpora
 from cijie.trainer.recipes import preset
+from cijie.trainer.recounting import recount
 from cijie.trainer.training import train
 
 SMALL = {
@@ -46,7 +49,7 @@ def test_tuning_a_row_leaves_the_others_as_they_were(toy_corpora, starts, tmp_pa
     assert after["FINE"] != pytest.approx(before["FINE"], abs=1e-3)
     assert model.manifest.training["tuned_rows"] == ["FINE"]
     assert model.manifest.training["start"]["training"]["steps_run"] == recipe(kind).steps
-    assert bool(model.manifest.mixture) == (kind == "bert")
+    assert model.manifest.mixture == Manifest.load(starts[kind]).mixture
 
 
 @pytest.mark.parametrize(
@@ -65,10 +68,57 @@ def test_a_start_that_does_not_fit_is_refused(
         train(find_corpora(toy_corpora), recipe("lstm", *changes), tmp_path, **options)
 
 
-def test_a_start_of_another_kind_or_text_is_refused(toy_corpora, starts, tmp_path):
+def test_a_start_of_another_kind_or_other_corpora_is_refused(toy_corpora, starts, tmp_path):
+    corpora = find_corpora(toy_corpora)
     with pytest.raises(CijieError, match="of the kind bert"):
-        train(find_corpora(toy_corpora), recipe("lstm"), tmp_path / "a", start=starts["bert"])
-    other = shutil.copytree(toy_corpora, tmp_path / "corpora")
-    (other / "FINE" / "train.txt").write_text("风筝 飞 了\n", encoding="utf-8")
-    with pytest.raises(CijieError, match=r"other text \(FINE\)"):
-        train(find_corpora(other), recipe("lstm"), tmp_path / "b", start=starts["lstm"])
+        train(corpora, recipe("lstm"), tmp_path, start=starts["bert"])
+    with pytest.raises(CijieError, match=r"own \(COARSE, FINE\), and differ in FINE"):
+        train(corpora[:1], recipe("lstm"), tmp_path, start=starts["lstm"])
+
+
+@pytest.fixture(scope="module")
+def more_text(toy_corpora, tmp_path_factory):
+    """Its new characters and pairs are frequent, and sort before the old ones."""
+    folder = shutil.copytree(toy_corpora, tmp_path_factory.mktemp("more") / "corpora")
+    with (folder / "FINE" / "train.txt").open("a", encoding="utf-8") as file:
+        file.write("一丁 七万 三丈\n" * 40)
+    return folder
+
+
+@pytest.mark.parametrize("kind", SMALL)
+def test_a_recount_has_the_new_counts_and_cuts_other_text_as_before(
+    more_text, starts, tmp_path, kind
+):
+    earlier = Manifest.load(starts[kind])
+
+    manifest = recount(starts[kind], find_corpora(more_text), tmp_path)
+
+    assert manifest.data["FINE"]["sentences"] == 240
+    assert manifest.training["trained_on"] == earlier.data
+    assert manifest.calibration == earlier.calibration
+    lexicon = Lexicon.load(tmp_path / COUNTS, (*manifest.criteria, "UNC"))
+    assert lexicon.evidence(["七万"], "FINE")["七万"].whole == 40
+    before, after = chances(kind, starts[kind]), chances(kind, tmp_path)
+    assert all(after[name].tolist() == before[name].tolist() for name in before)
+
+
+def test_training_goes_on_over_more_text_with_each_embedding_at_its_string(
+    more_text, starts, tmp_path
+):
+    model = train(
+        find_corpora(more_text), recipe("lstm", "learning_rate=0"), tmp_path, start=starts["lstm"]
+    )
+
+    assert model.lexicon.evidence(["七万"], "FINE")["七万"].whole == 40
+    before, after = chances("lstm", starts["lstm"]), chances("lstm", tmp_path / "model")
+    assert after["FINE"] == pytest.approx(before["FINE"], abs=1e-4)
+
+
+def test_the_recount_command_says_what_grew_and_overwrites_nothing(
+    cijie, more_text, starts, tmp_path
+):
+    result = cijie("recount", more_text, "--model", starts["lstm"], "--out", tmp_path)
+    was = Manifest.load(starts["lstm"]).data["FINE"]["characters"]
+    assert f"FINE\t{was + 240:,} characters (was {was:,})" in result.stdout
+    with pytest.raises(CijieError, match="already exists"):
+        recount(starts["lstm"], find_corpora(more_text), tmp_path)

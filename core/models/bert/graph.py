@@ -1,71 +1,56 @@
 """Writes the served `bert`: `BertNetwork.forward` for unpadded windows, as an ONNX graph."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
-from onnx import TensorProto, external_data_helper, helper, numpy_helper, save_model
+from onnx import TensorProto, external_data_helper
 from safetensors import safe_open
 
 from cijie.core.arrays import Floats
 from cijie.core.models.bert.base import BASE_WEIGHTS
 from cijie.core.models.bert.shape import ADAPTER_SCALE, CLS, PREFIX, SEP, STATE_SCALE, BertShape
 from cijie.core.models.features import FULL
+from cijie.core.models.graph import Graph
 from cijie.core.models.manifest import ADAPTER, NETWORK
 
 _WEIGHTS = "weights.bin"
-_END = 2**31  # of any axis
 _INPUTS = {
     **dict.fromkeys(("symbols", "rows"), TensorProto.INT64),
     **dict.fromkeys(("shared", "own", "script"), TensorProto.UINT8),
 }
 
 
-class _Graph:
-    """`graph.Add(a, b)` adds a node and names its result. Any input but a name is a constant."""
+class _LargeGraph(Graph):
+    """Its matrices go straight to the disk, so that the model is never whole in memory."""
 
     def __init__(self, weights: BinaryIO) -> None:
-        self.proto = helper.make_graph([], "bert", [], [])
+        super().__init__("bert", _INPUTS)
         self._weights = weights
 
-    def __getattr__(self, operator: str) -> Callable[..., str]:
-        def add_node(*inputs: Any, **attributes: Any) -> str:
-            names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
-            result = f"{operator}{len(self.proto.node)}"
-            self.proto.node.append(helper.make_node(operator, names, [result], **attributes))
-            return result
-
-        return add_node
-
-    def _constant(self, value: Any) -> str:
-        array = np.asarray(value)
-        tensor = numpy_helper.from_array(array, f"constant{len(self.proto.initializer)}")
-        if array.ndim > 1:  # straight to the disk, so that the model is never whole in memory
+    def _tensor(self, array: np.ndarray, name: str) -> TensorProto:
+        tensor = super()._tensor(array, name)
+        if array.ndim > 1:
             offset = self._weights.tell()
             size = self._weights.write(tensor.raw_data)
             external_data_helper.set_external_data(tensor, _WEIGHTS, offset, size)
             tensor.ClearField("raw_data")
-        self.proto.initializer.append(tensor)
-        return tensor.name
+        return tensor
 
 
 def write_graph(shape: BertShape, folder: Path, base: Path, target: Path) -> None:
     """Merge the model in `folder` with its base, into the folder `target`."""
     with (target / _WEIGHTS).open("wb") as weights:
-        graph = _Graph(weights)
+        graph = _LargeGraph(weights)
         outputs = _Bert(graph, shape, folder, base).forward()
-    graph.proto.input.extend(helper.make_tensor_value_info(*i, None) for i in _INPUTS.items())
-    graph.proto.output.extend(map(helper.make_empty_tensor_value_info, outputs))
-    model = helper.make_model_gen_version(graph.proto, opset_imports=[helper.make_opsetid("", 23)])
-    save_model(model, target / NETWORK)
+    graph.save(outputs, target / NETWORK)
 
 
 class _Bert:
     """Values have the axes window, row, position and feature, or those of them that they need."""
 
-    def __init__(self, graph: _Graph, shape: BertShape, folder: Path, base: Path) -> None:
+    def __init__(self, graph: Graph, shape: BertShape, folder: Path, base: Path) -> None:
         self._graph = graph
         self._shape = shape
         self._files = (folder / ADAPTER, base / BASE_WEIGHTS)
@@ -79,14 +64,14 @@ class _Bert:
         ids = g.Unsqueeze(g.Pad(ids, [0, 0, 0, 1], SEP), [1])
         embedded = g.Gather(np.vstack([weight(name) for name in tables]), ids)
         rows = g.Unsqueeze("rows", [2])
-        is_hint = self._float(g.Unsqueeze(g.Equal(ids, hint_slot), [3]))
+        is_hint = g.to_float(g.Unsqueeze(g.Equal(ids, hint_slot), [3]))
         steering = g.Mul(g.Gather(weight("hints.weight"), rows), is_hint)
         if shape.interface:
             own, shared, script = (
-                g.Mul(self._float(features), np.float32(1 / FULL))
+                g.Mul(g.to_float(features), np.float32(1 / FULL))
                 for features in ("own", g.Unsqueeze("shared", [1]), g.Unsqueeze("script", [1, 2]))
             )
-            flags = g.Mul(script, self._float(g.Unsqueeze(g.Equal(rows, shape.rows - 1), [3])))
+            flags = g.Mul(script, g.to_float(g.Unsqueeze(g.Equal(rows, shape.rows - 1), [3])))
             flags = g.Expand(flags, g.Concat(g.Shape(own, end=3), [2], axis=0))
             own = g.Concat(own, flags, axis=3)
             framing = [0, 0, PREFIX, 0, 0, 0, 1, 0]
@@ -102,11 +87,11 @@ class _Bert:
             shared = g.Expand(shared, g.Concat(g.Shape(own, end=3), [1], axis=0))
             hidden = self._linear("second_opinion.0", g.Concat(units, own, shared, axis=3))
             tags = g.Add(tags, self._linear("second_opinion.2", g.Gelu(hidden)))
-        is_last = self._float(g.Equal(rows, g.ReduceMax(rows)))
+        is_last = g.to_float(g.Equal(rows, g.ReduceMax(rows)))
         guessing = g.ReduceSum(
             g.Mul(g.Gather(states, PREFIX - 1, axis=2), is_last), [1], keepdims=0
         )
-        return self._gaps(tags), g.Softmax(self._linear("classifier", guessing))
+        return g.gap_probabilities(tags), g.Softmax(self._linear("classifier", guessing))
 
     def _encode(self, embedded: str, steering: str) -> str:
         g, first_steered = self._graph, self._shape.first_steered_layer
@@ -132,15 +117,6 @@ class _Bert:
             states = self._add_back(f"{layer}.output", wide, states)
         return g.Reshape(states, g.Shape(by_row))
 
-    def _gaps(self, tag_logits: str) -> str:
-        """As `gap_probabilities` does in torch."""
-        g, tags = self._graph, self._graph.Softmax(tag_logits)
-        begin, end, single = (g.Gather(tags, tag, axis=3) for tag in (0, 2, 3))
-        ends, begins = g.Add(end, single), g.Add(begin, single)
-        last = g.Slice(ends, [-1], [_END], [2])
-        following = g.Concat(g.Slice(begins, [1], [_END], [2]), last, axis=2)
-        return g.Mul(g.Add(ends, following), np.float32(0.5))
-
     def _add_back(self, name: str, values: str, states: str) -> str:
         return self._norm(name, self._graph.Add(self._linear(f"{name}.dense", values), states))
 
@@ -160,9 +136,6 @@ class _Bert:
             )
             matrix += ADAPTER_SCALE * (up @ down)
         return self._graph.MatMul(values, matrix.T)
-
-    def _float(self, values: str) -> str:
-        return self._graph.Cast(values, to=TensorProto.FLOAT)
 
     def _weight(self, name: str) -> Floats:
         """The learned weight or else the base's, rounded to half precision as in training."""

@@ -3,20 +3,21 @@ import pytest
 import torch
 
 from cijie.core.engine import Engine
-from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.loading import model_folder
-from cijie.core.models.manifest import COUNTS, VOCABULARY
+from cijie.core.models.manifest import VOCABULARY
 from cijie.core.models.model import NeuralModel
-from cijie.core.models.runtime import OnnxRunner
+from cijie.core.models.runtime import SplitRunner
 from cijie.core.models.vocabulary import Vocabulary
 from cijie.core.networks.base import gap_probabilities, tag_probabilities
-from cijie.core.networks.export import export_compact, trace
+from cijie.core.networks.export import export_lstm
 from cijie.core.networks.importing import lstm_weights
 from cijie.core.networks.lstm import LstmNetwork, LstmShape
 from cijie.core.networks.runner import TorchRunner, load_bert
 
-# Equal lengths share a call in ONNX Runtime, and unequal ones are padded in torch.
+# Lines of like length share a call, and the shorter ones are padded.
 LINES = ["研究生命的起源", "南京市长江大桥", "他說的確實在理，ok？", "好"]
+LINES += ["他们当时正在研究长江流域的气候变化", "他们当时正在研究长江流域的气候变化。"]
+SHAPES = [{}, {"bottleneck": 0, "head_size": 0, "counts": False, "bigram_sides": 1}]
 
 
 def assert_alike(one, other, tolerance):
@@ -37,31 +38,28 @@ def test_tags_and_gaps_say_the_same():
     assert np.allclose(gap_probabilities(tags.log()), gaps)
 
 
-def test_an_exported_lstm_computes_what_was_trained(lstm, tmp_path):
+@pytest.mark.parametrize("shape", SHAPES)
+def test_an_exported_lstm_computes_what_was_trained(lstm, shape, tmp_path):
     torch.manual_seed(0)
-    network = LstmNetwork(LstmShape(**lstm.manifest.network)).eval()
+    network = LstmNetwork(LstmShape(**lstm.manifest.network | shape)).eval()
     for weight in network.parameters():
         torch.nn.init.normal_(weight, std=0.1)
-    trace(network, tmp_path / "network.onnx")
-    folder = model_folder("lstm")
-    parts = Lexicon.load(folder / COUNTS, lstm.criteria), Vocabulary.load(folder / VOCABULARY)
-    runners = (
-        TorchRunner(network, mixed_precision=False),
-        OnnxRunner(tmp_path / "network.onnx", is_large=False),
-    )
+    export_lstm(network, tmp_path)
+    network.load_learned_weights(lstm_weights(network, tmp_path))  # for the rounded embeddings
+    parts = lstm.lexicon, Vocabulary.load(model_folder("lstm") / VOCABULARY)
+    runners = TorchRunner(network, mixed_precision=False), SplitRunner(tmp_path, 10)
     assert_alike(*(NeuralModel("lstm", lstm.manifest, *parts, run) for run in runners), 1e-4)
 
 
-@pytest.mark.parametrize("shape", [{}, {"bottleneck": 0, "head_size": 0, "counts": False}])
+@pytest.mark.parametrize("shape", SHAPES)
 def test_an_exported_lstm_is_read_back(shape, tmp_path):
     torch.manual_seed(0)
     network = LstmNetwork(LstmShape(rows=3, unigrams=9, bigrams=9, **shape)).eval()
     for weight in network.row_weights():
         torch.nn.init.normal_(weight, std=0.1)
-        weight.data -= weight.data.mean(0)  # the file holds only its sum with the shared part
-    export_compact(network, tmp_path / "network.onnx")
+    export_lstm(network, tmp_path)
 
-    read, weights = lstm_weights(network, tmp_path / "network.onnx"), network.learned_weights()
+    read, weights = lstm_weights(network, tmp_path), network.learned_weights()
 
     assert read.keys() == weights.keys()
     for name, weight in weights.items():
