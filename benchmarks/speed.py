@@ -4,6 +4,7 @@ python -m benchmarks.speed FILE     (any Chinese text; the spaces of a corpus ar
 """
 
 import argparse
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,8 +13,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
+from benchmarks.streaming import measure
+from cijie import Segmenter
 from cijie.core.criteria import ALL, UNC
 from cijie.core.engine import Engine
 from cijie.core.models.bert.base import base_folder
@@ -21,6 +24,8 @@ from cijie.core.models.loading import load_model
 
 CHARACTERS = 1_000_000
 SENTENCE = "王建华在一九九八年三月第一次见到这两位科学家，他们当时正在研究长江流域的气候变化。"[:40]
+SHORT_SENTENCE = re.compile(r"(?<![^。！？\n])[^。！？\n]{9,29}[。！？]")
+SHORT_SENTENCES = 300
 # The least that a program can do with each peer, so that neither is slowed by its own command.
 PEER = """
 import sys, {0}
@@ -52,12 +57,16 @@ def run(arguments: Sequence[str], file: Path) -> None:
     subprocess.run([sys.executable, *arguments, file], stdout=quiet, stderr=quiet, check=True)
 
 
-def write_text(source: Path, target: Path) -> int:
-    lines = ["".join(line.split()) for line in source.read_text(encoding="utf-8").splitlines()]
+def read_lines(source: Path) -> list[str]:
+    lines = source.read_text(encoding="utf-8").splitlines()
+    return ["".join(line.split()) for line in lines if line.strip()]
+
+
+def write_text(source: Path, target: Path, line_end: str = "\n") -> int:
     size = 0
     with target.open("w", encoding="utf-8") as file:
-        for line in cycle(filter(None, lines)):
-            file.write(f"{line}\n")
+        for line in cycle(read_lines(source)):
+            file.write(line + line_end)
             if (size := size + len(line)) >= CHARACTERS:
                 break
     return size
@@ -76,6 +85,43 @@ def whole_processes(source: Path, repeats: int) -> None:
     print("|---|---:|---:|---:|")
     for name, one, many in zip(COMMANDS, cold, long, strict=True):
         print(f"| {name} | {one:.2f} s | {many:.2f} s | {long[0] / many:.2f} × |")
+
+
+def long_line(source: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        line = Path(folder, "line.txt")
+        size = write_text(source, line, line_end="")
+        seconds, peak = measure(str(line), "--criterion", ALL)
+    print(f"\nOne line of {size:,} characters, all rows: {peak:.0f} MB, {seconds:.1f} s.")
+
+
+def short_calls(source: Path, repeats: int) -> None:
+    """Each sentence once a round, so that neither is timed on what it has just cut."""
+    import jieba
+
+    jieba.setLogLevel("ERROR")
+    found = SHORT_SENTENCE.findall("\n".join(read_lines(source)))
+    sentences = found[:SHORT_SENTENCES] or [SENTENCE]
+    segment = Segmenter().segment
+    cutters = {
+        "jieba": jieba.lcut,
+        "lstm, [UNC]": segment,
+        "lstm, PKU": lambda s: segment(s, "PKU"),
+    }
+
+    def cut_each(cut: Callable[[str], object]) -> None:
+        for sentence in sentences:
+            cut(sentence)
+
+    tasks = [partial(cut_each, cut) for cut in cutters.values()]
+    medians(tasks, 1)
+    rounds = medians(tasks, 2 * repeats)
+    print(f"\n| One call, {mean(map(len, sentences)):.0f} characters | Time | Against jieba's |")
+    print("|---|---:|---:|")
+    for name, seconds in zip(cutters, rounds, strict=True):
+        print(
+            f"| {name} | {1000 * seconds / len(sentences):.2f} ms | {seconds / rounds[0]:.1f} × |"
+        )
 
 
 def bert_sentence(repeats: int) -> None:
@@ -107,9 +153,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--bert", action="store_true", help="also time bert beside transformers")
     options = parser.parse_args()
     whole_processes(options.file, options.repeats)
-    bert_sentence(options.repeats)
+    long_line(options.file)  # before any model is loaded: a child's peak starts at its parent's
+    short_calls(options.file, options.repeats)
+    if options.bert:
+        bert_sentence(options.repeats)
 
 
 if __name__ == "__main__":

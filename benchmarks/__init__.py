@@ -1,0 +1,1 @@
+"""Measurements that anyone can rerun. docs/speed.md has their figures."""
