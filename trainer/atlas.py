@@ -47,7 +47,8 @@ def count_atlas(
             held_out, agreed = agreements.get(construction.name, (0, 0))
             cell = replace(count_cell(construction, text), held_out=held_out, agreed=agreed)
             cells[construction.name][corpus.name] = cell
-    return Atlas(constructions, characters, cells, engine.model.name if engine else None)
+    model = engine and f"{engine.provenance.model} ({engine.provenance.checksum})"
+    return Atlas(constructions, characters, cells, model)
 
 
 def rebuild_shipped_atlas(

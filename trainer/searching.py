@@ -11,7 +11,7 @@ from cijie.trainer.data.index import indexed_text
 def search_corpora(
     query: Query, names: Sequence[str], corpora: Sequence[Corpus], lines: int = 0
 ) -> Answer:
-    """The findings of each name, which is that of one of the corpora or of one of the ten."""
+    """An attestation for each name, which is that of one of the corpora or of one of the ten."""
     found = {c.name: search_text(query, indexed_text(c), lines) for c in corpora if c.name in names}
     if not found.keys() >= set(names):
         from cijie.core.evidence.shipped_search import search_shipped  # it loads ONNX Runtime

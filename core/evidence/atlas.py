@@ -13,7 +13,7 @@ from cijie.core.arrays import Ints
 from cijie.core.criteria import ALL, resolve
 from cijie.core.evidence.constructions import Construction, choose_constructions, shipped_inventory
 from cijie.core.evidence.cut_text import CutText
-from cijie.core.evidence.matching import NO_READING, Matches
+from cijie.core.evidence.matching import NO_READING, PatternMatches
 
 SHIPPED_COUNTS = Path(__file__).with_name("atlas.jsonl")
 FEWEST_TO_SAY = 5
@@ -104,7 +104,7 @@ def count_cell(construction: Construction, text: CutText) -> Cell:
 
 
 def places_by_reading(
-    construction: Construction, matches: Matches, text: CutText
+    construction: Construction, matches: PatternMatches, text: CutText
 ) -> dict[str, Ints]:
     """The matches, widened to whole words. The commonest reading is first, and `OTHER` is last."""
     codes, spans = matches.readings(text.cuts), matches.word_spans(text.cuts)

@@ -14,6 +14,7 @@ from cijie.core.formats.word_documents import blank_document, document_bytes
 from cijie.core.translation import ENGLISH, Translator
 
 _POINTS, _SMALL_POINTS = 8, 7
+_TABLE_WIDTH, _WIDEST_COLUMN, _PADDING = 256, 31, 1.5  # millimetres
 
 
 class AtlasOutput(StrEnum):
@@ -62,19 +63,24 @@ def _boxes(atlas: Atlas, construction: Construction, t: Translator) -> Iterator[
         yield _Box(main or ["—"], list(filter(None, rest)))
 
 
+def _widths(columns: int) -> list[float]:
+    shared = (_TABLE_WIDTH - _WIDEST_COLUMN) / (columns - 1)
+    return [_WIDEST_COLUMN, *[min(shared, _WIDEST_COLUMN)] * (columns - 1)]
+
+
 def _latex(title: str, header: list[str], rows: list[list[_Box]], notes: list[str]) -> bytes:
     def cell(box: _Box) -> str:
         small = [rf"{{\scriptsize {escape(line)}}}" for line in box.small]
         return r"\newline ".join([*map(escape, box.main), *small])
 
-    widths = [3, *[min(22.4 / len(header[1:]) - 0.15, 3)] * len(header[1:])]  # centimetres
-    columns = "".join(f"L{{{width:.2f}cm}}" for width in widths)
+    columns = "".join(f"L{{{width - _PADDING:.1f}mm}}" for width in _widths(len(header)))
     return "\n".join(
         [
             latex_preamble(),
             r"\usepackage{array,longtable}",
             r"\newcolumntype{L}[1]{>{\raggedright\arraybackslash}p{#1}}",
             r"\geometry{landscape}",
+            r"\xeCJKsetup{CJKecglue={}} % or N们 would look like two words",
             "\n\\begin{document}",
             r"{\footnotesize\setlength{\tabcolsep}{2pt}",
             rf"\begin{{longtable}}{{{columns}}}",
@@ -92,7 +98,8 @@ def _latex(title: str, header: list[str], rows: list[list[_Box]], notes: list[st
 def _word(title: str, header: list[str], rows: list[list[_Box]], notes: list[str]) -> bytes:
     from docx.enum.section import WD_ORIENT
     from docx.oxml import OxmlElement
-    from docx.shared import Pt
+    from docx.oxml.ns import qn
+    from docx.shared import Mm, Pt
 
     document = blank_document(title, _POINTS)
     page = document.sections[0]
@@ -100,11 +107,15 @@ def _word(title: str, header: list[str], rows: list[list[_Box]], notes: list[str
     page.page_width, page.page_height = page.page_height, page.page_width
     document.add_paragraph().add_run(title).bold = True
     table = document.add_table(0, len(header), "Table Grid")
+    for column, width in zip(table.columns, _widths(len(header)), strict=True):
+        column.width = Mm(width)
     for number, boxes in enumerate([[_Box([name], []) for name in header], *rows]):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if number else "w:tblHeader"))
         for cell, box in zip(row.cells, boxes, strict=True):
             paragraph = cell.paragraphs[0]
+            # Or Word would part N们, so that it looks like two words.
+            paragraph._p.get_or_add_pPr().append(OxmlElement("w:autoSpaceDE", {qn("w:val"): "0"}))
             paragraph.add_run("\n".join(box.main)).bold = not number
             paragraph.add_run("".join(f"\n{x}" for x in box.small)).font.size = Pt(_SMALL_POINTS)
     for note in notes:

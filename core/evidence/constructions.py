@@ -7,16 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from cijie.core.arrays import Symbols, code_points
 from cijie.core.errors import CijieError
 from cijie.core.evidence.cut_text import BAR
-from cijie.core.evidence.matching import NO_READING, Matches, span_keys
+from cijie.core.evidence.matching import PatternMatches, span_keys
 from cijie.core.evidence.patterns import BUILT_IN_CLASSES, JOINT, Pattern, parse_pattern
 from cijie.core.evidence.steps import Step, Strings, is_among
 from cijie.core.text.folding import fold
-from cijie.core.text.segmentation import Segmentation
 
 SHIPPED_CONSTRUCTIONS = Path(__file__).with_name("constructions.toml")
 COMMON_WORDS = Path(__file__).with_name("common_words.txt")
@@ -40,7 +37,7 @@ class Construction:
     def title(self, language: str = "en") -> str:
         return self.titles.get(language, self.name)
 
-    def find(self, folded: Symbols) -> Matches:
+    def find(self, folded: Symbols) -> PatternMatches:
         matches = self.pattern.find(folded)
         for sieve, is_wanted in ((self.only, True), (self.unless, False)):
             if sieve and len(matches):
@@ -49,18 +46,11 @@ class Construction:
         return matches
 
     def reading(self, code: int) -> str:
-        """What a code of `Matches.readings` is called: 数量 or 数|量."""
+        """What a code of `PatternMatches.readings` is called: 数量 or 数|量."""
         parts = self.shape.split(JOINT)
         if len(parts) == 1 and code:
             return CUT_SOMEWHERE
         return "".join(part + BAR * (code >> joint & 1) for joint, part in enumerate(parts))
-
-    def cut_joints(self, label: str) -> tuple[bool, ...]:
-        """Whether a reading cuts each joint. A pattern of one part has none."""
-        joints = range(len(self.pattern.parts) - 1)
-        codes = range(1 << max(self.shape.count(JOINT), 1))
-        code = next(code for code in codes if self.reading(code) == label)
-        return tuple(bool(code >> joint & 1) for joint in joints)
 
 
 class Inventory(NamedTuple):
@@ -68,16 +58,6 @@ class Inventory(NamedTuple):
 
     classes: Mapping[str, Step]
     constructions: Mapping[str, Construction]
-
-
-class Occurrence(NamedTuple):
-    """A construction in a row, from the start of its first word to the end of its last."""
-
-    construction: Construction
-    start: int
-    end: int
-    joints: tuple[int, ...]
-    reading: str
 
 
 @cache
@@ -104,23 +84,11 @@ def choose_constructions(known: Sequence[Construction], names: Iterable[str]) ->
     return [one for one in known if not wanted or wanted & {one.name, one.group}]
 
 
-def find_constructions(text: str) -> list[tuple[Construction, Matches]]:
+def find_constructions(text: str) -> list[tuple[Construction, PatternMatches]]:
     """The shipped constructions that may occur in a text of any number of lines."""
     folded = code_points(fold(text))
     found = ((one, one.find(folded)) for one in shipped_inventory().constructions.values())
     return [(construction, matches) for construction, matches in found if len(matches)]
-
-
-def occurrences(segmentation: Segmentation) -> list[Occurrence]:
-    cuts = np.unique(segmentation.bounds).astype(np.int64)
-    found = []
-    for construction, matches in find_constructions(segmentation.text):
-        columns = (matches.word_spans(cuts), matches.edges[:, 1:-1], matches.readings(cuts))
-        for (start, end), joints, code in zip(*(c.tolist() for c in columns), strict=True):
-            if code != NO_READING:
-                label = construction.reading(code)
-                found.append(Occurrence(construction, start, end, tuple(joints), label))
-    return sorted(found, key=lambda occurrence: (occurrence.start, occurrence.end))
 
 
 def _read(path: Path, known: Mapping[str, Step]) -> Inventory:

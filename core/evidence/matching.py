@@ -15,7 +15,7 @@ _SHORT_TEXT = 2000  # here the number of numpy calls decides the time, not their
 
 
 @dataclass(frozen=True)
-class Variant:
+class PatternVariant:
     """One way through a pattern's alternatives. `edges` counts the steps before each edge."""
 
     steps: Sequence[Step]
@@ -77,7 +77,7 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Matches:
+class PatternMatches:
     """A row of `edges` for each: its start, the joints between its parts, and its end.
 
     They may overlap. An open edge need not be the edge of a word.
@@ -94,8 +94,8 @@ class Matches:
     def spans(self) -> Ints:
         return self.edges[:, [0, -1]]
 
-    def select(self, rows: Bools | Ints) -> "Matches":
-        return Matches(self.edges[rows], self.open_start, self.open_end)
+    def select(self, rows: Bools | Ints) -> "PatternMatches":
+        return PatternMatches(self.edges[rows], self.open_start, self.open_end)
 
     def at_word_edges(self, cuts: Ints) -> Bools:
         starts, ends = is_among(cuts, self.spans).T

@@ -11,7 +11,7 @@ import numpy as np
 
 from cijie.core.arrays import Symbols
 from cijie.core.errors import CijieError
-from cijie.core.evidence.matching import Matches, Variant, span_keys
+from cijie.core.evidence.matching import PatternMatches, PatternVariant, span_keys
 from cijie.core.evidence.steps import AnyCharacter, Numerals, Step, Strings
 from cijie.core.text.folding import INVISIBLE, fold
 
@@ -41,7 +41,7 @@ _Choices = list[list[Step]]  # the alternatives of one item, each a run of steps
 class Pattern:
     source: str
     parts: Sequence[str]  # how each is written in a reading
-    variants: Sequence[Variant]
+    variants: Sequence[PatternVariant]
     open_start: bool
     open_end: bool
 
@@ -57,12 +57,12 @@ class Pattern:
         is_one = len(self.variants) == 1 and [*map(len, strings)] == [1] * len(steps)
         return "".join(chain(*strings)) if is_one else None
 
-    def find(self, folded: Symbols) -> Matches:
+    def find(self, folded: Symbols) -> PatternMatches:
         """Every match, in order. Of several with one start and end, the first is kept."""
         edges = np.concatenate([variant.find(folded) for variant in self.variants])
         if len(edges) > 1:
             edges = edges[np.unique(span_keys(edges), return_index=True)[1]]
-        return Matches(edges, self.open_start, self.open_end)
+        return PatternMatches(edges, self.open_start, self.open_end)
 
 
 def parse_pattern(
@@ -153,7 +153,7 @@ class _ItemReader:
         return step
 
 
-def _variants(parts: list[list[_Choices]], source: str) -> list[Variant]:
+def _variants(parts: list[list[_Choices]], source: str) -> list[PatternVariant]:
     if prod(len(choices) for part in parts for choices in part) > MOST_VARIANTS:
         raise CijieError("This pattern has too many alternatives. Ask for them one at a time.")
     variants = []
@@ -164,7 +164,7 @@ def _variants(parts: list[list[_Choices]], source: str) -> list[Variant]:
                 "something, or write \\+ for the sign itself.",
                 pattern=source,
             )
-        variant = Variant(list(chain(*runs)), [0, *accumulate(map(len, runs))])
+        variant = PatternVariant(list(chain(*runs)), [0, *accumulate(map(len, runs))])
         if not variant.is_selective:
             raise CijieError(
                 "{pattern} matches everywhere. Add a character, a list or a repeated letter.",

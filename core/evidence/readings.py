@@ -9,7 +9,7 @@ import numpy as np
 from cijie.core.arrays import Bools, Ints, Reals, ranges
 from cijie.core.evidence.atlas import shipped_atlas
 from cijie.core.evidence.constructions import Construction, find_constructions
-from cijie.core.evidence.matching import NO_READING, Matches
+from cijie.core.evidence.matching import NO_READING, PatternMatches
 
 NONE = -1
 
@@ -40,7 +40,7 @@ class ConstructionMatches:
             pools[shape].append((matches.edges, np.full(len(matches), numbers[construction.name])))
         # Sorted, so that ties fall alike in any batch.
         self._pools = [
-            (Matches(np.concatenate([e for e, _ in pool]), *ends), [n for _, n in pool])
+            (PatternMatches(np.concatenate([e for e, _ in pool]), *ends), [n for _, n in pool])
             for (_, *ends), pool in sorted(pools.items())
         ]
 

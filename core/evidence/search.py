@@ -24,7 +24,7 @@ _MOST_READINGS = 64
 
 
 class Basis(StrEnum):
-    """What findings rest on. The first two are exact."""
+    """What an attestation rests on. The first two are exact."""
 
     TEXT = "text"
     COUNTS = "counts"
@@ -64,7 +64,7 @@ class CorpusLine(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Findings:
+class Attestation:
     """One corpus's answer. A count is None where it is not known."""
 
     basis: Basis
@@ -102,7 +102,7 @@ class Query:
 @dataclass(frozen=True)
 class Answer:
     query: Query
-    criteria: Mapping[str, Findings]
+    criteria: Mapping[str, Attestation]
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -124,7 +124,7 @@ def parse_query(source: str) -> Query:
     return Query(source, Construction(source, pattern, pattern.shape), is_in_atlas=False)
 
 
-def search_text(query: Query, text: CutText, lines: int = 0) -> Findings:
+def search_text(query: Query, text: CutText, lines: int = 0) -> Attestation:
     """With up to `lines` concordance lines for each reading, from all parts of the text."""
     matches = query.construction.find(text.folded)
     if query.is_in_atlas:
@@ -141,10 +141,10 @@ def search_text(query: Query, text: CutText, lines: int = 0) -> Findings:
     cell = cell_of(places, text)
     whole, inside, cut = (int(x.sum()) for x in (~is_cut & is_word, ~is_cut & ~is_word, is_cut))
     found = _concordance(places, text, lines) if lines else []
-    return Findings(Basis.TEXT, whole, inside, cut, cell.readings, cell.strings, found)
+    return Attestation(Basis.TEXT, whole, inside, cut, cell.readings, cell.strings, found)
 
 
-def search_gold(query: Query, records: Sequence[Record], lines: int = 0) -> Findings:
+def search_gold(query: Query, records: Sequence[Record], lines: int = 0) -> Attestation:
     """As `search_text`, with each line under the number that its record has."""
     gold = [(record.line, record.segmentation) for record in records if record.segmentation]
     text = CutText.of([sentence for _, sentence in gold])

@@ -9,7 +9,7 @@ from cijie.core.criteria import BUILT_IN, UNC
 from cijie.core.evidence.atlas import MOST_STRINGS, OTHER, shipped_atlas
 from cijie.core.evidence.constructions import CUT_SOMEWHERE, Construction
 from cijie.core.evidence.cut_text import BAR
-from cijie.core.evidence.search import Basis, Findings, Query
+from cijie.core.evidence.search import Attestation, Basis, Query
 from cijie.core.evidence.steps import Strings, is_among
 from cijie.core.models.lexicon import LONGEST_WORD, Lexicon
 from cijie.core.models.loading import model_folder
@@ -21,7 +21,7 @@ _RUNS_SHOWN = str.maketrans(
 )
 
 
-def search_shipped(query: Query) -> dict[str, Findings]:
+def search_shipped(query: Query) -> dict[str, Attestation]:
     construction = query.construction
     if query.is_in_atlas:
         return {name: _from_atlas(construction, name) for name in shipped_atlas().criteria}
@@ -30,12 +30,12 @@ def search_shipped(query: Query) -> dict[str, Findings]:
         [entry] = _lexicon().lookup([string]).tolist()
         if entry < 0:
             whole = 0 if len(string) <= LONGEST_WORD else None
-            return dict.fromkeys(BUILT_IN, Findings(Basis.NOTHING, whole, None, None))
+            return dict.fromkeys(BUILT_IN, Attestation(Basis.NOTHING, whole, None, None))
         basis, entries = Basis.COUNTS if is_exact else Basis.LENGTHS, np.array([entry])
     else:
         basis, entries = Basis.WORDS, _matching_entries(construction)
         if not len(entries):
-            return dict.fromkeys(BUILT_IN, Findings(Basis.NOTHING, None, None, None))
+            return dict.fromkeys(BUILT_IN, Attestation(Basis.NOTHING, None, None, None))
     return {name: _from_entries(construction, entries, name, basis) for name in BUILT_IN}
 
 
@@ -45,10 +45,10 @@ def _lexicon() -> Lexicon:
     return Lexicon.load(model_folder("bert") / COUNTS, (*BUILT_IN, UNC))
 
 
-def _from_atlas(construction: Construction, criterion: str) -> Findings:
+def _from_atlas(construction: Construction, criterion: str) -> Attestation:
     cell = shipped_atlas().cell(construction.name, criterion)
     whole = cell.readings.get(construction.reading(0), 0)
-    return Findings(Basis.COUNTS, whole, 0, cell.total - whole, cell.readings, cell.strings)
+    return Attestation(Basis.COUNTS, whole, 0, cell.total - whole, cell.readings, cell.strings)
 
 
 def _is_counted_as_written(string: str) -> bool:
@@ -71,7 +71,7 @@ def _matching_entries(construction: Construction) -> Ints:
     return np.concatenate(entries)
 
 
-def _from_entries(construction: Construction, entries: Ints, row: str, basis: Basis) -> Findings:
+def _from_entries(construction: Construction, entries: Ints, row: str, basis: Basis) -> Attestation:
     counts = _lexicon().counts(row)
     held = is_among(entries, counts.entries)
     present, seen, whole, joined = (column[held].astype(np.int64) for column in counts)
@@ -94,7 +94,7 @@ def _from_entries(construction: Construction, entries: Ints, row: str, basis: Ba
                 _shown(present[n], reading == cut): int(column[n]) for n in commonest
             }
     as_word, as_cut, as_part = (int(column.sum()) for column in columns.values())
-    return Findings(basis, as_word, as_part, as_cut, readings, strings)
+    return Attestation(basis, as_word, as_part, as_cut, readings, strings)
 
 
 def _shown(entry: int, is_cut: bool) -> str:

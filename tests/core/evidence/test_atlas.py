@@ -12,11 +12,11 @@ from cijie.core.evidence.atlas_export import AtlasOutput, export_atlas
 from cijie.core.evidence.atlas_tables import describe_cell, percent
 from cijie.core.evidence.constructions import (
     find_constructions,
-    occurrences,
     read_inventory,
     shipped_inventory,
 )
 from cijie.core.evidence.cut_text import CutText
+from cijie.core.evidence.matching import NO_READING
 from cijie.core.text.alignment import from_words
 from cijie.core.translation import ENGLISH
 
@@ -42,8 +42,13 @@ def test_each_construction_is_found_in_its_example_and_was_checked_and_counted()
     ],
 )
 def test_a_row_is_read_where_it_has_a_construction(words, expected):
-    found = occurrences(from_words(words.split()))
-    assert [(one.construction.name, one.start, one.end, one.reading) for one in found] == expected
+    row = CutText.of_spaced_lines(words)
+    assert set(expected) == {
+        (construction.name, *span, construction.reading(code))
+        for construction, matches in find_constructions(words.replace(" ", ""))
+        for span, code in zip(matches.word_spans(row.cuts), matches.readings(row.cuts), strict=True)
+        if code != NO_READING
+    }
 
 
 def test_a_cell_counts_readings_and_their_strings():

@@ -18,9 +18,11 @@ from cijie.webapp import markdown
 from cijie.webapp.address import choose, go, holding, place
 from cijie.webapp.components.downloads import table_downloads
 from cijie.webapp.i18n import language, mark, t, translator
-from cijie.webapp.state import workspace
+from cijie.webapp.state import roles_in, workspace
 from cijie.webapp.views.atlas.table import headings, readings_cell, show_table
 from cijie.workbench import corpora, gold, projects, texts
+from cijie.workbench.projects import Annotator, Project
+from cijie.workbench.workspace import Workspace
 
 _LINES_A_READING, _LINES_A_PAGE = 50, 10
 _EXAMPLES = {
@@ -72,17 +74,31 @@ def render() -> None:
 
 
 def _choose_gold() -> _GoldReader | None:
-    here, names, readers = workspace(), {"": t("None")}, dict[str, _GoldReader]()
+    golds = {key: (name, read) for key, name, read in _golds(workspace())}
+    if not golds:
+        return None
+    names = {"": t("None")} | {key: name for key, (name, _) in golds.items()}
+    chosen = choose(st.selectbox, t("Search your gold too"), names, "gold", width=260)
+    return golds[chosen][1] if chosen else None
+
+
+def _golds(here: Workspace) -> Iterator[tuple[str, str, _GoldReader]]:
+    """The key for the URL, the name and the reader of each that she may read."""
+
+    def of_project(project: Project, annotator: Annotator | None) -> list[Record]:
+        found = gold.own(here, annotator) if annotator else gold.adjudicated(here, project, None)
+        return found.records(project.name)
+
     for project in projects.listed(here):
-        names[key := f"project-{project.id}"] = project.name
-        readers[key] = partial(lambda p: gold.adjudicated(here, p, None).records(p.name), project)
+        yield (key := f"project-{project.id}"), project.name, partial(of_project, project, None)
+        if len(project.annotators) > 1:
+            for one in filter(roles_in(project).may_read, project.annotators):
+                name = f"{project.name} · {one.name}"
+                yield f"{key}-{one.id}", name, partial(of_project, project, one)
     for text in texts.listed(here):
         if text.is_segmented:
-            names[key := f"text-{text.id}"] = text.name
-            readers[key] = partial(texts.records, here, text)
-    if not readers:
-        return None
-    return readers.get(choose(st.selectbox, t("Search your gold too"), names, "gold", width=260))
+            name = here.person.label(text.name, text.ownership)
+            yield f"text-{text.id}", name, partial(texts.records, here, text)
 
 
 def _show_examples() -> None:
