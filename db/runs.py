@@ -1,13 +1,17 @@
 """Saved runs. A run keeps its counts and its commonest mistakes, and not the gold itself."""
 
 import zlib
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection, delete, insert, select
 
+from cijie.core.outside.changes import TextChange
 from cijie.core.scoring.bootstrap import Estimate
+from cijie.core.scoring.closest import Closest
 from cijie.core.scoring.mistakes import Mistake
 from cijie.core.scoring.scorecard import Score, Scorecard, Setting
 from cijie.db.accounts.ownership import Ownership, ownership_of, select_owned, set_private
@@ -47,6 +51,7 @@ def insert_run(connection: Connection, setup: Setup, card: Scorecard, ownership:
             "by_sentence": zlib.compress(score.by_sentence.astype(_COUNT_TYPE).tobytes()),
             "estimates": dict(score.estimates),
             "mistakes": list(score.mistakes),
+            "comparison": {"closest": score.closest, "changes": list(score.changes)},
         }
         for position, score in enumerate(card.scores)
     ]
@@ -75,9 +80,15 @@ def read_scores(connection: Connection, run_id: int) -> list[Score]:
             np.frombuffer(zlib.decompress(row.by_sentence), _COUNT_TYPE).reshape(-1, 5),
             {measure: Estimate(*numbers) for measure, numbers in row.estimates.items()},
             [Mistake(tuple(gold), tuple(out), *rest) for gold, out, *rest in row.mistakes],
+            *_comparison(row.comparison or {}),
         )
         for row in connection.execute(query)
     ]
+
+
+def _comparison(stored: Mapping[str, Any]) -> tuple[Closest | None, list[TextChange]]:
+    closest = Closest(*stored["closest"]) if stored.get("closest") else None
+    return closest, [TextChange(*change) for change in stored.get("changes", ())]
 
 
 def share_run(connection: Connection, run_id: int, is_shared: bool) -> None:

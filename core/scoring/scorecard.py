@@ -155,5 +155,5 @@ class _Tally:
             estimates(self._sentences),
             mistakes,
             closest,
-            changes[:MOST_MISTAKES],
+            list(changes[:MOST_MISTAKES]),
         )

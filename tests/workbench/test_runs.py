@@ -8,7 +8,7 @@ from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
 from cijie.core.formats.records import Document, Format, Record
-from cijie.core.rows import GivenRow
+from cijie.core.outside.aligned import align_row
 from cijie.core.scoring.counts import KnownWords
 from cijie.core.scoring.scorecard import score_gold
 from cijie.core.text.alignment import from_words
@@ -23,11 +23,12 @@ RECORDS = [Record(sentence.text, segmentation=sentence) for sentence in GOLD]
 
 def test_a_run_comes_back_as_it_was_saved(workspace, lstm):
     engine, known = Engine(lstm, [Dictionary([Entry("蓝的")], NAME)]), KnownWords(["我们"])
-    outputs = [Document(NAME, Format.SIGHAN, None, RECORDS)]
+    outputs = [Document(NAME, Format.SIGHAN, None, [*RECORDS, Record("。")])]
     run = runs.score(workspace, runs.Scoring(NAME, RECORDS, outputs, ("words.txt", known)), engine)
     assert runs.listed(workspace) == [run]
     assert astuple(run.setup) == (NAME, "lstm", lstm.manifest.checksum, (NAME,), "words.txt")
-    card = score_gold(GOLD, engine, [GivenRow(NAME, GOLD)], known)
+    card = score_gold(GOLD, engine, [align_row(NAME, RECORDS, outputs[0].records)], known)
+    assert [s.name for s in card.scores if s.closest and s.changes] == [NAME]
     for saved, loaded in zip(card.scores, runs.scores(workspace, run.id), strict=True):
         assert loaded.by_sentence.tolist() == saved.by_sentence.tolist()
         assert vars(loaded) | {"by_sentence": 0} == vars(saved) | {"by_sentence": 0}
