@@ -18,7 +18,7 @@ from cijie.core.formats.records import Output, ReadOptions, Record
 from cijie.core.rows import ModelRows, RowSource, cut_lines
 
 _LINE_FOR_LINE = (Output.TEXT, Output.JSONL)  # no line of these depends on another
-_CHARACTERS_READ_AHEAD = 80_000
+_CHARACTERS_READ_AHEAD = 320_000  # several of the engine's batches, which it overlaps
 
 
 def cut_records(records: Iterable[Record], row_sources: Sequence[RowSource]) -> Results:

@@ -9,6 +9,10 @@ from sqlalchemy import exc
 from cijie.core.errors import CijieError
 
 
+class StorageError(CijieError):
+    """The fault lies with the database, and not with what was asked of it."""
+
+
 @contextmanager
 def explaining_failures(place: str) -> Iterator[None]:
     try:
@@ -22,27 +26,27 @@ def explaining_failures(place: str) -> Iterator[None]:
         raise explained from error
 
 
-def damaged(place: str) -> CijieError:
-    return CijieError(
+def damaged(place: str) -> StorageError:
+    return StorageError(
         "The database {place} is damaged, or is no database. It was left as it is. "
         "Move it aside, then run cijie restore with a backup or start afresh.",
         place=place,
     )
 
 
-def _busy(place: str) -> CijieError:
-    return CijieError(
+def _busy(place: str) -> StorageError:
+    return StorageError(
         "The database {place} is busy with other work, and nothing was changed. Try again.",
         place=place,
     )
 
 
-def _explain(error: exc.DBAPIError, place: str) -> CijieError | None:
+def _explain(error: exc.DBAPIError, place: str) -> StorageError | None:
     cause = error.orig
     sqlite_code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
     postgres_code = getattr(cause, "sqlstate", None)
     if sqlite_code == sqlite3.SQLITE_FULL or postgres_code == "53100":
-        return CijieError(
+        return StorageError(
             "The disk that holds {place} is full, and nothing was changed. "
             "Free some space and try again.",
             place=place,
@@ -55,14 +59,14 @@ def _explain(error: exc.DBAPIError, place: str) -> CijieError | None:
     reason = str(cause).partition("\n")[0]
     unusable = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
     if sqlite_code in unusable or postgres_code in ("42501", "25006"):
-        return CijieError(
+        return StorageError(
             "Cannot use the database {place} ({reason}), and nothing was changed. "
             "Check that its disk has room and that you may write to it.",
             place=place,
             reason=reason,
         )
     if isinstance(error, exc.OperationalError) and not isinstance(cause, sqlite3.Error):
-        return CijieError(
+        return StorageError(
             "Cannot reach the database {place} ({reason}). "
             "Check DATABASE_URL, and that the server is running.",
             place=place,

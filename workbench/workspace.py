@@ -12,6 +12,7 @@ from cijie.db.accounts.credentials import Holder
 from cijie.db.criteria.cache import CriterionCache
 from cijie.db.database import Database, Transaction, open_database, scratch_database
 from cijie.db.dictionaries.cache import DictionaryCache
+from cijie.db.failures import StorageError as StorageError
 from cijie.workbench.jobs import Board, Job
 from cijie.workbench.journal import Journal
 from cijie.workbench.person import Account

@@ -55,6 +55,11 @@ def checked_texts(texts: Iterable[object]) -> Iterator[str]:
     return (checked_text(text, position) for position, text in enumerate(texts))
 
 
+def numbered_records(texts: Iterable[str]) -> list[Record]:
+    """Those that are not blank, each with its number from 1 as its line."""
+    return [Record(text, line=line) for line, text in enumerate(texts, 1) if text.strip()]
+
+
 def records_of(segmented: Segmented, name: str, options: ReadOptions = DETECT) -> list[Record]:
     """The sentences that are not blank. Errors call those that are in memory by `name`."""
     if isinstance(segmented, str | os.PathLike):

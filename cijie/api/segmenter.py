@@ -11,6 +11,7 @@ from cijie.api.arguments import (
     added_rows,
     checked_texts,
     choice,
+    numbered_records,
     paths,
     strings,
 )
@@ -18,16 +19,14 @@ from cijie.api.comparison import TextComparison
 from cijie.core.cluster import on_cluster
 from cijie.core.comparison.table_names import USUAL_TABLES, ReportTable
 from cijie.core.criteria import ALL, UNC, resolve, unknown
-from cijie.core.dictionary.entry import Kind
-from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine
-from cijie.core.errors import CijieError, CijieWarning, warn
-from cijie.core.formats.records import Format, Output, ReadOptions, Record
+from cijie.core.errors import CijieError, warn
+from cijie.core.formats.records import Format, Output, ReadOptions
 from cijie.core.formats.writing import output_for
 from cijie.core.models.loading import load_model, model_files
 from cijie.core.pipeline import FileTask
 from cijie.core.text.segmentation import Segmentation
-from cijie.dictionaries import open_dictionaries
+from cijie.dictionaries import open_dictionaries, typed_dictionaries
 from cijie.own_criteria import with_own_criteria
 
 if TYPE_CHECKING:
@@ -70,9 +69,7 @@ class Segmenter:
         dictionaries = open_dictionaries(
             suggest_files, force_files, strings(stored), loaded.criteria, encoding
         )
-        for kind, words in ((Kind.SUGGEST, strings(suggest)), (Kind.FORCE, strings(force))):
-            if words:
-                dictionaries.append(_dictionary_of(words, kind))
+        dictionaries += typed_dictionaries(strings(suggest), strings(force))
         engine = Engine(loaded, dictionaries)
         self.engine = _grading(engine) if evidence else engine
         self._engines: dict[tuple[str, ...], Engine] = {(): self.engine}  # by own criteria
@@ -126,8 +123,7 @@ class Segmenter:
 
         names = [choice(ReportTable, name, "table") for name in strings(only)]
         overlap = choice(Overlap, kind, "kind") if kind else None
-        lines = enumerate(strings(texts), 1)
-        records = [Record(text, line=line) for line, text in lines if text.strip()]
+        records = numbered_records(strings(texts))
         engine, compared = self._resolve(criteria)
         analysis = analyse(
             _grading(engine) if sure_only else engine, records, compared, added=added_rows(rows)
@@ -196,15 +192,3 @@ def _grading(engine: Engine) -> Engine:
     from cijie.core.evidence.grading import GradingEngine
 
     return GradingEngine(engine.model, engine.dictionaries)
-
-
-def _dictionary_of(lines: list[str], kind: Kind) -> Dictionary:
-    from cijie.core.dictionary.lines import parse_line
-
-    entries = []
-    for line in filter(str.strip, lines):
-        try:
-            entries.append(parse_line(line, kind))
-        except CijieWarning as reason:
-            warn([CijieWarning("{text!r} is left out. {reason}", text=line, reason=reason)])
-    return Dictionary(entries, f"{kind} list")

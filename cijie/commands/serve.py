@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from cijie.routes.limits import REQUESTS_A_MINUTE, Limits
+
 
 def command(
     host: Annotated[
@@ -30,12 +32,24 @@ def command(
         ),
     ] = False,
     browser: Annotated[bool, typer.Option(help="Open a browser when there is no sign-in.")] = True,
+    api_rate: Annotated[
+        int,
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=10**6,
+            envvar="CIJIE_API_RATE",
+            help="The requests a minute that one person may send to the HTTP API.",
+        ),
+    ] = REQUESTS_A_MINUTE,
 ) -> None:
-    """Open the workbench in a browser.
+    """Open the workbench in a browser. Its HTTP API is described at /api/v1/docs.
 
     Example: cijie serve --port 8600 --model lstm
     """
     from cijie.core.models.loading import SHIPPED
+    from cijie.routes.mount import api_routes
     from cijie.webapp.server.serving import serve
 
-    serve(host, port, model or SHIPPED, sign_in=sign_in, open_browser=browser)
+    routes = api_routes(Limits(requests_a_minute=api_rate))
+    serve(host, port, model or SHIPPED, sign_in=sign_in, open_browser=browser, routes=routes)

@@ -57,12 +57,16 @@ def bmes_lines(results: Results, _: Provenance) -> Iterator[str]:
         yield "".join("\t".join(line) + "\n" for line in lines if not line[0].isspace()) + "\n"
 
 
-def jsonl_lines(results: Results, provenance: Provenance) -> Iterator[str]:
+def jsonl_lines(
+    results: Results, provenance: Provenance, *, with_words: bool = False
+) -> Iterator[str]:
     made_by = {"model": provenance.model, "dictionaries": provenance.dictionaries}
     ending = _to_json(made_by | provenance.terms_field | {"version": JSONL_VERSION})[1:]
     for record, rows in results:
         spans = ", ".join([f"{_to_json(name)}: [{_pairs(row)}]" for name, row in rows.items()])
         origin = _evidence(rows)
+        if with_words:
+            origin += f'"words": {_to_json({name: row.words for name, row in rows.items()})}, '
         if record.source:
             origin += f'"source": {_to_json(record.source)}, "line": {record.line}, '
         if record.columns:

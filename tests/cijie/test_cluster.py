@@ -7,11 +7,16 @@ import socket
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 from cijie import CijieError, CijieWarning, Segmenter
+from cijie.cli import build_app
 from cijie.core import cluster as clustering
 from cijie.core.cluster import on_cluster
+from cijie.core.formats.records import Output, ReadOptions
+from cijie.core.formats.sources import Gauge
 from cijie.core.models.loading import model_folder
+from cijie.core.pipeline import FileTask
 from scripts.local_cluster import running_cluster
 
 LINES = [f"王建华第{n}次见到两位科学家，他们喜欢青霜釉。" if n % 7 else "" for n in range(60)]
@@ -47,13 +52,21 @@ def test_the_output_is_that_of_one_process(cluster, segmenter, text, output):
     assert shared.getvalue() == alone.getvalue() != b""
 
 
-def test_the_commands_take_an_address_or_a_scheduler_file(cluster, cijie, text):
-    (terms := text.with_name("terms.txt")).write_text("喜欢青霜釉\n", encoding="utf-8")
-    Segmenter(force_files=terms).segment_files(text, alone := io.BytesIO())
-    result = cijie("segment", text, "--force", terms, "--cluster", cluster.address)
-    assert (result.stdout, result.stderr) == (alone.getvalue().decode(), "")
-    compare = ("compare", text, "-c", "pku,msra", "--json")
-    assert cijie(*compare, "--cluster", cluster.scheduler_file).stdout == cijie(*compare).stdout
+def test_a_comparison_is_that_of_one_process(cluster, text):
+    def compared(*options):
+        arguments = ["compare", str(text), "-c", "pku,msra", "--evidence", "--json", *options]
+        return CliRunner().invoke(build_app(["compare"]), arguments, catch_exceptions=False).stdout
+
+    assert compared("--cluster", str(cluster.scheduler_file)) == compared() != ""
+
+
+def test_progress_follows_what_is_written_and_not_what_is_read(cluster, segmenter, text):
+    reports = []
+    task = FileTask([text], ReadOptions(), io.BytesIO(), Output.TEXT)
+    with on_cluster(segmenter.engine, cluster.address) as engine:
+        task.run(engine, ["PKU"], Gauge(reports.append))
+    assert reports[0] < text.stat().st_size / 4
+    assert reports[-1] == text.stat().st_size
 
 
 def test_an_endless_input_is_read_only_a_little_ahead(cluster, segmenter):

@@ -19,6 +19,7 @@ TEMPLATE_ARGUMENT = {
     "SignedOutError": 0,
     "NoSuchColumnError": 0,
     "NotTextError": 0,
+    "StorageError": 0,
     "_notice": 0,
 }
 COMMANDS_ONLY = (

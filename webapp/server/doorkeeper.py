@@ -5,11 +5,13 @@ from urllib.parse import urlsplit
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from cijie.webapp.server import hosting
+
+API_PATH = "/api/v1"
 
 _LONGEST_FORM = 4096
 # The browser itself then refuses any request to another host, whatever a page holds.
@@ -38,10 +40,13 @@ class Doorkeeper:
 
 
 async def _refusal(request: HTTPConnection) -> Response | None:
-    headers = request.headers
+    headers, is_api = request.headers, request.scope["path"].startswith(f"{API_PATH}/")
     # Streamlit would refuse another origin too, but only after asking an outside host about it.
     if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
-        return PlainTextResponse("The request came from another site.", 403)
+        reason = "The request came from another site."
+        return JSONResponse({"detail": reason}, 403) if is_api else PlainTextResponse(reason, 403)
+    if is_api:  # it asks who calls before it reads a body, and has limits of its own
+        return None
     is_large = (
         "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _LONGEST_FORM
     )

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.routing import BaseRoute
 
 from cijie.core.errors import CijieError
 from cijie.webapp.server import hosting
@@ -26,9 +27,18 @@ _USUAL_PORTS = range(8501, 8601)
 
 
 def serve(
-    host: str, port: int | None, models: Sequence[str], *, sign_in: bool, open_browser: bool
+    host: str,
+    port: int | None,
+    models: Sequence[str],
+    *,
+    sign_in: bool,
+    open_browser: bool,
+    routes: Sequence[BaseRoute] = (),
 ) -> None:
-    """Serve until interrupted. Without a port, take the first free one from 8501."""
+    """Serve until interrupted. Without a port, take the first free one from 8501.
+
+    `routes` are served beside the pages.
+    """
     port = _free_port(host, _USUAL_PORTS if port is None else [port])
     server = hosting.configure(host, models, sign_in=sign_in)
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
@@ -53,7 +63,9 @@ def serve(
     }
     logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_is_a_fault)
     sys.argv = [str(_SCRIPT)]  # Streamlit looks for .streamlit/config.toml beside this
-    app = st.App(_SCRIPT, lifespan=lifespan, routes=ROUTES, middleware=[Middleware(Doorkeeper)])
+    app = st.App(
+        _SCRIPT, lifespan=lifespan, routes=[*ROUTES, *routes], middleware=[Middleware(Doorkeeper)]
+    )
     with suppress(KeyboardInterrupt):
         app.run(config=config)
 

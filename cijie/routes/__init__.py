@@ -1,0 +1,1 @@
+"""The HTTP API. Its routes are thin: the engine cuts, and the workbench keeps the rules."""
