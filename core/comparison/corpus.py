@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -79,7 +79,7 @@ class SegmentedCorpus:
     @cached_property
     def graded(self) -> list[str]:
         """The rows that have grades."""
-        return list(compress(self.criteria, self.grades.any(axis=1)))
+        return [name for name, row in zip(self.criteria, self.grades, strict=True) if row.any()]
 
     def own_records(self, records: Sequence[Record]) -> list[Record]:
         """Of those that were analysed, the one for each line. Any further files became rows."""

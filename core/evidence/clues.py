@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cijie.core.arrays import Bools, Ints, Reals
+from cijie.core.criteria import UNC
 from cijie.core.evidence.passage import Passage
 from cijie.core.evidence.readings import Readings
 from cijie.core.evidence.slips import find_slips
@@ -17,6 +18,8 @@ from cijie.core.text.segmentation import Segmentation
 
 ENOUGH = 3  # occurrences of a string, for its counts to say anything
 
+# All corpora together are no standard, so they contradict [UNC] only if nearly of one mind.
+_POOLED_ODDS = 9
 _MOST_PARTS = 3  # of a longer word that a row may have cut
 _LEAST_CHANCE = 1e-4
 
@@ -53,6 +56,7 @@ class Clues:
         self.chance: Reals = self._over_gaps(np.multiply, np.maximum(chances, 1 - chances))
 
         lexicon, self._row = model.lexicon_of(criterion)
+        self._odds = _POOLED_ODDS if self._row == UNC else 1
         self._counts = passage.counts(lexicon)
         self.word = self._counts.of(self._row, self.firsts, self.pasts)
         self.longer = self._longer_words()
@@ -65,7 +69,7 @@ class Clues:
 
     @property
     def is_mostly_cut(self) -> Bools:
-        return (self.word.cut >= ENOUGH) & (self.word.cut > self.word.whole)
+        return (self.word.cut >= ENOUGH) & (self.word.cut > self._odds * self.word.whole)
 
     @property
     def is_contradicted(self) -> Bools:
@@ -99,7 +103,7 @@ class Clues:
         for last in range(1, _MOST_PARTS):
             starts = starts[is_free[starts + last - 1]]
             tallies = self._counts.of(self._row, self.firsts[starts], self.pasts[starts + last])
-            chosen = np.flatnonzero(_mostly_whole(tallies))
+            chosen = np.flatnonzero(_mostly_whole(tallies, self._odds))
             firsts = starts[chosen]
             spans = np.stack([self.spans[firsts, 0], self.spans[firsts + last, 1]], axis=1)
             for part in range(last + 1):
@@ -118,5 +122,5 @@ class Clues:
         )
 
 
-def _mostly_whole(tallies: Tallies) -> Bools:
-    return (tallies.whole >= ENOUGH) & (tallies.whole > tallies.cut)
+def _mostly_whole(tallies: Tallies, odds: int = 1) -> Bools:
+    return (tallies.whole >= ENOUGH) & (tallies.whole > odds * tallies.cut)

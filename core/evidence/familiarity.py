@@ -6,7 +6,7 @@ from cijie.core.arrays import Bools, Ints, Reals
 from cijie.core.criteria import UNC
 from cijie.core.evidence.string_counts import StringCounts
 from cijie.core.models.model import Model
-from cijie.core.text.units import Units, split_units
+from cijie.core.text.units import Units
 
 # All of these were chosen on dev. The last four are in nats.
 _PRIOR_COUNT = 100
@@ -39,10 +39,3 @@ def in_unfamiliar_text(model: Model, units: Units, counts: StringCounts, texts: 
         return np.zeros(len(units), dtype=np.bool_)
     surplus = np.nan_to_num(pair_scores(units, counts) - (least - _BELOW_DEV))
     return np.asarray(np.bincount(texts, surplus)[texts] < -_PROOF)
-
-
-def is_unfamiliar(model: Model, text: str) -> bool:
-    if not len(units := split_units(text)):
-        return False
-    counts, texts = StringCounts(model.lexicon, units), np.zeros(len(units), dtype=np.int64)
-    return bool(in_unfamiliar_text(model, units, counts, texts)[0])

@@ -30,6 +30,9 @@ def test_a_table_goes_from_upload_through_analysis_to_export(page):
     page.get_by_role("searchbox").fill("兩個")
     page.get_by_role("searchbox").press("Enter")
     expect(page.get_by_role("heading", name="两个", exact=True)).to_be_visible()
+    page.get_by_text("Hide what rests on an unsure row").click()
+    page.wait_for_url(re.compile("sure=on"))
+    settle(page)
     line = page.locator(".cijie-concordance tbody tr", has_text="问卷*1*.csv:3")
     expect(line).to_contain_text("</b>很好用，两个都好。")
     with page.context.expect_page() as opened:

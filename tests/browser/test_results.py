@@ -12,6 +12,7 @@ from scripts.local_app import running_server, settle
 GOLD = "我们 喜欢 蓝的猫和狗 。\n今天 天气 很 好 。\n" * 10
 # For each section, words that only it has and the fewest charts that it draws.
 SECTIONS = {
+    "Grades": ("of them sure", 0),
     "Standards": ("What the classifier takes each corpus for", 2),
     "Dictionaries": ("MED is the only domain that is truly unseen", 5),
     "Ablations": ("Sun's four steps, on UD", 4),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cijie.core.arrays import Ints
-from cijie.core.evidence.familiarity import is_unfamiliar
+from cijie.core.evidence.passage import Passage
 from cijie.core.evidence.grading import SURE, GradingEngine
 from cijie.core.models.model import Model
 from cijie.core.text.grades import GRADES
@@ -17,6 +17,7 @@ from cijie.trainer.evaluation.sampled_model import Json, SampledModel
 WORD_SETS = ("all", "disputed")
 ANY_SURE = "sure"
 OWN_ROWS = "own rows"
+SHORTEST_TEXT = 30  # characters
 
 _IS_SURE = [grade.is_sure for grade in GRADES]
 
@@ -39,8 +40,7 @@ def by_grade(sampled: SampledModel, corpus: EvaluatedCorpus) -> Json:
         columns = {str(grade): table[:, grade.code] for grade in GRADES}
         columns[ANY_SURE] = table[:, _IS_SURE].sum(axis=1)
         result[name] = {key: _moments(column) for key, column in columns.items()}
-    flagged = sum(is_unfamiliar(model, sentence.text) for sentence in gold)
-    return result | {"unfamiliar": {"lines": flagged, "of": len(gold)}}
+    return result | {"unfamiliar": _unfamiliar(model, gold)}
 
 
 def grouped_by_training(results: Mapping[str, Json]) -> dict[str, list[Json]]:
@@ -48,6 +48,18 @@ def grouped_by_training(results: Mapping[str, Json]) -> dict[str, list[Json]]:
     own = [result for name, result in results.items() if result["row"] == name]
     others = {name: [result] for name, result in results.items() if result["row"] != name}
     return ({OWN_ROWS: own} if own else {}) | others
+
+
+def _unfamiliar(model: Model, gold: Sequence[Segmentation]) -> Json:
+    """How many short texts would get the warning. A corpus may have only a clause on each line."""
+    texts = [""]
+    for sentence in gold:
+        if len(texts[-1]) >= SHORTEST_TEXT:
+            texts.append("")
+        texts[-1] += f"{sentence.text}\n"
+    passage = Passage(model, texts)
+    firsts = passage.units.starts.searchsorted(passage.offsets[:-1])
+    return {"texts": int(passage.is_unfamiliar[firsts].sum()), "of": len(texts)}
 
 
 def _count(

@@ -52,10 +52,12 @@ def _part(record: ResultFile, part: str) -> Iterator[str]:
 def _grades(results: dict[str, Json]) -> Iterator[str]:
     for title, group in grouped_by_training(results).items():
         for words in WORD_SETS:
-            yield _line(f"{title}, {words}", ["words", "%", "wrong", "from", "to"])
+            yield _line(f"{title} {words}", ["words", "%", "wrong", "from", "to"])
             for grade, (count, share, wrong) in grade_errors(group, words).items():
                 cells = [f"{100 * number:.2f}" for number in (share, *(wrong or ()))]
                 yield _line(f"  {grade}", [str(count), *cells])
+        texts, total = (sum(one["unfamiliar"][key] for one in group) for key in ("texts", "of"))
+        yield f"{title}: {texts:,} of {total:,} short texts are unlike the training text"
 
 
 def _table(results: dict[str, Json], measure: str) -> Iterator[str]:

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from cijie import Segmenter
 from cijie.core.engine import Engine
-from cijie.core.evidence.familiarity import is_unfamiliar
 from cijie.core.evidence.grading import SURE, GradingEngine
 from cijie.core.evidence.reasons import explain
 from cijie.core.formats.records import Output, Record
@@ -68,6 +67,11 @@ def test_a_word_against_its_own_counts_is_contradicted(lstm):
         grade, reason = reread(Engine(lstm), "PKU", "委员 会 成立 了")[part]
         assert grade is Grade.CONTRADICTED
         assert reason.text.startswith("PKU has 委员会 as one word in ")
+
+
+def test_divided_corpora_do_not_contradict_the_unknown_criterion(lstm):
+    for words in ("他 有 一 个 孩子", "他 有 一个 孩子"):
+        assert Grade.CONTRADICTED not in [g for g, _ in reread(Engine(lstm), "UNC", words).values()]
 
 
 def test_a_convention_is_attested_with_its_count(lstm):
@@ -149,7 +153,7 @@ def test_a_model_that_was_never_calibrated_is_taken_at_its_word(lstm):
     ],
 )
 def test_cantonese_and_classical_chinese_are_unlike_the_training_text(lstm, text, is_unlike):
-    assert is_unfamiliar(lstm, text) == is_unlike
+    assert explain(Engine(lstm), Engine(lstm).compare(text)).is_unfamiliar == is_unlike
     if is_unlike:
         rows = GradingEngine(lstm).compare(text).values()
         assert not any(Grade.LIKELY in row.grades for row in rows)

@@ -59,6 +59,8 @@ def render(run: AnalysedText) -> None:
             crossing=crossing,
         )
     )
+    if not sure_only:
+        st.caption(escape(t("? is unsure, and * goes against its corpus.")))
     shown = [disagreements[number] for number in numbers[:MOST_SHOWN].tolist()]
     content = (run.id, search, tuple(criteria), kind, group_numbers, sure_only)
     line = choose_line(
@@ -70,7 +72,6 @@ def render(run: AnalysedText) -> None:
         content=content,
         description=t("Disagreements, the most frequent first"),
     )
-    st.caption(escape(t("? is unsure, and * goes against its corpus.")))
     st.subheader(escape(shown[line].string), anchor=False)
     _show_choices(run, disagreements, shown[line], int(numbers[line]))
     spans = disagreements.spans(numbers[line])

@@ -56,8 +56,8 @@ def render(findings: Findings) -> None:
         t(
             "Each corpus's own row is scored on its test text. A word is disputed if any of the "
             "model's criteria lacks it. Ruled, attested and likely words count as sure. The grades "
-            "were learned on the dev sets. A corpus that contradicts itself makes some sure words "
-            "wrong."
+            "were learned on the dev sets. Where a corpus's test text departs from its training "
+            "text, sure words count as wrong too."
         ),
         measured_on(findings, model, "grades"),
     )
