@@ -16,7 +16,7 @@ from cijie.core.models.model import Model
 from cijie.core.models.own.features import Features
 from cijie.core.progress import Progress, unwatched
 from cijie.core.text.segmentation import Segmentation
-from cijie.trainer.adaptation.regression import fit_weights
+from cijie.trainer.adaptation.regression import Regression
 from cijie.trainer.dev import DevSets
 
 _FOLDS = 5
@@ -44,7 +44,8 @@ def fit_grader(model: Model, dev: DevSets, report: Progress = unwatched) -> Grad
     is_right = np.concatenate([part.is_right for part in parts])
     features = Features(measures, np.zeros((len(measures), 0), dtype=np.uint64))
     prior = np.array([name == MODEL_CLUE for name in names], dtype=np.float32)
-    weights = fit_weights(features, is_right, prior, _PENALTY, lambda _: None).measures
+    regression = Regression(features, is_right, np.ones(len(measures), dtype=np.float32))
+    weights = regression.fit(prior, np.full_like(prior, _PENALTY), _PENALTY, unwatched).measures
     return Grader(
         {name: round(float(weight), 4) for name, weight in zip(names, weights, strict=True)},
         {name: part.slips for name, part in taught.items()},
