@@ -20,6 +20,8 @@ __all__ = [
     "WordTree",
     "agree",
     "atlas",
+    "audit",
+    "convert",
     "evidence",
     "read_gold",
     "reformat",
@@ -33,6 +35,8 @@ _HOMES = {
     "WordTree": "cijie.api.tree",
     "agree": "cijie.api.scoring",
     "atlas": "cijie.api.evidence",
+    "audit": "cijie.api.gold",
+    "convert": "cijie.api.gold",
     "evidence": "cijie.api.evidence",
     "read_gold": "cijie.api.scoring",
     "reformat": "cijie.api.formats",
@@ -43,6 +47,7 @@ if TYPE_CHECKING:
     from cijie.api.comparison import TextComparison
     from cijie.api.evidence import atlas, evidence
     from cijie.api.formats import reformat
+    from cijie.api.gold import audit, convert
     from cijie.api.scoring import agree, read_gold, score
     from cijie.api.segmenter import Segmenter
     from cijie.api.tree import WordTree

@@ -28,6 +28,8 @@ COMMANDS = (
     "dict",
     "score",
     "agree",
+    "convert",
+    "audit",
     "adapt",
     "corpora",
     "train",

@@ -32,6 +32,13 @@ def resolve(names: str | Iterable[str], available: Sequence[str]) -> tuple[str, 
     return tuple(dict.fromkeys(found))
 
 
+def resolve_one(name: str, available: Sequence[str]) -> str:
+    criterion, *others = resolve(name, available)
+    if others:
+        raise CijieError("Name one criterion, from {choices}.", choices=", ".join(available))
+    return criterion
+
+
 def unknown(names: Iterable[str], available: Sequence[str]) -> list[str]:
     """The names that `resolve` would refuse."""
     known = {ALL, *_spellings(tuple(available))}

@@ -17,6 +17,7 @@ PAGES = {
     "dictionaries": mark("Dictionaries"),
     "corpus": mark("Corpus"),
     "annotate": mark("Annotate"),
+    "gold": mark("Gold"),
     "results": mark("Results"),
 }
 GUEST_PAGES = ("compare", "atlas", "dictionaries", "results")

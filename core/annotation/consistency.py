@@ -1,7 +1,7 @@
 """One annotator against herself: strings cut in two ways, and corrections that recur."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
@@ -9,7 +9,10 @@ from typing import NamedTuple
 from cijie.core.annotation.work import Annotation, settle
 from cijie.core.dictionary.entry import SPLIT_MARK, Entry, Kind
 from cijie.core.text.cuts import Cuts, cuts_of, differing_spans, pieces, recut
-from cijie.core.text.segmentation import Span
+from cijie.core.text.segmentation import Segmentation, Span
+
+# By the cuts within a string: the number of each sentence that has it so, and its span there.
+Readings = dict[Cuts, list[tuple[int, Span]]]
 
 LONGEST_STRING = 12
 
@@ -41,31 +44,44 @@ class Correction(NamedTuple):
 
 
 def find_inconsistencies(annotations: Iterable[Annotation]) -> list[Inconsistency]:
-    """Strings that begin and end at a cut each time, so that 的确 in 目的|确实 is none."""
-    seen: dict[str, dict[Cuts, list[Occurrence]]] = defaultdict(lambda: defaultdict(list))
-    for annotation in annotations:
-        if annotation.status.is_finished:
-            for (start, end), cuts in _runs_of_words(annotation.segmentation.spans):
-                string = annotation.segmentation.text[start:end]
-                seen[string][cuts].append(Occurrence(annotation, (start, end)))
+    work = [annotation for annotation in annotations if annotation.status.is_finished]
     found = [
-        Inconsistency(string, dict(sorted(readings.items(), key=lambda item: -len(item[1]))))
-        for string, readings in seen.items()
+        Inconsistency(
+            string,
+            {
+                cuts: [Occurrence(work[number], span) for number, span in places]
+                for cuts, places in sorted(readings.items(), key=lambda item: -len(item[1]))
+            },
+        )
+        for string, readings in readings_of([item.segmentation for item in work]).items()
         # Readings that share a cut differ in a shorter string, which is reported instead.
         if any(set(one).isdisjoint(other) for one, other in combinations(readings, 2))
     ]
     return sorted(found, key=lambda item: (-sum(map(len, item.readings.values())), item.string))
 
 
-def _runs_of_words(spans: tuple[Span, ...]) -> Iterator[tuple[Span, Cuts]]:
-    for first, (start, _) in enumerate(spans):
-        cuts: Cuts = ()
-        for word_start, end in spans[first : first + LONGEST_STRING]:
-            if end - start > LONGEST_STRING:
-                break
-            cuts += (word_start - start,) if word_start > start else ()
-            if end - start > 1:
-                yield (start, end), cuts
+def readings_of(sentences: Sequence[Segmentation]) -> dict[str, Readings]:
+    """The strings that are cut in more than one way.
+
+    They begin and end at a cut each time, so that 的确 in 目的|确实 is none.
+    """
+    edges = [(one.bounds[:, 0].tolist(), set(one.bounds[:, 1].tolist())) for one in sentences]
+    found: dict[str, Readings] = {}
+    for length in range(2, LONGEST_STRING + 1):  # one at a time, to spare memory
+        seen = defaultdict(list)
+        for number, (sentence, (starts, ends)) in enumerate(zip(sentences, edges, strict=True)):
+            for word, start in enumerate(starts):
+                if start + length in ends:
+                    seen[sentence.text[start : start + length]].append((number, word))
+        for string, places in seen.items():
+            readings: Readings = defaultdict(list)
+            for number, word in places if len(places) > 1 else ():
+                start, *later = edges[number][0][word : word + length]
+                cuts = tuple(cut - start for cut in later if cut < start + length)
+                readings[cuts].append((number, (start, start + length)))
+            if len(readings) > 1:
+                found[string] = dict(readings)
+    return found
 
 
 def apply_reading(reading: Cuts, occurrences: Iterable[Occurrence]) -> list[Annotation]:

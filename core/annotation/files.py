@@ -25,12 +25,22 @@ class AnnotatorFile:
 
 
 def read_gold(path: Path, options: ReadOptions) -> list[Segmentation]:
+    return list(read_gold_by_line(path, options).values())
+
+
+def read_gold_by_line(path: Path, options: ReadOptions) -> dict[int, Segmentation]:
     """Of an annotation file, the sentences that were accepted or changed."""
     name, data = read_whole(path)
     if is_exchange(data):
-        annotations = read_exchange(name, data, options.encoding).annotations
-        return list(gold_of(_in_text_order(annotations)).values())
-    return sentences_of(_records(name, data, options))
+        return gold_of(_in_text_order(read_exchange(name, data, options.encoding).annotations))
+    return by_line(_records(name, data, options))
+
+
+def by_line(records: Sequence[Record]) -> dict[int, Segmentation]:
+    """Where lines repeat, as on several sheets, the sentences are numbered in turn."""
+    found = [(record.line, record.segmentation) for record in records if record.segmentation]
+    lines = dict(found)
+    return lines if len(lines) == len(found) else {n: s for n, (_, s) in enumerate(found, 1)}
 
 
 def read_annotators(

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 import chardet
@@ -26,6 +26,8 @@ _DETECTED = (*_MARKED, "utf-8", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"
 # Files that are called GBK or Big5 are in practice in these supersets, and Windows' byte order.
 _MEANT = {"gbk": "gb18030", "gb2312": "gb18030", "big5": "cp950"}
 _MEANT |= {"utf-16": "utf-16-le", "utf-32": "utf-32-le"}
+_MARK = "\ufeff"
+_BIG_ENDIAN = ("utf-16-be", "utf-32-be")
 _CHUNK_BYTES = 1 << 14
 _SAMPLE_BYTES = 2 * _CHUNK_BYTES
 _LOW_CONFIDENCE = 0.05  # chardet's mistakes between GB18030 and Big5 fall below this
@@ -39,6 +41,18 @@ def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, only LF, CRLF and CR end a line."""
     lines = _LINE_END.split(text) if "\r" in text else text.split("\n")
     return lines if lines[-1] else lines[:-1]
+
+
+def with_lines(data: bytes, encoding: str, lines: Sequence[str]) -> bytes:
+    """A file with other lines, in its own encoding and with its byte order mark and line ends."""
+    codec = next((c for c in _BIG_ENDIAN if data.startswith(_MARK.encode(c))), None)
+    text = data.decode(codec := codec or _codec_named(encoding))
+    ends = _LINE_END.findall(text) or ["\n"]
+    last = ends[-1] if text.endswith(("\n", "\r")) else ""
+    if len(split_lines(text)) != len(lines):
+        ends = ends[:1] * len(lines)
+    body = "".join(map(str.__add__, lines[:-1], ends)) + lines[-1] + last
+    return (_MARK * text.startswith(_MARK) + body).encode(codec)
 
 
 class Lines:
@@ -117,7 +131,7 @@ class Lines:
         if data:
             self._codec = self._codec_of(data)
         decoder = codecs.getincrementaldecoder(self._codec)()
-        yield decoder.decode(data).removeprefix("\ufeff")
+        yield decoder.decode(data).removeprefix(_MARK)
         while data and (data := read(_CHUNK_BYTES)):
             yield decoder.decode(data)
         yield decoder.decode(b"", final=True)

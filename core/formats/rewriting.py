@@ -10,7 +10,7 @@ from typing import IO, Self
 
 from cijie.core.errors import CijieError, CijieWarning, warn
 from cijie.core.formats import recutting, segmented, writing
-from cijie.core.formats.decoding import Lines
+from cijie.core.formats.decoding import Lines, with_lines
 from cijie.core.formats.destinations import Destination, open_destination
 from cijie.core.formats.limits import within_limits
 from cijie.core.formats.line_writers import Results
@@ -78,13 +78,21 @@ class SegmentedFile:
 
         In its own format, only the words that are cut anew change.
         """
-        if self._is_editable and output in (None, _OUTPUTS.get(self.document.format)):
+        if self.is_editable and output in (None, _OUTPUTS.get(self.document.format)):
             file.writelines(f"{line}\n".encode() for line in self._lines(sentences))
             return []
         output = output or self.output
         return self._losses(output) + writing.write(
             output, self._results(sentences, output), made_by, file
         )
+
+    def edited(self, sentences: Sequence[Segmentation]) -> bytes | None:
+        """Its own bytes with these cuts, in its own encoding. None if it must be written afresh."""
+        if list(sentences) == self.sentences:
+            return self.data
+        if self.is_editable and (encoding := self.document.encoding):
+            return with_lines(self.data, encoding, list(self._lines(sentences)))
+        return None
 
     def save(self, target: Destination, output: Output | None = None) -> list[CijieWarning]:
         """As `write`, to a target that has passed `check_output`."""
@@ -95,7 +103,7 @@ class SegmentedFile:
             return self.write(file, None, output)
 
     @property
-    def _is_editable(self) -> bool:
+    def is_editable(self) -> bool:
         """Cijie's own exports name the criterion of their words, and so are written afresh."""
         return self.document.format not in _NOT_EDITABLE and not self.criteria
 
@@ -124,7 +132,7 @@ class SegmentedFile:
 
     def _results(self, sentences: Sequence[Segmentation] | None, output: Output) -> Results:
         source = self
-        if sentences and self._is_editable:  # so that the tags follow their words
+        if sentences and self.is_editable:  # so that the tags follow their words
             self.write(edited := io.BytesIO(), sentences)
             options = replace(self.options, format=self.document.format, encoding="utf-8")
             source = self.read(self.document.name, edited.getvalue(), options)

@@ -16,6 +16,7 @@ from cijie.core.formats.headers import column_names
 from cijie.core.formats.limits import MAX_BYTES, MEGABYTE, within_limits
 from cijie.core.formats.reading import Reader
 from cijie.core.formats.records import ALL_SHEETS, TABLE_FORMATS, Document, Format, ReadOptions
+from cijie.core.formats.rewriting import SegmentedFile
 from cijie.webapp.i18n import error_text, mark, t, tn
 from cijie.webapp.markdown import escape
 
@@ -54,15 +55,15 @@ class _Source:
 
     def __init__(self, name: str, data: bytes, options: ReadOptions, segmented: bool) -> None:
         self.name, self.options = name, options
-        self._data, self._segmented = data, segmented
+        self.data, self._segmented = data, segmented
         self._attempts: dict[ReadOptions, _Attempt] = {}
 
     @property
     def attempt(self) -> _Attempt:
         if self.options not in self._attempts:
-            reader = Reader(self.name, io.BytesIO(self._data), self.options, words=self._segmented)
+            reader = Reader(self.name, io.BytesIO(self.data), self.options, words=self._segmented)
             try:
-                within_limits(self.name, self._data)
+                within_limits(self.name, self.data)
                 self._attempts = {self.options: _Attempt(reader, reader.document(), None)}
             except CijieError as error:
                 self._attempts = {self.options: _Attempt(reader, None, error)}
@@ -123,6 +124,12 @@ def upload_documents(
             _preview(document)
     documents = [source.attempt.document for source in sources.values()]
     return [] if failed else [document for document in documents if document]
+
+
+def uploaded_file(key: str) -> SegmentedFile:
+    """The one segmented file that `upload_documents` took, in a form that can be written back."""
+    source, *_ = st.session_state[f"{key}-sources"].values()
+    return SegmentedFile.read(source.name, source.data, source.options)
 
 
 def show_notices(notices: Iterable[CijieWarning]) -> None:
