@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
 
 import pandas as pd
 import streamlit as st
@@ -17,13 +16,14 @@ from cijie.core.annotation.work import Annotation
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.text.cuts import Cuts
 from cijie.webapp.address import go
+from cijie.webapp.components.editor.numbering import sentence_numbers
 from cijie.webapp.components.prompts import confirm
 from cijie.webapp.dictionaries import KIND_LABELS, entry_adder, way_back
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors, notify
 from cijie.webapp.state import workspace
-from cijie.webapp.views.annotate import history
+from cijie.webapp.views.annotate import auditing, history
 from cijie.webapp.views.annotate.labels import context, parted
 from cijie.workbench import annotations, dictionaries
 from cijie.workbench.dictionaries import Change
@@ -46,6 +46,7 @@ def render(_project: Project, annotator: Annotator) -> None:
     if recuts := annotations.recuts(workspace(), annotator):
         with st.expander(t("Your recuts")):
             history.render(recuts)
+    auditing.render(annotator, saved.values())
     st.subheader(t("Repeated corrections"), anchor=False)
     _corrections(list(saved.values()))
 
@@ -57,9 +58,7 @@ def _title(item: Inconsistency) -> str:
 
 
 def _inconsistency(annotator: Annotator, item: Inconsistency, saved: dict[int, Annotation]) -> None:
-    statuses = annotations.statuses(workspace(), annotator)
-    counted = list(accumulate(status is not None for status in statuses))  # as the editor counts
-    numbers = {annotation.line: int(counted[position]) for position, annotation in saved.items()}
+    numbers = sentence_numbers(annotator)
     rows = []
     for cuts, places in item.readings.items():
         for annotation, span in places:
