@@ -18,7 +18,7 @@ from cijie.core.models.lexicon import Lexicon
 _USUAL_WEIGHTS = np.array([
     -1.39, 0.52,
     0.22, 0.12, 0.2, 0.24,
-    0.3, 0.95, 0.0, 0.36, 0.87, 0.05, -0.5, -1.08, 0.02,
+    0.3, 0.95, 0.0, 0.36, 0.87, 0.5, -0.5, -1.08, 0.2,
     -0.07, -0.47,
 ])  # fmt: skip
 _PULL = 20
@@ -55,7 +55,8 @@ def _clues(gaps: GoldGaps, row: Floats, lexicon: Lexicon) -> Iterator[NDArray[np
     for strings, is_here in ((lefts, is_cut), (rights, is_cut), (joined, ~is_cut)):
         in_gold = (np.array([words[string] for string in strings]) - is_here).clip(min=0)
         in_corpora = _times_a_word(strings, lexicon)
-        yield from (in_gold > 0, in_corpora > 0, np.log1p(in_gold + in_corpora))
+        # Scaled to the size of the other clues, so that a small gold cannot lean on it.
+        yield from (in_gold > 0, in_corpora > 0, np.log1p(in_gold + in_corpora) / 10)
     yield from (np.array([len(piece) == 1 for piece in side]) for side in (lefts, rights))
 
 
