@@ -1,6 +1,7 @@
 """What programs pass, checked and turned into the values that the rest of Cijie takes."""
 
 import os
+import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -23,6 +24,18 @@ OutsideRows = str | Mapping[str, Segmented] | Iterable[str | Mapping[str, Segmen
 Choice = TypeVar("Choice", bound=StrEnum)
 
 _MISSING = ("None", "nan", "<NA>", "NaT")  # as Python, NumPy and pandas print an empty cell
+
+
+def one_text(value: object) -> str:
+    """It has no position that is known here, though it may be a cell under pandas' `map`."""
+    if isinstance(value, str):
+        return value
+    raise NotTextError(
+        "Expected a text as str, not {type}: {value}. "
+        "For a column, `segment_many` gives the position of such a cell.",
+        type=type(value).__name__,
+        value=reprlib.repr(value),
+    )
 
 
 def checked_text(value: object, position: int) -> str:

@@ -12,6 +12,7 @@ from cijie.api.arguments import (
     checked_texts,
     choice,
     numbered_records,
+    one_text,
     paths,
     strings,
 )
@@ -81,7 +82,7 @@ class Segmenter:
 
     def segment(self, text: str, criterion: str = UNC) -> Segmentation:
         """The words of a text under one criterion."""
-        return next(self.segment_many([text], criterion))
+        return next(self.segment_many([one_text(text)], criterion))
 
     def segment_many(self, texts: Iterable[str], criterion: str = UNC) -> Iterator[Segmentation]:
         """As `segment` for each text in turn, much faster and in flat memory."""
@@ -92,7 +93,7 @@ class Segmenter:
 
     def compare(self, text: str, criteria: str | Iterable[str] = ALL) -> TextComparison:
         """The words of a text under each criterion, in the order asked for."""
-        return next(self.compare_many([text], criteria))
+        return next(self.compare_many([one_text(text)], criteria))
 
     def compare_many(
         self, texts: Iterable[str], criteria: str | Iterable[str] = ALL

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from cijie.api.arguments import StrPath, checked_texts
+from cijie.api.arguments import StrPath, checked_texts, one_text
 from cijie.api.segmenter import Segmenter
 from cijie.core.criteria import UNC, resolve
 from cijie.core.dictionary.entry import Entry, Kind
@@ -32,7 +32,7 @@ class Tokenizer:
         self._model, self._criterion, self._asked = model, criterion, dictionaries
 
     def __call__(self, text: str) -> Doc:
-        return next(self.pipe([text]))
+        return next(self.pipe([one_text(text)]))
 
     def pipe(self, texts: Iterable[str], batch_size: int | None = None) -> Iterator[Doc]:
         """Much faster than a call for each text. The engine chooses its own batches."""

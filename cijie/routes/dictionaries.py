@@ -18,8 +18,6 @@ from cijie.workbench.dictionaries import StoredDictionary
 
 router = APIRouter(prefix="/dictionaries", tags=["Dictionaries"])
 
-_NO_NUL = "^[^\\x00]*$"  # PostgreSQL refuses NUL, even in a search
-
 
 class DictionaryRequest(Body):
     model_config = example(name="terms")
@@ -127,9 +125,7 @@ def delete_dictionary(
 def list_entries(
     stored: Stored,
     requester: Requester,
-    search: Annotated[
-        str, Query(max_length=200, pattern=_NO_NUL, description="A part of a word or a note.")
-    ] = "",
+    search: Annotated[str, Query(max_length=1000, description="A part of a word or a note.")] = "",
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     limit: Annotated[int, Query(ge=1, le=10_000)] = 100,
 ) -> EntriesReply:
@@ -156,7 +152,7 @@ def add_entries(asked: EntriesRequest, stored: Stored, requester: Requester) -> 
 def remove_entries(
     stored: Stored,
     requester: Requester,
-    text: Annotated[str, Query(max_length=200, pattern=_NO_NUL, examples=["青霜釉"])],
+    text: Annotated[str, Query(max_length=1000, examples=["青霜釉"])],
 ) -> None:
     if not (found := entries.for_word(requester.workspace, stored.id, text)):
         raise HTTPException(404, f"{stored.name} has no entry {text!r}.")

@@ -94,7 +94,7 @@ class _SchemaReader:
     def _kind(self, schema: Schema) -> str:
         schema = self._resolved(schema)
         if "anyOf" in schema:
-            return " or ".join(map(self._kind, schema["anyOf"]))
+            return " or ".join(kind for kind in map(self._kind, schema["anyOf"]) if kind != "null")
         if "enum" in schema:
             return " | ".join(schema["enum"])
         if "prefixItems" in schema:

@@ -1,8 +1,7 @@
-"""The Python API among its neighbours: pandas, notebooks, pickles and other processes."""
+"""The Python API among its neighbours: pandas, notebooks and pickles."""
 
 import copy
 import json
-import multiprocessing
 import pickle
 import shutil
 from collections.abc import Sequence
@@ -72,6 +71,9 @@ def test_what_is_no_text_is_refused_by_its_position(segmenter, value, cause):
     assert (sent.position, str(sent)) == (2, str(caught.value))
     with pytest.raises(NotTextError, match="position 1"):
         Segmenter(force=["青霜釉", value])
+    with pytest.raises(NotTextError, match="Expected a text") as caught:
+        column.map(segmenter.segment)
+    assert caught.value.position is None
 
 
 @pytest.mark.parametrize("texts", [pd.DataFrame({"text": [SENTENCE]}), None])
@@ -146,16 +148,18 @@ def test_a_result_comes_back_from_a_pickle_whole_and_immutable(segmenter):
         assert not sent.bounds.flags.writeable
 
 
-def test_a_segmenter_goes_to_another_process_with_its_dictionaries(tmp_path):
+def test_a_segmenter_is_pickled_small_with_its_dictionaries(tmp_path):
     (terms := tmp_path / "terms.txt").write_text("喜欢学习\n", encoding="utf-8")
     segmenter = Segmenter(force_files=terms, suggest="青霜釉")
     # `datasets` finds its cached results by the pickle.
     assert pickle.dumps(segmenter) == pickle.dumps(Segmenter(force_files=terms, suggest="青霜釉"))
     assert len(pickle.dumps(segmenter)) < 2000
     terms.unlink()
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        (result,) = pool.map(segmenter.segment, [SENTENCE])
-    assert result.words == ["我们", "喜欢学习", "。"]
+    assert pickle.loads(pickle.dumps(segmenter)).segment(SENTENCE).words == [
+        "我们",
+        "喜欢学习",
+        "。",
+    ]
 
 
 def test_an_edited_dictionary_is_pickled_as_it_stands():

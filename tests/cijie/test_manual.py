@@ -29,7 +29,7 @@ EXAMPLES = sorted(
 SBATCH = '#!/bin/sh\ncp "$1" job.sh\nbash job.sh >job.log 2>&1 &\necho "Submitted batch job $!"\n'
 ON_LOOPBACK = {
     "SCHEDULER_OPTIONS": {"dashboard_address": "127.0.0.1:0"},
-    "WORKER_EXTRA_ARGS": ["--dashboard-address", "127.0.0.1:0"],
+    "WORKER_EXTRA_ARGS": ["--dashboard-address", "127.0.0.1:0", "--no-nanny"],
 }
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the examples assume its shell")
@@ -92,6 +92,7 @@ def test_an_example_runs_as_shown(title, language, start, request):
         port = probe.getsockname()[1]
     text = SECTIONS[title].replace("8786", str(port))
     text = text.replace('"ib0"', '"lo"').replace("jobs=50", "jobs=1")
+    text = text.replace("--nworkers 2", "--no-nanny")
     if title == "HTTP":
         text = text.replace("http://127.0.0.1:8501", request.getfixturevalue("server").url)
     blocks = [(code, output) for kind, code, output in BLOCK.findall(text) if kind == language]

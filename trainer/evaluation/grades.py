@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cijie.core.arrays import Ints
-from cijie.core.evidence.passage import Passage
 from cijie.core.evidence.grading import SURE, GradingEngine
+from cijie.core.evidence.passage import Passage
 from cijie.core.models.model import Model
 from cijie.core.text.grades import GRADES
 from cijie.core.text.segmentation import Segmentation
