@@ -100,7 +100,7 @@ def _show_in_full(atlas: Atlas, construction: Construction) -> None:
     example = f"[{markdown.escape(construction.example)}]({compare_link(construction.example)})"
     st.markdown(t("Example: {sentence}", sentence=example))
     head = headings(t("Corpus"), t("Readings, with their commonest strings"))
-    head += headings(t("{model} agrees with the test set", model=atlas.model), style="number")
+    head += headings(t("Model agrees with the test set"), style="number")
     show_table("construction", head, (_full_row(atlas, construction, c) for c in atlas.criteria))
     sieves = {t("only"): construction.only, t("except"): construction.unless}
     pattern = "".join(f", {word} `{sieve.source}`" for word, sieve in sieves.items() if sieve)

@@ -104,10 +104,10 @@ def _golds(here: Workspace) -> Iterator[tuple[str, str, _GoldReader]]:
 def _show_examples() -> None:
     with st.grid(min_column_width=300):
         for pattern, meaning in _EXAMPLES.items():
-            label = f"`{pattern}` {t(meaning)}"
+            label = f"**{markdown.escape(pattern)}** · {markdown.escape(t(meaning))}"
             st.button(label, type="tertiary", on_click=partial(go, q=pattern))
-    lists = " ".join(f"`{{{name}}}`" for name in shipped_inventory().classes)
-    st.caption(t("Lists: {names}", names=lists))
+    lists = ", ".join(f"{{{name}}}" for name in shipped_inventory().classes)
+    st.caption(markdown.escape(t("Lists: {names}", names=lists)))
 
 
 def _rows(answer: Answer) -> Iterator[str]:

@@ -17,6 +17,7 @@ _WORKS = {
         "Emerson (2005), *The Second International Chinese Word Segmentation Bakeoff*. Fourth "
         "SIGHAN Workshop on Chinese Language Processing.",
     ),
+    "CNC": (_CORPUS_ONLY, "<http://corpus.zhonghuayuwen.org/>."),
     "CTB6": (
         _GUIDELINES,
         "Xia (2000), [*The Segmentation Guidelines for the Penn Chinese Treebank (3.0)*]"
@@ -57,7 +58,5 @@ _WORKS = {
 
 def citation(criterion: str) -> str:
     """In Markdown."""
-    if criterion not in _WORKS:
-        return t("We could verify no published guidelines.")
     template, work = _WORKS[criterion]
     return t(template, work=work)
