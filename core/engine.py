@@ -9,7 +9,7 @@ import numpy as np
 
 from cijie.core.arrays import Bools, Floats, Ints, ranges
 from cijie.core.batching import batches, line_weight, overlapped
-from cijie.core.cores import usable_cores
+from cijie.core.cores import is_modest, usable_cores
 from cijie.core.criteria import ALL, UNC, resolve
 from cijie.core.dictionary.entry import Kind
 from cijie.core.dictionary.index import Dictionary
@@ -25,6 +25,7 @@ Rows = dict[str, Segmentation]
 
 # Large enough to hide the cost of each numpy call, small enough to report progress often.
 _BATCH_CHARACTERS = 80_000
+_MODEST_BATCH_CHARACTERS = 20_000
 _BERT_BATCH_CHARACTERS = 2_000  # shared among the rows, since each costs time
 
 
@@ -62,9 +63,11 @@ class Engine:
         """The rows of each text in turn, in memory that does not grow with the input."""
         names = resolve(criteria, self.model.criteria)
         is_bert = self.model.manifest.kind == "bert"
-        limit = _BERT_BATCH_CHARACTERS // max(len(names), 1) if is_bert else _BATCH_CHARACTERS
+        limit = _MODEST_BATCH_CHARACTERS if is_modest() else _BATCH_CHARACTERS
+        if is_bert:
+            limit = _BERT_BATCH_CHARACTERS // max(len(names), 1)
         # `lstm` would leave cores idle while a batch is prepared and written.
-        each = map if is_bert or usable_cores() == 1 else overlapped
+        each = map if is_bert or is_modest() or usable_cores() == 1 else overlapped
         for rows in each(partial(self.batch, criteria=names), batches(texts, limit, line_weight)):
             yield from rows
 

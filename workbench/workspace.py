@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from cijie.core.cores import modestly
 from cijie.core.progress import Progress
 from cijie.db.accounts.credentials import Holder
 from cijie.db.criteria.cache import CriterionCache
@@ -101,7 +102,13 @@ class Workspace:
         """The job acts with her permission of this moment, so signing out does not waste it."""
         jobs = self.require(permission).jobs
         granted = replace(self, person=replace(self.person, is_signed_in=lambda: True))
-        return jobs.start(key, partial(work, granted), size, self.person.account_id)
+        has_company = self.person.account is not None or self.person.came_by_passphrase
+
+        def run(report: Progress) -> T:
+            with modestly() if has_company else nullcontext():
+                return work(granted, report)
+
+        return jobs.start(key, run, size, self.person.account_id)
 
     def find_job(self, key: Hashable) -> Job[Any] | None:
         return self.require(Permission.ENTRIES).jobs.find(key, self.person.account_id)

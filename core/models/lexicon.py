@@ -195,10 +195,15 @@ class Lexicon:
             entries[lengths == hits.length] = by_position[firsts[:-1][lengths == hits.length]]
         return entries
 
-    def evidence(self, strings: Sequence[str], row: str) -> Mapping[str, Evidence]:
-        """How a row's training text treats each string. Strings with no counts are left out."""
+    def evidence(
+        self, strings: Sequence[str], row: str, entries: Ints | None = None
+    ) -> Mapping[str, Evidence]:
+        """How a row's training text treats each string. Strings with no counts are left out.
+
+        `entries` is their `lookup`, for a caller who asks about several rows.
+        """
         counts = self.counts(row)
-        entries = self.lookup(strings)
+        entries = self.lookup(strings) if entries is None else entries
         slots = counts.entries.searchsorted(entries).clip(max=len(counts.entries) - 1)
         found = {}
         for string, entry, slot in zip(strings, entries.tolist(), slots.tolist(), strict=True):

@@ -13,7 +13,7 @@ import numpy as np
 
 from cijie.core.arrays import Bools, Floats, Ints
 from cijie.core.batching import batches
-from cijie.core.cores import usable_cores
+from cijie.core.cores import is_modest, usable_cores
 from cijie.core.models.manifest import HEADS, NETWORK
 from cijie.core.models.mixture import Mixture
 from cijie.core.models.runners import NetworkInputs, WholeRunner, needed_rows
@@ -145,7 +145,7 @@ def _plan_calls(widths: Sequence[int], units: int) -> list[tuple[Ints, int]]:
 
 
 def _on_all_cores(run: Callable[[Ints, int], T], calls: Sequence[tuple[Ints, int]]) -> list[T]:
-    spread = map if len(calls) == 1 else _pool(os.getpid()).map
+    spread = map if len(calls) == 1 or is_modest() else _pool(os.getpid()).map
     return list(spread(lambda call: run(*call), calls))
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from cijie.core.cores import is_modest
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.engine import Engine
 from cijie.core.formats.records import Record
@@ -55,6 +56,11 @@ def test_a_finished_analysis_is_there_after_a_restart(workspace, stranger, lstm)
 
     assert reopen_analysis(stranger, "key", text, Engine(lstm)) is None
     texts.delete(later, text)
+
+
+def test_a_job_leaves_cores_free_only_where_others_may_be_waiting(workspace, stranger):
+    jobs = (one.start_job("modest", lambda *_: is_modest()) for one in (workspace, stranger))
+    assert list(map(result, jobs)) == [False, True]
 
 
 def test_a_job_is_its_owners_and_after_a_restart_says_that_it_was_interrupted(workspace, stranger):

@@ -19,6 +19,7 @@ from cijie.core.errors import CijieError
 from cijie.webapp.server import hosting
 from cijie.webapp.server.access import ROUTES
 from cijie.webapp.server.doorkeeper import Doorkeeper
+from cijie.webapp.server.tuning import tune_process
 from cijie.workbench import invitations
 from cijie.workbench.workspace import NotPermittedError, Person, Workspace
 
@@ -40,6 +41,7 @@ def serve(
     `routes` are served beside the pages.
     """
     port = _free_port(host, _USUAL_PORTS if port is None else [port])
+    tune_process()
     server = hosting.configure(host, models, sign_in=sign_in)
     url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 

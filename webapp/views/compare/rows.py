@@ -101,12 +101,13 @@ def _evidence(
     lexicon: Lexicon, criteria: Sequence[str], rows: Sequence[Segmentation]
 ) -> dict[str, object]:
     strings = sorted({word for row in rows for word in row.words})
+    entries = lexicon.lookup(strings)
     return {
         name: {
             "corpus": t("all corpora") if name == UNC else name,
             "counts": {
                 string: (found.whole, found.inside_longer_word, found.cut)
-                for string, found in lexicon.evidence(strings, name).items()
+                for string, found in lexicon.evidence(strings, name, entries).items()
             },
         }
         for name in criteria
