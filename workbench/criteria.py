@@ -8,7 +8,7 @@ from cijie.core.criteria import resolve, unknown
 from cijie.core.errors import CijieError
 from cijie.core.models.model import Model
 from cijie.core.models.own.criterion import check_name
-from cijie.core.models.own.folder import FIRST_BASE, check_target
+from cijie.core.models.own.folder import FIRST_BASE
 from cijie.core.models.own.model import AdaptedModel
 from cijie.core.models.terms import Terms
 from cijie.core.progress import Progress, unwatched
@@ -125,12 +125,10 @@ def own_called(workspace: Workspace, name: str) -> StoredCriterion | None:
     return next((stored for stored in hers if stored.is_called(name)), None)
 
 
-def export(workspace: Workspace, seen: StoredCriterion, folder: Path) -> None:
-    """A model folder that works on any machine."""
+def export(workspace: Workspace, seen: StoredCriterion) -> bytes:
+    """A ZIP archive of a model folder that works on any machine."""
     with workspace.reading() as transaction:
-        stored = _current(transaction, workspace.person, seen)
-        check_target(folder, stored.name)
-        folders.write_whole(transaction, stored, folder)
+        return folders.archive(transaction, _current(transaction, workspace.person, seen))
 
 
 def share(workspace: Workspace, seen: StoredCriterion, is_shared: bool) -> None:

@@ -95,11 +95,10 @@ def delete_criterion(connection: Connection, criterion_id: int) -> None:
     connection.execute(delete(model_files).where(model_files.c.folder.not_in(in_use)))
 
 
-def write_files(connection: Connection, folder: str, target: Path) -> None:
-    target.mkdir(parents=True)
+def read_files(connection: Connection, folder: str) -> dict[str, bytes]:
+    """By bare names, whatever a restored backup may have put there."""
     query = select(model_files.c.name, model_files.c.content).filter_by(folder=folder)
-    for name, content in connection.execute(query):
-        (target / Path(name).name).write_bytes(content)
+    return {Path(name).name: content for name, content in connection.execute(query)}
 
 
 def _insert_files(connection: Connection, folder: Path, manifest: Manifest) -> str:

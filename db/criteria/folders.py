@@ -5,9 +5,11 @@ has a linked folder for each criterion that belongs to no account. A whole folde
 is taken into the database, and left as it is.
 """
 
+import io
 import os
 import shutil
 import threading
+import zipfile
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,7 +19,7 @@ from sqlalchemy import Connection
 from cijie.core.models.manifest import MANIFEST
 from cijie.core.models.own.folder import BASE
 from cijie.core.storage import checksum, criteria_folder, replacing
-from cijie.db.criteria.catalogue import StoredCriterion, list_criteria, write_files
+from cijie.db.criteria.catalogue import StoredCriterion, list_criteria, read_files
 
 _PREFIX = "own-"  # so that no name, such as CON, is one that Windows reserves
 _unpacking = threading.Lock()
@@ -27,11 +29,14 @@ def folder_for(name: str) -> Path:
     return criteria_folder() / f"{_PREFIX}{name.casefold().replace('.', '%')}"
 
 
-def write_whole(connection: Connection, stored: StoredCriterion, target: Path) -> None:
-    """A folder that works anywhere, with its own copy of the base."""
-    with replacing(target) as draft:
-        write_files(connection, stored.folder, draft)
-        write_files(connection, stored.base_folder, draft / BASE)
+def archive(connection: Connection, stored: StoredCriterion) -> bytes:
+    """A ZIP archive of a whole folder, with its own copy of the base."""
+    file, top = io.BytesIO(), folder_for(stored.name).name
+    with zipfile.ZipFile(file, "w") as packed:
+        for place, folder in ((top, stored.folder), (f"{top}/{BASE}", stored.base_folder)):
+            for name, content in read_files(connection, folder).items():
+                packed.writestr(f"{place}/{name}", content)
+    return file.getvalue()
 
 
 def write_linked(connection: Connection, stored: StoredCriterion, target: Path) -> None:
@@ -42,9 +47,9 @@ def write_linked(connection: Connection, stored: StoredCriterion, target: Path) 
     with _unpacking:
         if not base.exists():
             with replacing(base) as draft:
-                write_files(connection, stored.base_folder, draft)
+                _write_files(connection, stored.base_folder, draft)
     with replacing(target) as draft:
-        write_files(connection, stored.folder, draft)
+        _write_files(connection, stored.folder, draft)
         (draft / BASE).write_text(os.path.relpath(base, target), encoding="utf-8")
 
 
@@ -80,6 +85,12 @@ def remove_folder(folder: Path) -> None:
 
 def written_at(folder: Path) -> datetime:
     return datetime.fromtimestamp((folder / MANIFEST).stat().st_mtime, UTC)
+
+
+def _write_files(connection: Connection, folder: str, target: Path) -> None:
+    target.mkdir()
+    for name, content in read_files(connection, folder).items():
+        (target / name).write_bytes(content)
 
 
 def _folders(within: Path | None = None) -> list[Path]:

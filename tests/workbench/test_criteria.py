@@ -2,7 +2,9 @@ import json
 import os
 import shutil
 from dataclasses import replace
+from io import BytesIO
 from itertools import product
+from zipfile import ZipFile
 
 import pytest
 from sqlalchemy import select
@@ -79,9 +81,9 @@ def test_it_outlives_the_disk_and_the_model_that_it_was_built_on(workspace, lstm
     later = wipe(workspace)
     assert row(criteria.added_to(later, lstm, ["mine"])) == before
     assert (stored.source, stored.base_name, stored.terms) == ("diary", "mybase", Terms.RESEARCH)
-    criteria.export(later, stored, tmp_path / "exported")
+    ZipFile(BytesIO(criteria.export(later, stored))).extractall(tmp_path)
     shutil.rmtree(criteria_folder())
-    assert row(load_model(tmp_path / "exported")) == before
+    assert row(load_model(tmp_path / "own-mine")) == before
 
 
 def test_a_base_is_kept_once_and_goes_with_the_last_criterion(workspace, lstm):
@@ -148,7 +150,7 @@ def test_it_is_its_makers_until_she_shares_it(workspace, lstm):
     assert (rows_of(bo, lstm), rows_of(workspace, lstm)) == (set(), set())
     assert not criteria.folder_for("MINE").exists()
     with pytest.raises(NotPermittedError):
-        criteria.export(bo, hers, criteria_folder() / "taken")
+        criteria.export(bo, hers)
     criteria.share(ann, hers, is_shared=True)
     assert rows_of(bo, lstm) == {"MINE"}
     with pytest.raises(NotPermittedError):

@@ -240,7 +240,7 @@ def criterion_rows(s):
         yield row(users, criteria.added_to, model, gets=lambda m, one=one: one.name in m.criteria)
         yield row(OWNER, criteria.own_called, one.name, gets=bool)
         yield row(users, criteria.fault, one)
-        yield row(users, criteria.export, one, s.folder, gets=None)
+        yield row(users, criteria.export, one)
         yield row(OWNER, criteria.share, one, True)
         yield row(managers, criteria.delete, one)
 

@@ -8,6 +8,7 @@ from cijie.core.criteria import label
 from cijie.core.models.own.criterion import LONGEST_NAME
 from cijie.trainer.adaptation.held_out import HeldOutScores, Worth
 from cijie.webapp.address import go, place
+from cijie.webapp.components.downloads import download_button
 from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.model_choice import pick_model
 from cijie.webapp.components.prompts import confirm
@@ -146,6 +147,10 @@ def _actions(stored: StoredCriterion, gold: Gold) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         share = partial(criteria.share, workspace(), stored)
         sharing_switch(f"criterion-{stored.id}", stored.ownership, share)
+        folder = partial(criteria.export, workspace(), stored)
+        download_button(
+            t("Model folder"), folder, stem=name, suffix="zip", key=f"export-criterion-{stored.id}"
+        )
         if person.manages(stored.ownership) and st.button(
             t("Delete"), key=f"delete-criterion-{stored.id}"
         ):
