@@ -10,6 +10,8 @@ from cijie.db.database import Transaction
 from cijie.db.projects import Annotator, Project, list_projects
 from cijie.workbench.person import NotPermittedError, Person
 
+WorkRule = Callable[["Roles", Annotator], bool]
+
 
 class Role(Enum):
     """Each can do all that those before it can, but only an annotator has work of her own."""
@@ -67,14 +69,11 @@ class Roles:
                 return annotator
         raise CijieError("{name} is no longer an annotator of this project.", name=seen.name)
 
-    def require_work(self, seen: Annotator, rule: "WorkRule") -> Annotator:
+    def require_work(self, seen: Annotator, rule: WorkRule) -> Annotator:
         """The annotator as she is now, if the rule lets this person at her work."""
         if not rule(self, annotator := self.current(seen)):
             raise NotPermittedError("That is the work of {name}, not yours.", name=seen.name)
         return annotator
-
-
-WorkRule = Callable[[Roles, Annotator], bool]
 
 
 def enter(

@@ -95,6 +95,8 @@ def share_out(workspace: Workspace, seen: Project, overlap: Overlap | None) -> N
         project, shares = roles.project, {}
         if project.annotators != seen.annotators or project.overlap not in (seen.overlap, overlap):
             raise CijieError("The team has changed meanwhile, so nothing was done. Look again.")
+        if project.overlap != seen.overlap:  # this very call has been made
+            return
         if overlap:
             if not (
                 0 < overlap.annotators <= len(project.annotators) and 0 < overlap.percent <= 100

@@ -93,6 +93,7 @@ def test_from_invitation_to_gold_across_a_killed_server(new_page, database_url, 
         teacher.get_by_role("tab", name="Gold and files").click()
         with teacher.expect_download() as download:
             teacher.get_by_role("button", name="SIGHAN text").click()
+        assert first.request.get(download.value.url).status == 404
         gold = download.value.path().read_text(encoding="utf-8")
         assert gold.split() == ["研究", "生命", "茶盏", "很好", "今天", "开张", "我们", "喜欢"]
 

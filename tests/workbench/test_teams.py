@@ -118,7 +118,9 @@ def test_an_owner_who_annotates_is_blind_in_her_own_share(member):
             use()
     work(owner, [0])
     assert [found.line for found in gold.disputes(owner, project, None).open] == [10]
-    teams.share_out(owner, project, Overlap(2))
+    for _ in range(2):
+        teams.share_out(owner, project, Overlap(2))
+    assert [event.action for event in teams.history(owner, project)].count("share out") == 1
     assert len(gold.disputes(owner, project, None).open) == 6
 
 

@@ -52,16 +52,20 @@ def download_button(
 ) -> None:
     """`stem` may be a user's text. A callable runs on the click, outside the page's thread."""
     suffix, visitor = suffix.removeprefix("."), workspace()
+    file_name = f"{safe_file_name(stem)}.{suffix}"
+    media_type = _MEDIA_TYPES.get(suffix, "application/octet-stream")
 
     def make() -> bytes:
         visitor.require(Permission.ENTRIES)
-        return data() if callable(data) else data
+        made = data() if callable(data) else data
+        hosting.current().handouts.note(visitor.person, made, media_type, file_name)
+        return made
 
     st.download_button(
         label,
         make,
-        file_name=f"{safe_file_name(stem)}.{suffix}",
-        mime=_MEDIA_TYPES.get(suffix, "application/octet-stream"),
+        file_name=file_name,
+        mime=media_type,
         key=key,
         on_click="rerun" if hosting.current().needs_sign_in else "ignore",
         icon=":material/download:",

@@ -10,6 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from cijie.webapp.server import hosting
+from cijie.webapp.server.handouts import MEDIA_PATH
+from cijie.workbench.person import Person
 
 API_PATH = "/api/v1"
 
@@ -19,7 +21,7 @@ _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; frame-a
 
 
 class Doorkeeper:
-    """Refuses what other sites send, and uploads by which a demo visitor could fill the memory."""
+    """Refuses what other sites send, a stranger's uploads, and the downloads of others."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -47,11 +49,15 @@ async def _refusal(request: HTTPConnection) -> Response | None:
         return JSONResponse({"detail": reason}, 403) if is_api else PlainTextResponse(reason, 403)
     if is_api:  # it asks who calls before it reads a body, and has limits of its own
         return None
-    is_large = (
-        "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _LONGEST_FORM
-    )
-    if is_large and not await run_in_threadpool(
-        hosting.current().browser_workspace, request.cookies
-    ):
+    size = int(headers.get("content-length", 0))
+    if ("transfer-encoding" in headers or size > _LONGEST_FORM) and not await _person(request):
         return PlainTextResponse("The demo takes no files. Sign in first.", 413)
+    path, handouts = request.scope["path"], hosting.current().handouts
+    if path.startswith(MEDIA_PATH) and not handouts.is_for(await _person(request), path):
+        return PlainTextResponse("File not found", 404)  # as for one that nobody has made
     return None
+
+
+async def _person(request: HTTPConnection) -> Person | None:
+    workspace = await run_in_threadpool(hosting.current().browser_workspace, request.cookies)
+    return workspace.person if workspace else None

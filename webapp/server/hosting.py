@@ -3,12 +3,13 @@
 import ipaddress
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from starlette.requests import HTTPConnection
 
 from cijie.core.models.loading import SHIPPED
 from cijie.webapp.server.callers import SIGN_IN_COOKIE, bearer_of, caller_of
+from cijie.webapp.server.handouts import Handouts
 from cijie.webapp.server.offered_models import OfferedModels
 from cijie.workbench.gate import Gate
 from cijie.workbench.workspace import Person, Storage, Workspace
@@ -20,6 +21,7 @@ class Hosting:
     gate: Gate
     models: OfferedModels
     storage: Storage
+    handouts: Handouts = field(default_factory=Handouts)
 
     def browser_workspace(self, cookies: Mapping[str, str]) -> Workspace | None:
         """None for a stranger."""
