@@ -35,7 +35,7 @@ from cijie.workbench.passwords import (
     stretched,
 )
 from cijie.workbench.person import Account, Person
-from cijie.workbench.workspace import Storage, Workspace
+from cijie.workbench.workspace import Storage, StorageError, Workspace
 
 SIGN_IN_LIFETIME = timedelta(days=14)
 TRIES_A_MINUTE = 5  # for one name, from one source
@@ -211,11 +211,11 @@ def _discreetly() -> Iterator[None]:
     """A database's failure names its host and user, which are no stranger's business."""
     try:
         yield
-    except RefusedError:
-        raise
-    except CijieError as error:
+    except StorageError as error:
         logging.getLogger(__name__).error("%s", error)
-        raise CijieError("The server cannot use its database just now. Try again soon.") from error
+        raise StorageError(
+            "The server cannot use its database just now. Try again soon."
+        ) from error
 
 
 def _account_and_hash(transaction: Transaction, name: str) -> tuple[Account | None, str | None]:

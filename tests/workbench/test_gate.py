@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from cijie.core.errors import CijieError
+from cijie.db.database import open_database
 from cijie.workbench import accounts, backups, credentials, invitations
 from cijie.workbench import gate as gate_module
 from cijie.workbench.credentials import CredentialKind
@@ -17,7 +18,7 @@ from cijie.workbench.gate import (
 )
 from cijie.workbench.passwords import Refusal, RefusedError
 from cijie.workbench.person import Permission
-from cijie.workbench.workspace import Storage
+from cijie.workbench.workspace import Storage, StorageError
 
 PASSPHRASE = "词与词之间 a thin line"
 PASSWORD, OTHER = "café 一盏茶 and a bun", "another long password"
@@ -181,6 +182,12 @@ def test_another_process_revokes_within_seconds(workspace, gate, clock, account)
     restarted(workspace).sign_out(secret)
     clock.now = TRUSTED_SECONDS
     assert not page.may()
+
+
+def test_a_stranger_is_not_told_where_the_database_is(tmp_path):
+    (file := tmp_path / "secret-name.db").write_text("no database" * 100)
+    with pytest.raises(StorageError, match=r"^The server cannot use its database just now"):
+        Gate(Storage(lambda: open_database(f"sqlite:///{file}"))).browser_workspace("a cookie")
 
 
 def test_no_secret_is_stored_and_a_restore_revives_none(workspace, gate, clock, account, tmp_path):

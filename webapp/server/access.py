@@ -11,12 +11,12 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from cijie.core.errors import CijieError
 from cijie.webapp.server import hosting
 from cijie.webapp.server.callers import MARK_COOKIE, SIGN_IN_COOKIE, caller_of
 from cijie.workbench.gate import SIGN_IN_LIFETIME, Admission, Caller, Gate
 from cijie.workbench.invitations import PARAMETER
 from cijie.workbench.passwords import RefusedError
+from cijie.workbench.workspace import StorageError
 
 Form = Mapping[str, str]
 
@@ -44,7 +44,7 @@ def _entrance(path: str, admit: Callable[[Gate, Form, Caller], Admission]) -> Ro
             admission = await asyncio.wrap_future(turn)
         except RefusedError as error:
             return _back(request, refused=error.refusal)
-        except CijieError as error:
+        except StorageError as error:
             return PlainTextResponse(str(error), 503)
         response = _back(request)
         # Behind a proxy that ends TLS, only the browser's own word says that it used https.
