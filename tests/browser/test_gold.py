@@ -46,3 +46,14 @@ def test_a_gold_is_converted_in_its_own_format(page):
     expect(page.get_by_text("New words with no tag: 1.")).to_be_visible()
     converted = GOLD.replace("王/nr 建华/nr", "王建华/UNK")
     assert downloaded(page, "Converted gold") == ("mine-CTB6.txt", converted)
+
+
+def test_a_tagged_file_changes_format_and_what_is_lost_is_named(page):
+    page.goto("/gold?section=format&as=text")
+    tagged = {"name": "a.txt", "mimeType": "text/plain", "buffer": "她/r 来/v 了/y\n".encode()}
+    page.locator("input[type=file]").set_input_files(tagged)
+    expect(page.get_by_text("which are left out: tags.")).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").last.click()
+    assert download.value.path().read_text(encoding="utf-8") == "她 来 了\n"

@@ -35,8 +35,9 @@ def choose_rows(text: StoredText) -> RowChoice:
     title = t("Added: {names}", names=names) if names else t("Add a row")
     with st.popover(title, type="tertiary", key="corpus_add_row"), st.container(width=420):
         row_switches(choice.keywords, lambda chosen: go(rows=",".join(chosen) or None))
+        listed = st.container()
         for name, number in asked.items():
-            st.button(
+            listed.button(
                 t("Remove {name}", name=escape(name)),
                 type="tertiary",
                 icon=":material/close:",
@@ -45,16 +46,13 @@ def choose_rows(text: StoredText) -> RowChoice:
                 kwargs={prefix + name: None},
             )
             if number not in others:
-                st.caption(
+                listed.caption(
                     t(
                         "{what}: no longer here. It was already deleted or removed.",
                         what=escape(name),
                     )
                 )
-        is_adding = st.button(t("Add someone's words for this text"), icon=":material/add:")
-    if is_adding:
-        taken = [*active_model().criteria, *choice.keywords, *asked]
-        st.dialog(t("Add a row"), width="large")(_add)(text, list(others.values()), taken)
+        _add(text, list(others.values()), [*active_model().criteria, *choice.keywords, *asked])
     return choice
 
 
@@ -66,7 +64,7 @@ def show_findings(run: AnalysedText) -> None:
 
 
 def _add(text: StoredText, others: Sequence[StoredText], taken: Sequence[str]) -> None:
-    st.write(t("With spaces, slashes or bars between them. They are kept as a text of their own."))
+    st.caption(t("Or give someone's words, with spaces, slashes or bars between them."))
     form = f"{_FORM}_{st.session_state.setdefault(_FORM, 0)}"
     stored = None
     with st.container():  # or the name's field would move, and lose what is being typed
