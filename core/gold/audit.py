@@ -35,7 +35,7 @@ _SAMPLE_CHARACTERS = 4_000
 
 @dataclass(frozen=True)
 class Finding(Place):
-    """`other` is the likelier cut."""
+    """`other` is the cut that the evidence suggests."""
 
     score: float  # the log odds that the evidence gives against the gold
     lines: tuple[int, ...]  # of all the findings with these words and this other cut

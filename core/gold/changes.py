@@ -71,7 +71,7 @@ class ChangeGroup(NamedTuple):
     def examples(self) -> list[str]:
         """The commonest of the changes that were made, or else of those that were not."""
         shown = [change for change in self.changes if change.is_made] or self.changes
-        counts = Counter(f"{' '.join(one.words)} → {' '.join(one.other)}" for one in shown)
+        counts = Counter(f"{one.cut} → {one.other_cut}" for one in shown)
         return [example for example, _ in counts.most_common(_EXAMPLES)]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
+from sys import intern
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from cijie.core.text.cuts import with_cuts
 from cijie.core.text.folding import fold
 from cijie.core.text.segmentation import Segmentation, Span
 
-MOST_CHARACTERS = 3_000_000
+MOST_CHARACTERS = 2_000_000
 
 
 class GoldGaps:
@@ -54,7 +55,7 @@ class GoldGaps:
     def pieces(self) -> Iterator[tuple[str, str]]:
         """For each gap, the two words that a cut there would leave, folded."""
         for gap, (start, end) in enumerate(zip(*self.reach, strict=True)):
-            yield self.folded[start:gap], self.folded[gap:end]
+            yield intern(self.folded[start:gap]), intern(self.folded[gap:end])
 
     def differing(self, other: Bools) -> Iterator[tuple[Span, Ints]]:
         """Each stretch that is cut otherwise, between two shared cuts, with the gaps at issue."""

@@ -4,9 +4,11 @@ import streamlit as st
 
 from cijie.core.criteria import UNC, label
 from cijie.core.gold.audit import Audit, audit
+from cijie.core.gold.files import losses
 from cijie.core.gold.review import corrections_to
 from cijie.webapp.address import choose, place
 from cijie.webapp.components.downloads import table_downloads
+from cijie.webapp.components.upload import show_notices
 from cijie.webapp.i18n import t
 from cijie.webapp.state import active_model
 from cijie.webapp.views.gold.findings import show_findings
@@ -48,8 +50,9 @@ def _result(run: GoldRun[Audit]) -> None:
     show_findings(run.result, run.gold, review.open_in_editor, f"audit-{place()['audit']}")
     if not run.result.findings:
         return
-    st.divider()
     table_downloads(run.result.to_frame, stem="audit", key="gold-findings")
     settled, project = review.corrections()
     if settled:
-        review.download(t("Corrected gold"), run.gold | corrections_to(run.gold, settled, project))
+        corrected = run.gold | corrections_to(run.gold, settled, project)
+        show_notices(losses(run.file, list(corrected.values())))
+        review.download(t("Corrected gold"), corrected)

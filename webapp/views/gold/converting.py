@@ -6,6 +6,7 @@ import streamlit as st
 from cijie.core.criteria import UNC, label
 from cijie.core.gold.changes import ChangeGroup, Conversion, Outcome
 from cijie.core.gold.conversion import convert
+from cijie.core.gold.files import losses
 from cijie.core.gold.review import with_corrections
 from cijie.webapp.address import choose, place
 from cijie.webapp.components.downloads import table_downloads
@@ -59,14 +60,15 @@ def _result(run: GoldRun[Conversion]) -> None:
     conversion = run.result
     review = Review("convert", run, conversion.target, conversion.by_line, conversion.doubts)
     st.write(escape(conversion.describe(translator())))
-    show_notices(conversion.notices)
     settled, project = review.corrections()
     if settled:
         conversion = with_corrections(conversion, settled, project)
-    review.download(t("Converted gold"), conversion.by_line)
+    show_notices(conversion.notices + losses(run.file, conversion.sentences))
+    with (row := st.container(horizontal=True)):
+        review.download(t("Converted gold"), conversion.by_line)
     if not conversion.changes:
         return
-    if (doubts := conversion.doubts) and st.button(
+    if (doubts := conversion.doubts) and row.button(
         t("Check the places in doubt ({count:,})", count=len(doubts)),
         help=t("They open in the editor, as an annotation project."),
     ):

@@ -13,6 +13,7 @@ from cijie.webapp.i18n import t, tn
 from cijie.webapp.markdown import escape
 
 _MOST_EXAMPLES = 200
+_ROWS_SHOWN, _HEIGHT = 8, 335  # half a row more, to show that the table scrolls
 
 
 def show_findings(
@@ -32,7 +33,7 @@ def show_findings(
     ranked = [
         {
             t("Cut as"): first.cut,
-            t("Likelier cut"): first.other_cut,
+            t("Other cut"): first.other_cut,
             t("Places"): len(others) + 1,
             t("Evidence"): _evidence(first, audit.criterion),
         }
@@ -41,7 +42,7 @@ def show_findings(
     group = groups[number := choose_row(pd.DataFrame(ranked), t("Findings"), key)]
     first = group[0]
     st.markdown(f"**{escape(first.cut)} → {escape(first.other_cut)}**")
-    show_places(sorted(group, key=lambda one: one.line), open_line, f"{key}-{number}")
+    _show_places(sorted(group, key=lambda one: one.line), open_line, f"{key}-{number}")
     if lines := first.other_lines:
         title = t("Lines that have {words}", words=escape(first.other_cut))
         with st.expander(title):
@@ -50,7 +51,7 @@ def show_findings(
             st.dataframe(table, hide_index=True, alt=t("Each occurrence in its context"))
 
 
-def show_places(places: Sequence[Place], open_line: Callable[[int], None], key: str) -> None:
+def _show_places(places: Sequence[Place], open_line: Callable[[int], None], key: str) -> None:
     rows = [(place.line, place.left, place.cut, place.right) for place in places]
     table = pd.DataFrame(rows, columns=[t("Line"), t("Before it"), t("Cut as"), t("After it")])
     line = places[choose_row(table, t("Each occurrence in its context"), f"{key}-places")].line
@@ -62,7 +63,7 @@ def choose_row(table: pd.DataFrame, description: str, key: str) -> int:
     chosen = st.dataframe(
         table,
         hide_index=True,
-        height=min(len(table), 7) * 35 + 38,
+        height="content" if len(table) <= _ROWS_SHOWN else _HEIGHT,
         column_config={t("Before it"): st.column_config.TextColumn(alignment="right")},
         key=key,
         on_select="rerun",
@@ -75,7 +76,9 @@ def choose_row(table: pd.DataFrame, description: str, key: str) -> int:
 def _evidence(finding: Finding, criterion: str) -> str:
     parts = []
     if count := len(finding.other_lines):
-        parts.append(tn("{count:,} line here has it so", "{count:,} lines here have it so", count))
+        parts.append(
+            tn("The other cut in {count:,} line", "The other cut in {count:,} lines", count)
+        )
     if corpus := finding.corpus:
         counts = {"criterion": label(criterion), "whole": corpus.whole, "cut": corpus.cut}
         parts.append(t("{criterion}: whole {whole:,}, cut {cut:,}", **counts))

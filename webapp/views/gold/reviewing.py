@@ -8,7 +8,8 @@ from typing import Any
 import streamlit as st
 
 from cijie.core.annotation.planning import IMPORTED_CUTS, check_length
-from cijie.core.gold.files import losses, recut_file, suffix_of
+from cijie.core.errors import CijieError
+from cijie.core.gold.files import recut_file, suffix_of
 from cijie.core.gold.places import Place
 from cijie.core.gold.review import ANNOTATOR, review_task
 from cijie.core.names import unused_name
@@ -16,7 +17,6 @@ from cijie.core.text.segmentation import Segmentation
 from cijie.webapp.address import choose, go, place
 from cijie.webapp.components.downloads import download_button
 from cijie.webapp.components.editor.numbering import sentence_numbers
-from cijie.webapp.components.upload import show_notices
 from cijie.webapp.i18n import t
 from cijie.webapp.state import roles_in, workspace
 from cijie.webapp.views.gold.running import GoldRun
@@ -35,12 +35,18 @@ class Review:
 
     def open_in_editor(self, line: int | None = None) -> None:
         """The project is made when it is first needed."""
-        if line is not None:
+        if line:
             check_length(line, self.gold[line].text)
         project = self._projects().get(place().get(self._parameter, "")) or self._new_project()
         go(**{self._parameter: project.id})
         annotator = roles_in(project).annotator or project.annotators[0]
-        number = None if line is None else sentence_numbers(annotator).get(line)
+        number = sentence_numbers(annotator).get(line) if line else None
+        if line and not number:
+            raise CijieError(
+                "{name} lacks line {line}. Choose no project, and a new one is made.",
+                name=project.name,
+                line=line,
+            )
         query = {"project": project.id, "annotator": annotator.name, "sentence": number}
         st.switch_page(
             st.Page(lambda: None, url_path="annotate"),
@@ -68,7 +74,6 @@ class Review:
             suffix=suffix_of(file),
             key=f"gold-{self.section}-download",
         )
-        show_notices(losses(file, sentences))
 
     @property
     def _source(self) -> str:
