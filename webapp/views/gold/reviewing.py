@@ -61,7 +61,7 @@ class Review:
         chosen = choose(st.selectbox, t("Take corrections from"), names, self._parameter, width=320)
         if not (project := known.get(chosen)):
             return {}, ""
-        settled = adjudicated(workspace(), project, roles_in(project).annotator).by_line
+        settled = adjudicated(workspace(), project, None).by_line
         st.caption(t("Finished sentences: {count:,}.", count=len(settled)))
         return settled, project.name
 
