@@ -35,8 +35,8 @@ def convert(
 
     `gold` is a file or sentences, as for `score`. The other arguments are the command's options.
     """
-    written, *others = (Path(path) if path else None for path in (out, log, review, corrections))
-    outputs = ConversionOutputs(written, choice(Output, format) if format else None, *others)
+    output = choice(Output, format) if format else None
+    outputs = ConversionOutputs(_path(out), output, _path(log), _path(review), _path(corrections))
     file = None
     if isinstance(gold, str | os.PathLike):
         outputs.check([Path(gold)])
@@ -62,6 +62,10 @@ def audit(
     sentences = _sentences(gold, encoding)
     engine = _engine(segmenter, [criterion] if criterion else [])
     return auditing.audit(sentences, engine, criterion)
+
+
+def _path(path: StrPath | None) -> Path | None:
+    return Path(path) if path else None
 
 
 def _sentences(gold: Segmented, encoding: str | None) -> dict[int, Segmentation]:

@@ -14,7 +14,7 @@ from cijie.core.errors import CijieError
 from cijie.core.formats.paths import DASH
 from cijie.core.formats.records import Output, ReadOptions
 from cijie.core.formats.rewriting import SegmentedFile
-from cijie.core.gold.changes import Conversion, Outcome
+from cijie.core.gold.changes import ChangeOutcome, Conversion
 from cijie.core.gold.conversion import convert
 from cijie.core.gold.outputs import ConversionOutputs
 from cijie.core.translation import ENGLISH
@@ -91,6 +91,6 @@ def _summary(conversion: Conversion) -> Iterator[str]:
     if conversion.changes:
         yield f"\n{'Sure':>7}{'Unsure':>7}{'Kept':>7}  Construction"
         for group in conversion.groups:
-            counts = "".join(f"{group.outcomes[outcome]:>7,}" for outcome in Outcome)
+            counts = "".join(f"{group.outcomes[outcome]:>7,}" for outcome in ChangeOutcome)
             yield f"{counts}  {group.title(ENGLISH)}: {', '.join(group.examples)}"
         yield "\nUnsure changes are made, and kept ones are not. --review offers both for checking."

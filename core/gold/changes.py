@@ -28,23 +28,23 @@ LOG_COLUMNS = ("construction", "line", "start", "end", "left", "old", "new", "ri
 _EXAMPLES = 3
 
 
-class Outcome(StrEnum):
+class ChangeOutcome(StrEnum):
     SURE = "sure"
     UNSURE = "unsure"  # changed all the same
     KEPT = "kept"  # in doubt, and left as it was
 
 
 @dataclass(frozen=True)
-class Change(Place):
+class CutChange(Place):
     """From `words` to `other`, unless it was `KEPT`."""
 
-    outcome: Outcome
+    outcome: ChangeOutcome
     construction: str
     shift: float  # the least among its gaps
 
     @property
     def is_made(self) -> bool:
-        return self.outcome is not Outcome.KEPT
+        return self.outcome is not ChangeOutcome.KEPT
 
     @property
     def log_row(self) -> tuple[object, ...]:
@@ -55,7 +55,7 @@ class Change(Place):
 
 class ChangeGroup(NamedTuple):
     construction: str
-    changes: list[Change]
+    changes: list[CutChange]
 
     def title(self, t: Translator) -> str:
         others = t("Other words joined"), t("Other words split"), t("Other cuts moved")
@@ -64,7 +64,7 @@ class ChangeGroup(NamedTuple):
         return shipped_inventory().constructions[self.construction].title(t.language)
 
     @property
-    def outcomes(self) -> Counter[Outcome]:
+    def outcomes(self) -> Counter[ChangeOutcome]:
         return Counter(change.outcome for change in self.changes)
 
     @property
@@ -80,7 +80,7 @@ class Conversion:
     source: str
     target: str
     by_line: dict[int, Segmentation] = field(repr=False)
-    changes: list[Change] = field(repr=False)  # in the text's order
+    changes: list[CutChange] = field(repr=False)  # in the text's order
 
     @property
     def sentences(self) -> list[Segmentation]:
@@ -98,7 +98,7 @@ class Conversion:
     @property
     def doubts(self) -> list[Place]:
         """What a person should look at, each place as it is cut now, the closest call first."""
-        unsure = [change for change in self.changes if change.outcome is not Outcome.SURE]
+        unsure = [change for change in self.changes if change.outcome is not ChangeOutcome.SURE]
         return [
             replace(change, words=change.other, other=change.words) if change.is_made else change
             for change in sorted(unsure, key=lambda change: abs(change.shift - 0.5))

@@ -12,7 +12,7 @@ import numpy as np
 from cijie.core.arrays import Bools, Floats, Ints
 from cijie.core.criteria import resolve_one
 from cijie.core.engine import Engine
-from cijie.core.gold.changes import Change, Conversion, Outcome, constructions_at
+from cijie.core.gold.changes import ChangeOutcome, Conversion, CutChange, constructions_at
 from cijie.core.gold.gaps import GoldGaps, numbered
 from cijie.core.progress import Progress, unwatched
 from cijie.core.text.segmentation import Segmentation
@@ -41,14 +41,14 @@ def convert(
     is_new_word = _begins_unknown_word(gaps, wanted, engine, target)
 
     made, proposed = gaps.is_cut.copy(), gaps.is_cut.copy()
-    outcomes: dict[int, Outcome] = {}
+    outcomes: dict[int, ChangeOutcome] = {}
     for flipped, outcome in _proposals(gaps, wanted, shifts, is_new_word):
         proposed[flipped] ^= True
-        made[flipped] ^= outcome is not Outcome.KEPT
+        made[flipped] ^= outcome is not ChangeOutcome.KEPT
         outcomes |= dict.fromkeys(flipped.tolist(), outcome)
     construction_of = constructions_at(gaps, proposed)
     changes = [
-        Change(
+        CutChange(
             **vars(gaps.place(span, flipped.tolist())),
             outcome=outcomes[flipped[0]],
             construction=construction_of(flipped),
@@ -78,7 +78,7 @@ def _begins_unknown_word(gaps: GoldGaps, is_cut: Bools, engine: Engine, criterio
 
 def _proposals(
     gaps: GoldGaps, wanted: Bools, shifts: Floats, is_new_word: Bools
-) -> Iterator[tuple[Ints, Outcome]]:
+) -> Iterator[tuple[Ints, ChangeOutcome]]:
     """For each stretch that the target's row cuts otherwise, the gaps to flip, if any."""
     for (start, end), at_issue in gaps.differing(wanted):
         shift, is_cut = shifts[at_issue], gaps.is_cut[at_issue]
@@ -95,8 +95,9 @@ def _proposals(
 
         if len(flipped):
             is_sure = (joins or splits) and shift.min() >= _SURE
-            yield flipped, Outcome.SURE if is_sure else Outcome.UNSURE
+            yield flipped, ChangeOutcome.SURE if is_sure else ChangeOutcome.UNSURE
         elif shift.max() > _DOUBTFUL:
-            yield at_issue[shift > _DOUBTFUL], Outcome.KEPT
+            yield at_issue[shift > _DOUBTFUL], ChangeOutcome.KEPT
         elif splits and is_known and end - start > _LONGEST_PLAIN_WORD:
-            yield at_issue, Outcome.KEPT  # perhaps a phrase that only the source takes as a word
+            # Perhaps a phrase that only the source takes as a word.
+            yield at_issue, ChangeOutcome.KEPT

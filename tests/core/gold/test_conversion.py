@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from cijie.core.errors import CijieError
 from cijie.core.formats.reading import read_segmented
-from cijie.core.gold.changes import Outcome
+from cijie.core.gold.changes import ChangeOutcome
 from cijie.core.gold.conversion import convert
 from cijie.core.text.cuts import cuts_of, pieces, with_cuts
 
@@ -47,7 +47,7 @@ def test_a_corpus_keeps_its_names_and_what_both_rows_misread(engine, shared):
         misread = set.intersection(*(cuts ^ set(cuts_of(row)) for row in both.values()))
         known, kept = known + len(misread), kept + len(misread - (cuts ^ set(cuts_of(new))))
     assert kept > 0.95 * known > 0
-    assert {change.outcome for change in conversion.changes} == set(Outcome)
+    assert {change.outcome for change in conversion.changes} == set(ChangeOutcome)
 
 
 @settings(max_examples=30)

@@ -13,15 +13,15 @@ from cijie.webapp.i18n import t
 from cijie.webapp.state import active_model
 from cijie.webapp.views.gold.findings import show_findings
 from cijie.webapp.views.gold.reviewing import Review
-from cijie.webapp.views.gold.running import GoldRun, Runner
+from cijie.webapp.views.gold.running import GoldJob, GoldRun
 
-_RUNNER = Runner[Audit]("audit")
+_JOB = GoldJob[Audit]("audit")
 
 
 def render() -> None:
-    if run := _RUNNER.finished(t("Auditing")):
+    if run := _JOB.finished(t("Auditing")):
         _result(run)
-    elif not _RUNNER.is_running:
+    elif not _JOB.is_running:
         _form()
 
 
@@ -32,11 +32,11 @@ def _form() -> None:
             "that the evidence speaks against."
         )
     )
-    if document := _RUNNER.upload():
+    if document := _JOB.upload():
         row = st.container(horizontal=True, vertical_alignment="bottom")
         names = {"": t("The closest")} | {name: label(name) for name in active_model().criteria}
         criterion = choose(row.selectbox, t("Its standard"), names, "criterion", width=190)
-        _RUNNER.offer(
+        _JOB.offer(
             row,
             t("Find mistakes"),
             document,

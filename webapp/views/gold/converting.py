@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from cijie.core.criteria import UNC, label
-from cijie.core.gold.changes import ChangeGroup, Conversion, Outcome
+from cijie.core.gold.changes import ChangeGroup, ChangeOutcome, Conversion
 from cijie.core.gold.conversion import convert
 from cijie.core.gold.files import losses
 from cijie.core.gold.review import with_corrections
@@ -16,20 +16,20 @@ from cijie.webapp.markdown import escape
 from cijie.webapp.state import active_model
 from cijie.webapp.views.gold.findings import choose_row
 from cijie.webapp.views.gold.reviewing import Review
-from cijie.webapp.views.gold.running import GoldRun, Runner
+from cijie.webapp.views.gold.running import GoldJob, GoldRun
 
-_RUNNER = Runner[Conversion]("convert")
+_JOB = GoldJob[Conversion]("convert")
 _OUTCOMES = {
-    Outcome.SURE: mark("Changed"),
-    Outcome.UNSURE: mark("Changed, in doubt"),
-    Outcome.KEPT: mark("Kept, in doubt"),
+    ChangeOutcome.SURE: mark("Changed"),
+    ChangeOutcome.UNSURE: mark("Changed, in doubt"),
+    ChangeOutcome.KEPT: mark("Kept, in doubt"),
 }
 
 
 def render() -> None:
-    if run := _RUNNER.finished(t("Converting")):
+    if run := _JOB.finished(t("Converting")):
         _result(run)
-    elif not _RUNNER.is_running:
+    elif not _JOB.is_running:
         _form()
 
 
@@ -40,12 +40,12 @@ def _form() -> None:
             "changed. The format, ids and the tags of unchanged words stay."
         )
     )
-    if document := _RUNNER.upload():
+    if document := _JOB.upload():
         row = st.container(horizontal=True, vertical_alignment="bottom")
         names = {"": t("Choose")} | {name: label(name) for name in active_model().criteria}
         source = choose(row.selectbox, t("Its standard"), names, "from", width=190)
         target = choose(row.selectbox, t("Convert to"), names, "to", width=190)
-        _RUNNER.offer(
+        _JOB.offer(
             row,
             t("Convert the gold"),
             document,

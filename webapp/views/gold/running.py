@@ -24,7 +24,7 @@ from cijie.webapp.markdown import escape
 from cijie.webapp.state import engine, workspace
 
 T = TypeVar("T")
-Work = Callable[[Mapping[int, Segmentation], Engine, Progress], T]
+_Work = Callable[[Mapping[int, Segmentation], Engine, Progress], T]
 
 _BYTES_A_CHARACTER = 100
 
@@ -38,7 +38,7 @@ class GoldRun(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Runner(Generic[T]):
+class GoldJob(Generic[T]):
     section: str  # also the part of the URL that names its job
 
     def upload(self) -> Document | None:
@@ -51,7 +51,7 @@ class Runner(Generic[T]):
         row: DeltaGenerator,
         label: str,
         document: Document,
-        work: Work[T] | None,
+        work: _Work[T] | None,
         criterion: str,
     ) -> None:
         """The model and the button, which is off until there is `work`."""
@@ -77,7 +77,7 @@ class Runner(Generic[T]):
         job = workspace().find_job((self.section, place().get(self.section)))
         return bool(job and job.is_active)
 
-    def _start(self, file: SegmentedFile, work: Work[T], chosen: Engine) -> None:
+    def _start(self, file: SegmentedFile, work: _Work[T], chosen: Engine) -> None:
         gold = by_line(file.document.records)
         self._leave()
         go(**{self.section: uuid4().hex})
