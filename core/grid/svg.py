@@ -139,7 +139,7 @@ def _frame(box: Box, left: float, top: float, right: float, height: float) -> st
     if box.is_marked:
         shapes.append(_line(left, bottom, right, bottom, ink))
     if box.is_starred:
-        shapes.append(_text(ASTERISK, left + 1, top + 12, 15, anchor="start"))
+        shapes.append(_text(ASTERISK, left + 1, top + 15, 24))
     if box.is_changed:
         shapes.append(f'<path d="M{right - 1:.1f} {top - 3}l4 4l-4 4l-4-4z" fill="#{ink}"/>')
     return "".join(shapes)
