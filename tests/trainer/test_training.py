@@ -35,6 +35,7 @@ def assert_learned(model):
     assert list(rows) == ["COARSE", "FINE", "UNC"]
     assert str(rows["COARSE"]) == "王建华 喜欢 两个 风筝 。"
     assert str(rows["FINE"]) == "王 建华 喜欢 两 个 风筝 。"
+    assert list(model.manifest.grader.slips) == ["COARSE", "FINE"]
 
 
 @pytest.fixture(autouse=True)
