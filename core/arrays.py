@@ -16,6 +16,10 @@ def code_points(text: str) -> Symbols:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
 
 
+def text_of(codes: Symbols) -> str:
+    return codes.astype("<u4", copy=False).tobytes().decode("utf-32-le", "surrogatepass")
+
+
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, concatenated."""
     shifts = (starts - (lengths.cumsum() - lengths)).repeat(lengths)

@@ -76,23 +76,32 @@ class Engine:
         units = split_units("\n".join(texts))
         offsets = np.array([0, *accumulate(len(text) + 1 for text in texts)])
         columns = {}
-        for group, constraints, suggested, forced in self._steering(units, names):
-            # The model is told of the forced words, so that their neighbours are cut to fit.
-            prediction = self.model.predict(units, forced, constraints.cuts, group)
-            gaps = {name: constraints.apply(prediction.gaps[name]) for name in group}
-            if len(suggested):
-                gaps = steer(self.model, units, constraints, suggested, forced, gaps)
-            for name in group:
-                resemblances: Sequence[dict[str, float] | None] = [None] * len(texts)
-                if name == UNC:
-                    resemblances = self._resemblances(units, offsets, prediction.resemblance)
-                columns[name] = _segmentations(texts, offsets, units, gaps[name], resemblances)
+        for steering in self._steering(units, names):
+            gaps, resemblances = self._gaps(units, offsets, steering)
+            for name in steering.criteria:
+                own = resemblances if name == UNC else [None] * len(texts)
+                columns[name] = _segmentations(texts, offsets, units, gaps.pop(name), own)
         return [{name: columns[name][number] for name in names} for number in range(len(texts))]
 
     def free_gaps(self, units: Units, criteria: Sequence[str]) -> dict[str, Bools]:
         """For each criterion, the gaps that neither a constraint nor an entry decides."""
         groups = self._steering(units, criteria)
         return {name: group.constraints.free for group in groups for name in group.criteria}
+
+    def _gaps(
+        self, units: Units, offsets: Ints, steering: _Steering
+    ) -> tuple[dict[str, Floats], Sequence[dict[str, float] | None]]:
+        """The probabilities of some criteria and, if [UNC] is one, each text's resemblance."""
+        criteria, constraints, suggested, forced = steering
+        # The model is told of the forced words, so that their neighbours are cut to fit.
+        prediction = self.model.predict(units, forced, constraints.cuts, criteria)
+        resemblances = []
+        if UNC in criteria:
+            resemblances = self._resemblances(units, offsets, prediction.resemblance)
+        gaps = {name: constraints.apply(prediction.gaps[name]) for name in criteria}
+        if len(suggested):
+            gaps = steer(self.model, units, constraints, suggested, forced, gaps)
+        return gaps, resemblances
 
     def _steering(self, units: Units, criteria: Sequence[str]) -> Iterator[_Steering]:
         """Criteria to which the same entries apply share their passes of the model."""
@@ -121,7 +130,7 @@ class Engine:
         firsts = units.starts.searchsorted(offsets)
         sizes = firsts[1:] - firsts[:-1]
         filled = sizes > 0
-        sums = np.add.reduceat(by_unit, firsts[:-1][filled], dtype=np.float64)
+        sums = np.add.reduceat(by_unit, firsts[:-1][filled])
         means = iter((sums / sizes[filled, None]).tolist())
         return [
             dict(zip(corpora, next(means), strict=True)) if f else None for f in filled.tolist()

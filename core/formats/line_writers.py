@@ -26,10 +26,12 @@ _ATTRIBUTE_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 def text_lines(results: Results, _: Provenance) -> Iterator[str]:
     """SIGHAN text. Several criteria stand side by side, with tabs between them."""
     for record, rows in results:
-        cells = [" ".join(row.words) for row in rows.values()]
-        if "\t" in record.text:  # a forced entry may hold it
-            cells = [cell.replace("\t", " ") for cell in cells]
-        yield "\t".join(cells) + "\n" if cells[0] else "\n"
+        for number, row in enumerate(filter(len, rows.values())):  # a blank line has no cells
+            cell = str(row)
+            if "\t" in record.text:  # a forced entry may hold it
+                cell = cell.replace("\t", " ")
+            yield f"\t{cell}" if number else cell
+        yield "\n"
 
 
 def tagged_lines(results: Results, _: Provenance, mark: str) -> Iterator[str]:

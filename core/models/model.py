@@ -18,7 +18,7 @@ from cijie.core.text.units import Units
 
 HINTED = "hinted"
 
-_UNITS_AT_ONCE = 100_000  # their features take some 70 MB under all rows
+_UNITS_AT_ONCE = 85_000  # a batch of the engine's. Its features take some 70 MB under all rows
 
 
 @dataclass(frozen=True)
@@ -73,28 +73,14 @@ class NeuralModel:
     ) -> Prediction:
         gaps = np.zeros((len(criteria), len(units)), dtype=np.float32)
         resemblance = np.zeros((len(units), len(self.criteria) - 1), dtype=np.float32)
-        mixture = self.manifest.mixture if UNC in criteria else None
-        names = self.criteria if mixture else criteria  # any row may get a vote
-        asked = np.array([names.index(criterion) for criterion in criteria], dtype=np.int64)
         user = user_features(suggested, cuts)
         for stretch in plan_windows(units, self.manifest.window).in_stretches(_UNITS_AT_ONCE):
-            # The counts of a word reach over a window's edge.
-            first = max(int(stretch.starts[0]) - LONGEST_WORD, 0)
-            around = slice(first, stretch.ends[-1] + LONGEST_WORD)
-            windows = stretch.counted_from(first)
-            inputs = self._encode(units, user, around, names, windows)
-            found, guesses = self._run(inputs, windows, asked, mixture)
-
-            found = found[:, windows.keep_starts[0] : windows.keep_ends[-1]]
-            sizes = windows.keep_ends - windows.keep_starts
-            if mixture:
-                guesses = mixture.resemblance(guesses)
-                found[-1] = (found * mixture.votes(guesses).T.repeat(sizes, axis=1)).sum(axis=0)
+            found, guesses = self._read(units, user, stretch, criteria)
             kept = slice(stretch.keep_starts[0], stretch.keep_ends[-1])
-            for criterion, row, target in zip(criteria, asked.tolist(), gaps, strict=True):
-                target[kept] = self._calibrate(criterion, found[row])
+            for criterion, raw, target in zip(criteria, found, gaps, strict=True):
+                target[kept] = self._calibrate(criterion, raw)
             if UNC in criteria:
-                resemblance[kept] = guesses.repeat(sizes, axis=0)
+                resemblance[kept] = guesses.repeat(stretch.kept_lengths, axis=0)
         return Prediction(dict(zip(criteria, gaps, strict=True)), resemblance)
 
     def knows(self, units: Units, spans: Ints, criterion: str) -> Bools:
@@ -102,6 +88,25 @@ class NeuralModel:
 
     def lexicon_of(self, criterion: str) -> tuple[Lexicon, str]:
         return self.lexicon, criterion
+
+    def _read(
+        self, units: Units, user: Bytes, stretch: Windows, criteria: Sequence[str]
+    ) -> tuple[Floats, Floats]:
+        """Each criterion's raw gaps where these windows decide, and each window's resemblance."""
+        mixture = self.manifest.mixture if UNC in criteria else None
+        names = self.criteria if mixture else criteria  # any row may get a vote
+        asked = np.array([names.index(criterion) for criterion in criteria], dtype=np.int64)
+        # The counts of a word reach over a window's edge.
+        first = max(int(stretch.starts[0]) - LONGEST_WORD, 0)
+        around, windows = slice(first, stretch.ends[-1] + LONGEST_WORD), stretch.counted_from(first)
+        inputs = self._encode(units, user, around, names, windows)
+        found, guesses = self._run(inputs, windows, asked, mixture)
+        found = found[:, windows.keep_starts[0] : windows.keep_ends[-1]]
+        if mixture:
+            guesses = mixture.resemblance(guesses)
+            votes = mixture.votes(guesses).T.repeat(windows.kept_lengths, axis=1)
+            found[-1] = (found * votes).sum(axis=0)
+        return found[asked], guesses
 
     def _encode(
         self, units: Units, user: Bytes, part: slice, criteria: Sequence[str], windows: Windows

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from cijie.core.arrays import Ints, Symbols, code_points
+from cijie.core.arrays import Ints, Symbols, code_points, text_of
 from cijie.core.models.lexicon import Hits, Lexicon
 from cijie.core.text.folding import LOOK_ALIKES, fold
 
@@ -50,8 +50,8 @@ class Vocabulary:
         first, end = lexicon.index.first_entries[1:3]
         is_pair = (pooled.entries >= first) & (pooled.entries < end)
         frequent = pooled.entries[is_pair & (pooled.seen >= self.bigram_minimum)]
-        symbols = lexicon.index.strings[1][frequent - first].ravel().tolist()
-        return replace(self, bigram_minimum=0, bigrams="".join(map(chr, symbols)))
+        pairs = lexicon.index.strings[1][frequent - first]
+        return replace(self, bigram_minimum=0, bigrams=text_of(pairs.ravel()))
 
     def bigram_table(self, lexicon: Lexicon) -> Ints:
         """The bigram id of each lexicon entry, or 0."""

@@ -31,6 +31,10 @@ class Windows:
     def lengths(self) -> Ints:
         return self.ends - self.starts
 
+    @property
+    def kept_lengths(self) -> Ints:
+        return self.keep_ends - self.keep_starts
+
     def counted_from(self, first: int) -> Self:
         return type(self)(*(edges - first for edges in vars(self).values())) if first else self
 

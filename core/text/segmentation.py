@@ -7,11 +7,13 @@ from typing import Any, Self, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from cijie.core.arrays import Floats
+from cijie.core.arrays import Floats, code_points, ranges, text_of
 from cijie.core.text.grades import GRADES, Grade, Grading
 
 Span = tuple[int, int]
 Bounds = NDArray[np.int32]
+
+_MANY_WORDS = 150  # from here on, a string for each word costs more time and memory than arrays
 
 
 class Segmentation(Sequence[str]):
@@ -152,7 +154,13 @@ class Segmentation(Sequence[str]):
         return hash((self._text, self._bounds.tobytes()))
 
     def __str__(self) -> str:
-        return " ".join(self.words)
+        if len(self) < _MANY_WORDS:
+            return " ".join(self.words)
+        starts, ends = self._bounds.T
+        sizes = ends - starts + 1  # each word takes the character after it, which becomes a space
+        spaced = code_points(self._text).take(ranges(starts, sizes), mode="clip")
+        spaced[sizes.cumsum() - 1] = ord(" ")
+        return text_of(spaced[:-1])
 
     def __repr__(self) -> str:
         return f"Segmentation({self._text!r}, {list(self.spans)})"

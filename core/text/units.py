@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Bytes, Ints, Symbols, code_points
+from cijie.core.arrays import Bools, Bytes, Ints, Symbols, code_points, text_of
 from cijie.core.text.clusters import JOINS_NEIGHBOURS, clusters
 from cijie.core.text.folding import INVISIBLE, fold, script_of
 
@@ -136,7 +136,7 @@ def split_units(text: str) -> Units:
     line_numbers = is_line_end.cumsum()[starts]
     return Units(
         text,
-        folded.tobytes().decode("utf-32-le", "surrogatepass"),
+        text_of(folded),
         starts,
         ends,
         symbols,

@@ -80,6 +80,11 @@ def test_a_line_is_cut_alike_however_much_of_it_is_encoded_at_once(lstm, monkeyp
         assert row.probabilities.tolist() == whole[name].probabilities.tolist()
 
 
+def test_a_row_of_many_words_is_printed_as_a_short_one_is(lstm):
+    row = Engine(lstm).compare(" 他在 𠮷野家\t吃了ok  面" * 60, "PKU")["PKU"]
+    assert str(row) == " ".join(row.words)
+
+
 def test_a_long_line_is_cut_as_its_sentences_are(lstm):
     sentence = "河边的柳树发芽了，孩子喜欢春天。"
     alone, repeated = (Engine(lstm).compare(sentence * n, "PKU")["PKU"] for n in (1, 3000))
