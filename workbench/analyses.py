@@ -78,7 +78,12 @@ def reopen_analysis(
         return None
     own_key = ("kept analysis", text.identity, kept)
     job = workspace.find_job(own_key)
-    return job if job and not job.was_interrupted else workspace.start_job(own_key, work, _size)
+    if job is None or job.was_interrupted:
+        return workspace.start_job(own_key, work, _size)
+    if not (job.is_active or job.result):
+        # She is told once why it stopped, and the next call tries again.
+        workspace.storage.jobs.forget(lambda other: other == own_key)
+    return job
 
 
 def start_export(

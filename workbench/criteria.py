@@ -43,19 +43,35 @@ def listed(workspace: Workspace) -> list[StoredCriterion]:
     return [criterion for criterion in stored if workspace.person.sees(criterion.ownership)]
 
 
+def in_use(workspace: Workspace) -> list[StoredCriterion]:
+    """Her rows. Another account's is one only if she has switched it on."""
+    person, seen = workspace.person, listed(workspace)
+    others = {s.id for s in seen if s.ownership.owner_id not in (None, person.account_id)}
+    if others:
+        with workspace.reading() as transaction:
+            others -= catalogue.switched_on(transaction, person.account_id)
+    return [stored for stored in seen if stored.id not in others]
+
+
+def switch(workspace: Workspace, seen: StoredCriterion, is_on: bool) -> None:
+    with workspace.writing() as transaction:
+        stored = _current(transaction, workspace.person, seen)
+        catalogue.switch_criterion(transaction, stored.id, workspace.person.account_id, is_on)
+
+
 def refused_folders(workspace: Workspace) -> dict[Path, CijieError]:
     """Why some criteria in the data folder are not in use. A damaged one must not stop the app."""
     return take_in(workspace.require().database)[1]
 
 
 def added_to(workspace: Workspace, model: Model, names: Sequence[str] | None = None) -> Model:
-    """The model with her criteria as further rows: those among `names`, or else all that suit it.
+    """The model with her criteria as further rows: those among `names`, or else those in use.
 
     If a name is nobody's, it gets all that suit it, for the caller to list as it refuses the name.
     """
     if workspace.person.is_guest or not (names is None or unknown(names, model.criteria)):
         return model
-    usable = _by_name(workspace, model)
+    usable = _by_name(listed(workspace) if names else in_use(workspace), workspace.person, model)
     if names and not unknown(names, [*model.criteria, *usable]):
         own = unknown(names, model.criteria)
         chosen = [usable[name] for name in resolve(own, list(usable))]
@@ -94,10 +110,11 @@ def learn(
         with workspace.writing() as transaction:
             replaced = _replaced(catalogue.list_criteria(transaction), person, lesson, replacing)
             ownership = replaced.ownership if replaced else person.ownership
-            catalogue.insert_criterion(
+            new_id = catalogue.insert_criterion(
                 transaction, scratch / "learned", lesson.source, ownership, now()
             )
             if replaced:
+                catalogue.pass_switches_on(transaction, replaced.id, new_id)
                 _remove(transaction, replaced)
     with workspace.reading() as transaction:
         folders.link_missing(transaction)
@@ -161,11 +178,13 @@ def delete_refused(workspace: Workspace, folder: Path) -> None:
     folders.remove_folder(folder)
 
 
-def _by_name(workspace: Workspace, model: Model) -> dict[str, StoredCriterion]:
+def _by_name(
+    offered: Sequence[StoredCriterion], person: Person, model: Model
+) -> dict[str, StoredCriterion]:
     """Where two have one name, the model's row counts first, and then her own."""
     taken = {name.casefold() for name in model.criteria}
     found = {}
-    for stored in sorted(listed(workspace), key=lambda s: not workspace.person.owns(s.ownership)):
+    for stored in sorted(offered, key=lambda s: not person.owns(s.ownership)):
         if stored.name.casefold() not in taken:
             taken.add(stored.name.casefold())
             found[stored.name] = stored

@@ -8,8 +8,8 @@ job stops.
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from enum import Enum, auto
 from typing import Any, Generic, Self, TypeVar
 
@@ -19,7 +19,7 @@ from cijie.workbench.journal import Journal
 
 T = TypeVar("T")
 
-MOST_RUNNING = 3
+MOST_RUNNING = 3  # and one for each account, so that nobody takes them all
 MOST_UNFINISHED = 8  # for each account, and for all those without one together
 MOST_KEPT = 300
 MOST_KEPT_BYTES = 120_000_000
@@ -96,19 +96,18 @@ class Job(Generic[T]):
         self,
         work: Callable[[Progress], T],
         size: Callable[[T], int],
-        turn: threading.Semaphore,
+        turns: Sequence[threading.Semaphore],
         noted: AbstractContextManager[None],
     ) -> None:
         try:
-            with noted:
-                while not turn.acquire(timeout=0.1):
-                    self._report(0, 1)
-                try:
-                    self._report(0, 1)
-                    self._started, self.state = time.monotonic(), JobState.RUNNING
-                    result = work(self._report)
-                finally:
-                    turn.release()
+            with noted, ExitStack() as taken:
+                for turn in turns:
+                    while not turn.acquire(timeout=0.1):
+                        self._report(0, 1)
+                    taken.callback(turn.release)
+                self._report(0, 1)
+                self._started, self.state = time.monotonic(), JobState.RUNNING
+                result = work(self._report)
             self.result, self.size, self.state = result, size(result), JobState.DONE
         except _CancelledError:
             self.state = JobState.CANCELLED
@@ -128,6 +127,7 @@ class Board:
         self._journal, self._most_bytes = journal, most_bytes
         self._jobs: dict[tuple[int | None, Hashable], Job[Any]] = {}
         self._turn = threading.Semaphore(MOST_RUNNING)
+        self._own_turns: dict[int, threading.Semaphore] = {}
         self._lock = threading.Lock()
 
     def find(self, key: Hashable, owner: int | None = None) -> Job[Any] | None:
@@ -160,10 +160,11 @@ class Board:
                 )
             self._jobs.pop((owner, key), None)
             job = self._jobs[owner, key] = Job[T](key, owner)
+            own = [self._own_turns.setdefault(owner, threading.Semaphore())] if owner else []
 
         def run() -> None:
             noted = self._journal.noting((owner, key)) if self._journal else nullcontext()
-            job._run(work, size, self._turn, noted)
+            job._run(work, size, [*own, self._turn], noted)
             self._trim(job)
             job._finished.set()
 

@@ -5,14 +5,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, delete, exists, insert, select, union
+from sqlalchemy import Connection, delete, exists, insert, select, union, update
 
 from cijie.core.models.manifest import MANIFEST, Manifest
 from cijie.core.models.own.folder import BASE, base_name, require_base
 from cijie.core.models.terms import Terms
 from cijie.core.storage import checksum
 from cijie.db.accounts.ownership import Ownership, ownership_of, select_owned, set_private
-from cijie.db.schema.criteria import criteria, model_files
+from cijie.db.schema.criteria import criteria, criterion_switches, model_files
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,13 @@ def list_criteria(connection: Connection) -> list[StoredCriterion]:
 
 def insert_criterion(
     connection: Connection, folder: Path, source: str, ownership: Ownership, made_at: datetime
-) -> None:
-    """From a criterion's whole folder."""
+) -> int:
+    """From a criterion's whole folder. Returns its id."""
     manifest = Manifest.load(folder)
     base = require_base(folder, manifest)
-    connection.execute(
-        insert(criteria).values(
+    inserted = connection.execute(
+        insert(criteria)
+        .values(
             name=manifest.criteria[0],
             source=source,
             created_at=made_at,
@@ -81,11 +82,32 @@ def insert_criterion(
             base_kind=base.kind,
             **ownership.columns,
         )
+        .returning(criteria.c.id)
     )
+    return int(inserted.scalar_one())
 
 
 def share_criterion(connection: Connection, criterion_id: int, is_shared: bool) -> None:
     set_private(connection, criteria, criterion_id, not is_shared)
+
+
+def switched_on(connection: Connection, account_id: int | None) -> set[int]:
+    query = select(criterion_switches.c.criterion_id).filter_by(account_id=account_id)
+    return set(connection.scalars(query))
+
+
+def switch_criterion(
+    connection: Connection, criterion_id: int, account_id: int | None, is_on: bool
+) -> None:
+    hers = {"criterion_id": criterion_id, "account_id": account_id}
+    connection.execute(delete(criterion_switches).filter_by(**hers))
+    if is_on:
+        connection.execute(insert(criterion_switches).values(**hers))
+
+
+def pass_switches_on(connection: Connection, old_id: int, new_id: int) -> None:
+    of_old = update(criterion_switches).filter_by(criterion_id=old_id)
+    connection.execute(of_old.values(criterion_id=new_id))
 
 
 def delete_criterion(connection: Connection, criterion_id: int) -> None:

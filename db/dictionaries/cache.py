@@ -28,16 +28,22 @@ class DictionaryCache:
     def __init__(self, reading: Callable[[], AbstractContextManager[Connection]]) -> None:
         self._reading = reading
         self._held: dict[int, _Held] = {}
-        self._lock = threading.Lock()
+        self._locks: dict[int, threading.Lock] = {}
 
     def select(
         self, account_id: int | None, wanted: Callable[[StoredDictionary], bool]
     ) -> list[Dictionary]:
         """Snapshots, which stay as they are for as long as a page or a job uses them."""
-        with self._lock, self._reading() as connection:
+        with self._reading() as connection:
             stored = list_dictionaries(connection, account_id)
-            self._held = {d.id: self._held[d.id] for d in stored if d.id in self._held}
-            return [self._current(connection, d).snapshot() for d in stored if wanted(d)]
+        for gone in set(self._held).difference(one.id for one in stored):
+            self._held.pop(gone, None)
+        return [self._snapshot(one) for one in stored if wanted(one)]
+
+    def _snapshot(self, stored: StoredDictionary) -> Dictionary:
+        """A lock for each, since a large one takes seconds to build."""
+        with self._locks.setdefault(stored.id, threading.Lock()), self._reading() as connection:
+            return self._current(connection, stored).snapshot()
 
     def _current(self, connection: Connection, stored: StoredDictionary) -> Dictionary:
         dictionary = self._caught_up(connection, stored.id)
@@ -52,9 +58,9 @@ class DictionaryCache:
         return dictionary
 
     def _caught_up(self, connection: Connection, dictionary_id: int) -> Dictionary | None:
-        if dictionary_id not in self._held:
+        if (held := self._held.get(dictionary_id)) is None:
             return None
-        dictionary, seen = self._held[dictionary_id]
+        dictionary, seen = held
         since = list_changes(connection, [dictionary_id], since=seen.id)
         # After a restore, the same numbers may belong to another history.
         if not since or since.pop().made_at != seen.made_at:

@@ -1,8 +1,8 @@
 """Own criteria, and the model folders that hold them and their bases."""
 
-from sqlalchemy import JSON, Column, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Column, ForeignKey, Integer, LargeBinary, Table, Text
 
-from cijie.db.schema.accounts import ownership_columns
+from cijie.db.schema.accounts import account_column, ownership_columns
 from cijie.db.schema.base import Timestamp, UserText, metadata
 
 criteria = Table(
@@ -20,6 +20,15 @@ criteria = Table(
     Column("base_kind", Text, nullable=False),
     *ownership_columns(),
     sqlite_autoincrement=True,  # a criterion that is learned again gets a new id
+)
+
+# Who has made a row of a criterion that another account shares.
+criterion_switches = Table(
+    "criterion_switches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("criterion_id", ForeignKey("criteria.id", ondelete="CASCADE"), nullable=False),
+    account_column("account_id"),
 )
 
 # A folder goes by the checksum of its manifest, so a base is here once however many build on it.

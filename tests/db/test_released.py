@@ -130,7 +130,7 @@ def test_every_table_of_the_latest_schema_survives_the_way_there_and_back(databa
         back_up(first, tmp_path / "there.zip")
     assert {table for table, held in rows.items() if not held} == {
         *("credentials", "invitations", "unfinished_jobs"),  # which no backup holds
-        *("criteria", "model_files"),  # too large for a fixture, and tested on their own
+        *("criteria", "criterion_switches", "model_files"),  # a base is too large for a fixture
     }
 
     restore(database, tmp_path / "there.zip")

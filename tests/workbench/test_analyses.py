@@ -7,6 +7,7 @@ from cijie.core.cores import is_modest
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.engine import Engine
 from cijie.core.formats.records import Record
+from cijie.db.dictionaries import cache
 from cijie.workbench import accounts, dictionaries, entries, texts
 from cijie.workbench.analyses import reopen_analysis, start_analysis
 from cijie.workbench.workspace import NotPermittedError, Person, Storage
@@ -58,9 +59,45 @@ def test_a_finished_analysis_is_there_after_a_restart(workspace, stranger, lstm)
     texts.delete(later, text)
 
 
+def test_a_cancelled_reopening_is_tried_again(stranger, lstm):
+    text, engine, may_end = texts.add(stranger, "diary", RECORDS), Engine(lstm), threading.Event()
+    made = result(start_analysis(stranger, "key", text, engine))
+    running = threading.Event()
+    stranger.start_job("in the way", lambda *_: running.set() or may_end.wait(60))
+    assert running.wait(60)
+    waiting = reopen_analysis(stranger, "key", text, engine)
+    stranger.cancel_job(waiting)
+    assert waiting.wait(60)
+    may_end.set()
+    assert reopen_analysis(stranger, "key", text, engine) is waiting
+    assert result(reopen_analysis(stranger, "key", text, engine)).id == made.id
+
+
 def test_a_job_leaves_cores_free_only_where_others_may_be_waiting(workspace, stranger):
     jobs = (one.start_job("modest", lambda *_: is_modest()) for one in (workspace, stranger))
     assert list(map(result, jobs)) == [False, True]
+
+
+def test_building_one_dictionary_keeps_nobody_from_another(workspace, stranger, monkeypatch):
+    entries.add(workspace, "shared", [Entry("茶盏")])
+    entries.add(stranger, "large", [Entry("窑")])
+    later, building, may_end = restarted(workspace), threading.Event(), threading.Event()
+    (large,) = (stored.id for stored in dictionaries.listed(stranger) if stored.name == "large")
+    build = cache.fetch_for_matching
+
+    def slowly(*arguments):
+        if threading.current_thread().name == "cijie-job":
+            building.set()
+            assert may_end.wait(60)
+        return build(*arguments)
+
+    monkeypatch.setattr(cache, "fetch_for_matching", slowly)
+    his = replace(later, person=stranger.person)
+    job = his.start_job("build", lambda granted, _: dictionaries.in_memory(granted, [large]))
+    assert building.wait(60)
+    assert "茶盏" in dictionaries.in_memory(later)[0]
+    may_end.set()
+    assert "窑" in result(job)[0]
 
 
 def test_a_job_is_its_owners_and_after_a_restart_says_that_it_was_interrupted(workspace, stranger):

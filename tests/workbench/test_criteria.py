@@ -152,7 +152,11 @@ def test_it_is_its_makers_until_she_shares_it(workspace, lstm):
     with pytest.raises(NotPermittedError):
         criteria.export(bo, hers)
     criteria.share(ann, hers, is_shared=True)
-    assert rows_of(bo, lstm) == {"MINE"}
+    assert rows_of(bo, lstm) == set()
+    assert "MINE" in criteria.added_to(bo, lstm, ["mine"]).criteria
+    criteria.switch(bo, hers, is_on=True)
+    hers = learn(ann)
+    assert (rows_of(bo, lstm), rows_of(workspace, lstm)) == ({"MINE"}, set())
     with pytest.raises(NotPermittedError):
         criteria.delete(bo, hers)
     with pytest.raises(CijieError, match="Someone is learning"):

@@ -57,6 +57,16 @@ def test_few_jobs_run_at_once_and_the_queue_is_bounded(board):
     assert running.acquire(timeout=PATIENCE)
 
 
+def test_an_account_runs_one_job_at_a_time(board):
+    running = threading.Semaphore(0)
+    hers = [board.start(number, endless(running), owner=1) for number in range(MOST_RUNNING)]
+    assert running.acquire(timeout=PATIENCE)
+    assert finished(board.start(0, lambda report: "his", owner=2)).result == "his"
+    (first,) = (job for job in hers if job.state is JobState.RUNNING)
+    first.cancel()
+    assert running.acquire(timeout=PATIENCE)
+
+
 def test_results_are_dropped_least_recently_seen_first(board):
     for key in "abc":
         finished(board.start(key, lambda report: 40, size=int))

@@ -237,7 +237,11 @@ def criterion_rows(s):
     yield row(ADMINISTERING | {"passphrase"}, criteria.delete_refused, s.folder, gets=None)
     for one, users, managers in zip(s.criteria, (OWNER, SIGNED_IN), (OWNER, MANAGING), strict=True):
         yield row(users, criteria.listed, gets=lambda found, one=one: one in found)
-        yield row(users, criteria.added_to, model, gets=lambda m, one=one: one.name in m.criteria)
+        yield row(OWNER, criteria.in_use, gets=lambda found, one=one: one in found)
+        yield row(users, criteria.switch, one, True)
+        yield row(
+            users, criteria.added_to, model, [one.name], gets=lambda m, n=one.name: n in m.criteria
+        )
         yield row(OWNER, criteria.own_called, one.name, gets=bool)
         yield row(users, criteria.fault, one)
         yield row(users, criteria.export, one)

@@ -25,6 +25,13 @@ def upgrade() -> None:
         sa.Column("is_private", sa.Boolean, nullable=False, server_default=sa.false()),
         sqlite_autoincrement=True,
     )
+    of_criterion = sa.ForeignKey("criteria.id", ondelete="CASCADE")
+    op.create_table(
+        "criterion_switches",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("criterion_id", sa.Integer, of_criterion, nullable=False),
+        sa.Column("account_id", sa.Integer, sa.ForeignKey("accounts.id")),
+    )
     op.create_table(
         "model_files",
         sa.Column("folder", sa.Text, primary_key=True),

@@ -7,7 +7,7 @@ import streamlit as st
 from cijie.core.criteria import label
 from cijie.core.models.own.criterion import LONGEST_NAME
 from cijie.trainer.adaptation.held_out import HeldOutScores, Worth
-from cijie.webapp.address import go, place
+from cijie.webapp.address import go, holding, place
 from cijie.webapp.components.downloads import download_button
 from cijie.webapp.components.job_progress import watch_job
 from cijie.webapp.components.model_choice import pick_model
@@ -57,10 +57,11 @@ def render(project: Project, annotator: Annotator | None) -> None:
     gold = choose_gold(project, annotator)
     with show_errors():
         _learning(project, gold)
+    in_use = criteria.in_use(workspace())
     for stored in reversed(criteria.listed(workspace())):
         with st.container(border=True):
             _describe(stored)
-            _actions(stored, gold)
+            _actions(stored, gold, stored in in_use)
     for folder, error in criteria.refused_folders(workspace()).items():
         st.error(escape(error_text(error)))
         remove = noticing_errors()(partial(criteria.delete_refused, workspace(), folder))
@@ -140,13 +141,17 @@ def _figures(report: HeldOutScores) -> None:
     )
 
 
-def _actions(stored: StoredCriterion, gold: Gold) -> None:
+def _actions(stored: StoredCriterion, gold: Gold, is_in_use: bool) -> None:
     name, person = stored.name, workspace().person
     if not stored.ownership.is_private:  # a command has no account
         st.code(f"cijie segment --criterion {name}", language=None, wrap_lines=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         share = partial(criteria.share, workspace(), stored)
         sharing_switch(f"criterion-{stored.id}", stored.ownership, share)
+        if stored.ownership.owner_id not in (None, person.account_id):
+            switch = noticing_errors()(partial(criteria.switch, workspace(), stored, not is_in_use))
+            key = holding(f"use-criterion-{stored.id}", is_in_use)
+            st.toggle(t("Among my rows"), key=key, on_change=switch)
         folder = partial(criteria.export, workspace(), stored)
         download_button(
             t("Model folder"), folder, stem=name, suffix="zip", key=f"export-criterion-{stored.id}"
@@ -157,7 +162,7 @@ def _actions(stored: StoredCriterion, gold: Gold) -> None:
             warning = t("The criterion {name} will be deleted. Its gold stays.", name=escape(name))
             delete = partial(criteria.delete, workspace(), stored)
             confirm(t("Delete for good?"), warning, t("Delete"), delete)
-        if gold.sentences:
+        if gold.sentences and is_in_use:
             model = stored.base_name if stored.base_name in model_choices()[1:] else None
             link = compare_link(gold.sentences[0].text, reference=name, model=model)
             st.markdown(f"[{t('See it beside the other criteria')}]({link})")
