@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cijie.core.arrays import Bools, Bytes, Hashes, Ints, Symbols, code_points
+from cijie.core.arrays import Bools, Bytes, Floats, Hashes, Ints, Symbols, code_points
+from cijie.core.batching import overlapped
 from cijie.core.text.folding import LOOK_ALIKES, fold
 from cijie.core.text.units import split_units
 
@@ -164,11 +165,15 @@ class Lexicon:
     def strengths(self, rows: Sequence[int]) -> Bytes:
         """A table by row, entry and measure, from 0 to 255, filled at least for these rows."""
         with self._lock:
-            for row in set(rows) - self._ready:
-                counts = self.counts(self.rows[row])
-                self._strengths[row, counts.entries] = _measure(counts)
-                self._ready.add(row)
+            if missing := set(rows) - self._ready:
+                self._ready.update(overlapped(self._fill, missing))
         return self._strengths
+
+    def _fill(self, row: int) -> int:
+        counts = self.counts(self.rows[row])
+        for column, measure in zip(self._strengths[row].T, _measures(counts), strict=True):
+            column[counts.entries] = (np.minimum(measure, 1) * 255 + 0.5).astype(np.uint8)
+        return row
 
     def has_words(self, symbols: Symbols, spans: Ints, row: int) -> Bools:
         """Whether a row's text has each span of the symbols as a word."""
@@ -227,20 +232,19 @@ def _refolded(strings: Symbols) -> Symbols:
     return strings
 
 
-def _measure(counts: CorpusCounts) -> Bytes:
+def _measures(counts: CorpusCounts) -> list[Floats]:
     seen, whole, joined = (column.astype(np.float32) for column in counts[1:])
     # A pair seen once is not in the index, so it must look unseen in held-out counts too.
     pair_seen = np.where(seen > 1, seen, 0)
     pair_joined = np.where(seen > 1, joined, 0)
     scale = np.float32(np.log1p(_FREQUENCY_CEILING))
-    measures = [
+    return [
         np.log1p(whole) / scale,
         whole / (seen + 0.5),
         np.log1p(pair_seen) / scale,
         pair_joined / (seen + 0.5),
         (pair_seen - pair_joined) / (seen + 0.5),
     ]
-    return np.asarray(np.stack(measures, axis=1).clip(max=1) * 255 + 0.5).astype(np.uint8)
 
 
 def _to_planes(table: Ints | Symbols) -> Bytes:
