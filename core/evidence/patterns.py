@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, product
 from math import prod
+from string import ascii_letters
 
 import numpy as np
 
@@ -27,8 +28,8 @@ BUILT_IN_CLASSES: Mapping[str, Step] = {
     "number": Numerals(f"{_DIGITS}〇○零一二两三四五六七八九十百千万亿"),
 }
 
-# A Chinese keyboard gives the full-width form of each sign.
-_SIGNS = str.maketrans("？＊＋（｜）｛｝＼", "?*+(|){}\\")
+# A Chinese keyboard gives the full-width form of each sign and letter.
+_HALF_WIDTH = {ord(narrow) + 0xFEE0: narrow for narrow in f"?*+(|){{}}\\{ascii_letters}"}
 _TOKEN = re.compile(r"\\.|\{[^{}]*\}|\S")
 _LETTERS = "ABCD"
 # In a reading, a bar is a cut and a + a joint.
@@ -72,7 +73,7 @@ def parse_pattern(
     if len(source) > LONGEST_PATTERN:
         raise CijieError("A pattern may have up to {limit:,} characters.", limit=LONGEST_PATTERN)
     tokens = _TOKEN.findall(
-        INVISIBLE.sub("", unicodedata.normalize("NFC", source)).translate(_SIGNS)
+        INVISIBLE.sub("", unicodedata.normalize("NFC", source)).translate(_HALF_WIDTH)
     )
     open_start, open_end = tokens[:1] == ["*"], tokens[-1:] == ["*"]
     tokens = tokens[open_start : len(tokens) - open_end]
