@@ -15,6 +15,9 @@ from cijie.core.text.segmentation import Segmentation
 
 JSONL_VERSION = 1
 
+_OWN_KEYS = (
+    "spans", "grades", "confidence", "columns", "version", "model", "model_terms", "dictionaries",
+)  # fmt: skip
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -89,8 +92,7 @@ def _json_object(name: str, number: int, line: str) -> dict[str, object]:
 def _without_own_keys(fields: dict[str, object]) -> dict[str, object]:
     """What Cijie's own export carries over from the input, as flat columns."""
     columns = fields.get("columns")
-    own = ("spans", "grades", "confidence", "columns", "version", "model", "dictionaries")
-    kept = {key: value for key, value in fields.items() if key not in own}
+    kept = {key: value for key, value in fields.items() if key not in _OWN_KEYS}
     return kept | columns if isinstance(columns, dict) else kept
 
 

@@ -111,12 +111,20 @@ def recut_conll(lines: list[str], old: Segmentation, new: Segmentation) -> list[
 
 
 def recut_json(lines: list[str], old: Segmentation, new: Segmentation) -> list[str]:
-    """Any other list with a string for each word is taken to hold its tags."""
+    """Any other list with a string or a number for each word is taken to hold its tags."""
     fields, places = json.loads(lines[0]), _old_places(old, new)
     words = "words" if "words" in fields else "tokens"
     for key, values in fields.items():
-        if isinstance(values, list) and list(map(type, values)) == [str] * len(old):
+        if not isinstance(values, list) or len(values) != len(old):
+            continue
+        if values == old.bounds.tolist():
+            fields[key] = new.bounds.tolist()
+        elif all(isinstance(value, str) for value in values):
             fields[key] = [UNKNOWN_TAG if place is None else values[place] for place in places]
+        elif key in ("head", "heads"):  # nothing says whether they count from 0 or from 1
+            fields[key] = [None] * len(new)
+        elif all(isinstance(value, int | float | None) for value in values):
+            fields[key] = [None if place is None else values[place] for place in places]
     return [json.dumps(fields | {words: new.words}, ensure_ascii=False), *lines[1:]]
 
 

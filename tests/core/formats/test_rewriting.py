@@ -51,6 +51,13 @@ def rewritten(name, text, cuts=None, output=None, **options):
             '{"id": 7, "text": "林小雨来了", "words": ["林小雨", "来", "了"], '
             '"pos": ["UNK", "c", "d"]}\n',
         ),
+        (
+            "numbers.jsonl",
+            '{"text": "林小雨来了", "tokens": ["林", "小雨", "来", "了"], "pos": [7, 7, 2, 5], '
+            '"heads": [2, 3, 0, 3], "spans": [[0, 1], [1, 3], [3, 4], [4, 5]]}\n',
+            '{"text": "林小雨来了", "tokens": ["林小雨", "来", "了"], "pos": [null, 2, 5], '
+            '"heads": [null, null, null], "spans": [[0, 3], [3, 4], [4, 5]]}\n',
+        ),
     ],
 )
 def test_only_what_is_cut_anew_changes_in_a_files_own_format(name, before, after):
@@ -134,3 +141,10 @@ def test_the_command(cijie):
     assert cijie("reformat", "-", "--format", "word_tag", stdin=TREEBANK).stdout.startswith("林_NR")
     with pytest.raises(CijieError, match="Name the format"):
         reformat_file(None, io.BytesIO(), None)
+
+
+def test_the_terms_in_an_export_are_no_column_of_its_text():
+    line = '{"text": "%s", "spans": {"PKU": %s}, "model_terms": "research only", "version": 1}\n'
+    data = (line % ("来了", "[[0, 1], [1, 2]]") + line % ("", "[]")).encode()
+    document = SegmentedFile.read("a.jsonl", data).document
+    assert (list(document.columns), list(document.notices)) == ([], [])
