@@ -41,6 +41,7 @@ def convert(
     if isinstance(gold, str | os.PathLike):
         outputs.check([Path(gold)])
         file = SegmentedFile.open(Path(gold), ReadOptions(encoding=encoding))
+        outputs = outputs.for_gold(file)
     elif out:
         raise CijieError("`out` rewrites a file. For sentences in memory, use `sentences`.")
     else:

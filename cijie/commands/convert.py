@@ -19,8 +19,6 @@ from cijie.core.gold.conversion import convert
 from cijie.core.gold.outputs import ConversionOutputs
 from cijie.core.translation import ENGLISH
 
-_ARCHIVES = (Output.XLSX, Output.ANTCONC)
-
 
 def command(
     gold: Annotated[
@@ -38,7 +36,9 @@ def command(
     ] = DASH,
     output: Annotated[
         Output | None,
-        typer.Option("--format", case_sensitive=False, help="The gold's own if left out."),
+        typer.Option(
+            "--format", case_sensitive=False, help="The gold's own, unless --out names another."
+        ),
     ] = None,
     log: Annotated[
         Path | None,
@@ -73,10 +73,8 @@ def command(
     outputs = ConversionOutputs(out, output, log, review, corrections)
     outputs.check([gold, *options.engine_files(model)])
     file = SegmentedFile.open(gold, ReadOptions(input_format, encoding, column, sheet, header_row))
-    if out == DASH and (output or file.output) in _ARCHIVES and sys.stdout.isatty():
-        raise CijieError(
-            "{format} cannot be shown. Name a file with --out.", format=output or file.output
-        )
+    outputs = outputs.for_gold(file)
+    options.check_showable(out, outputs.format or file.output)
     engine = options.open_engine(model, criteria=[source, target])
     with progress_bar("Converting", 1) as advance:
         conversion = convert(

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
+from cijie.core.errors import CijieError
+from cijie.core.formats.paths import DASH
 from cijie.core.formats.records import Format
 
 if TYPE_CHECKING:
@@ -94,6 +96,7 @@ EvidenceOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, with nothing rounded.")]
 
+_ARCHIVES = ("antconc", "docx", "xlsx")
 _STAGES = {"download": "Downloading BERT (once)", "prepare": "Preparing BERT (once)"}
 
 
@@ -106,6 +109,12 @@ def console_beside(out: Path) -> TextIO:
     from cijie.core.formats.destinations import is_stream
 
     return sys.stderr if is_stream(out) and out != Path(os.devnull) else sys.stdout
+
+
+def check_showable(out: Path, format: str | None) -> None:
+    """An archive's bytes would garble a terminal."""
+    if out == DASH and format in _ARCHIVES and sys.stdout.isatty():
+        raise CijieError("{format} cannot be shown. Name a file with --out.", format=format)
 
 
 def open_model(name: str) -> "Model":

@@ -1,13 +1,11 @@
 """`cijie reformat`: a segmented file in another format, with the same words."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cijie.commands import options
-from cijie.core.errors import CijieError
 from cijie.core.formats.paths import DASH
 from cijie.core.formats.records import Output, ReadOptions
 from cijie.core.formats.rewriting import reformat_file
@@ -44,7 +42,6 @@ def command(
       cijie reformat tagged.txt --out tagged.conllu
       cijie reformat treebank.conllu --format word/tag
     """
-    if out == DASH and output in (Output.XLSX, Output.ANTCONC) and sys.stdout.isatty():
-        raise CijieError("{format} cannot be shown. Name a file with --out.", format=output)
+    options.check_showable(out, output)
     reading = ReadOptions(input_format, encoding, column, sheet, header_row, criterion)
     reformat_file(file, out, output, reading)

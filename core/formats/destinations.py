@@ -50,6 +50,15 @@ def check_destination(
         raise CijieError("A folder cannot be written to a stream. Name a new or empty folder.")
 
 
+def unwritable_suffix(suffix: str, choices: Iterable[str]) -> CijieError:
+    """For a name that promises another kind of file than can be written."""
+    return CijieError(
+        "Cannot write {suffix} files. End the name in one of {choices}, or give --format.",
+        suffix=suffix,
+        choices=", ".join(dict.fromkeys(choices)),
+    )
+
+
 def is_stream(path: Path) -> bool:
     is_special = path.exists() and not (path.is_file() or path.is_dir())
     return is_special or _descriptor(path) is not None

@@ -88,7 +88,7 @@ class SegmentedFile:
 
     def edited(self, sentences: Sequence[Segmentation]) -> bytes | None:
         """Its own bytes with these cuts, in its own encoding. None if it must be written afresh."""
-        if list(sentences) == self.sentences:
+        if self.keeps_format and list(sentences) == self.sentences:
             return self.data
         if self.is_editable and (encoding := self.document.encoding):
             return with_lines(self.data, encoding, list(self._lines(sentences)))
@@ -106,6 +106,11 @@ class SegmentedFile:
     def is_editable(self) -> bool:
         """Cijie's own exports name the criterion of their words, and so are written afresh."""
         return self.document.format not in _NOT_EDITABLE and not self.criteria
+
+    @property
+    def keeps_format(self) -> bool:
+        """Whether it comes back as the same kind of file. Word and subtitles become plain text."""
+        return self.is_editable or self.document.format in _OUTPUTS
 
     def _lines(self, sentences: Sequence[Segmentation] | None) -> Iterator[str]:
         lines = list(Lines(io.BytesIO(self.data), self.document.name, self.options.encoding))

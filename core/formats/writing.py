@@ -22,6 +22,7 @@ from cijie.core.formats.destinations import (
     is_stream,
     open_destination,
     spooled,
+    unwritable_suffix,
 )
 from cijie.core.formats.headers import column_names
 from cijie.core.formats.line_writers import Results
@@ -49,11 +50,7 @@ def output_for(target: Destination) -> Output:
     """The format that a file's suffix asks for."""
     suffix = target.suffix.lower() if isinstance(target, Path) else ""
     if suffix in _FOREIGN_SUFFIXES:
-        raise CijieError(
-            "Cannot write {suffix} files. End the name in one of {choices}, or give --format.",
-            suffix=suffix,
-            choices=", ".join(dict.fromkeys(output.suffix for output in Output)),
-        )
+        raise unwritable_suffix(suffix, (output.suffix for output in Output))
     return next((output for output in Output if output.suffix == suffix), Output.TEXT)
 
 

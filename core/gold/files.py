@@ -2,12 +2,14 @@
 
 import io
 from collections.abc import Sequence
+from pathlib import Path
 
 from cijie.core.errors import CijieWarning
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import Format, Output
 from cijie.core.formats.rewriting import SegmentedFile
 from cijie.core.formats.tags import EMPTY
+from cijie.core.formats.writing import output_for
 from cijie.core.text.segmentation import Segmentation
 
 
@@ -28,8 +30,18 @@ def recut_file(
 def suffix_of(file: SegmentedFile) -> str:
     """For the name of the recut file."""
     _, dot, own = file.document.name.rpartition(".")
-    is_kept = dot and own.isalnum() and file.document.format is not Format.DOCX
-    return f".{own}" if is_kept else file.output.suffix
+    return f".{own}" if dot and own.isalnum() and file.keeps_format else file.output.suffix
+
+
+def output_named(target: Path, file: SegmentedFile) -> Output | None:
+    """The other format that a name's suffix asks for. Any format of text may be called .txt."""
+    suffix = target.suffix.lower()
+    if suffix == suffix_of(file).lower():
+        return None
+    named = output_for(target)
+    if named is Output.TEXT:
+        return named if suffix == named.suffix and file.output is Output.XLSX else None
+    return None if named is file.output and file.document.format is not Format.TSV else named
 
 
 def losses(file: SegmentedFile, sentences: Sequence[Segmentation]) -> list[CijieWarning]:
@@ -54,5 +66,5 @@ def losses(file: SegmentedFile, sentences: Sequence[Segmentation]) -> list[Cijie
         "{file} cannot be edited in place, so it is written afresh, without its layout.",
         file=file.document.name,
     )
-    is_afresh = not file.is_editable and list(sentences) != file.sentences
+    is_afresh = not file.is_editable and file.edited(sentences) is None
     return [untagged] * bool(new_words) + [incomplete] * bool(broken) + [afresh] * is_afresh

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from cijie.core.errors import CijieError, warn
 from cijie.core.formats.destinations import check_destination, open_destination
@@ -13,7 +14,7 @@ from cijie.core.formats.records import Output
 from cijie.core.formats.rewriting import SegmentedFile
 from cijie.core.formats.table_writers import write_csv, write_xlsx
 from cijie.core.gold.changes import LOG_COLUMNS, Conversion
-from cijie.core.gold.files import recut_file
+from cijie.core.gold.files import output_named, recut_file
 from cijie.core.gold.review import read_corrections, save_task, with_corrections
 
 
@@ -34,6 +35,12 @@ class ConversionOutputs:
             raise CijieError("The gold, the log and the task each need a file of their own.")
         for target in targets:
             check_destination(target, filter(None, [*inputs, self.corrections]))
+
+    def for_gold(self, file: SegmentedFile) -> Self:
+        """With the format that the name of `out` asks for, unless one was given."""
+        if self.format or not self.out:
+            return self
+        return replace(self, format=output_named(self.out, file))
 
     def save(
         self, conversion: Conversion, file: SegmentedFile | None, made_by: Provenance

@@ -62,3 +62,17 @@ def test_an_own_criterion_is_a_standard_by_its_name(home_workspace):
     assert (conversion.target, str(*conversion.sentences)) == ("Mine", "老师的 汽车 。")
     assert conversion.to_frame()["new"].tolist() == ["老师的"]
     assert package.audit([*own, "朋友 的 汽车 。"], "mine").findings[0].other == ("朋友的",)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.conllu", b"# "), ("a.xlsx", b"PK"), ("a.seg", b"1998")]
+)
+@pytest.mark.filterwarnings("ignore:The format text has no place")
+def test_the_converted_gold_is_what_its_name_says(tmp_path, name, start):
+    (gold := tmp_path / "gold.txt").write_text(TAGGED, encoding="utf-8")
+    package.convert(gold, "PKU", "PKU", out=tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)
+    package.convert(tmp_path / name, "PKU", "PKU", out=tmp_path / "back.txt")
+    assert "建华" in (tmp_path / "back.txt").read_text(encoding="utf-8")
+    with pytest.raises(package.CijieError, match=r"Cannot write \.docx"):
+        package.convert(gold, "PKU", "PKU", out=tmp_path / "a.docx")

@@ -3,7 +3,7 @@ import pytest
 from cijie.core.formats.provenance import Provenance
 from cijie.core.formats.records import ReadOptions
 from cijie.core.formats.rewriting import SegmentedFile
-from cijie.core.gold.files import recut_file
+from cijie.core.gold.files import recut_file, suffix_of
 from cijie.core.text.cuts import recut
 
 LINES = "今天  天氣  很  好  。  {0}{0}同學  們  來  了  。  {0}我們  在  學校  學習"
@@ -45,3 +45,19 @@ def test_what_a_treebank_loses_is_said():
     untagged, incomplete = map(str, notices)
     assert untagged.startswith("New words with no tag: 1.")
     assert incomplete.startswith("Sentences whose tree is now incomplete: 1, the first at line 1")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "suffix"),
+    [
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n同学 们 来 了\n", ".txt"),
+        ("a.tsv", "text\twords\n同学们来了\t同学 们 来 了\n", ".csv"),
+    ],
+)
+def test_a_file_that_cannot_keep_its_format_is_named_for_what_it_becomes(name, text, suffix):
+    file = SegmentedFile.read(name, text.encode())
+    assert suffix_of(file) == suffix
+    unchanged = recut_file(file, file.sentences, Provenance("lstm"))
+    for data, notices in (unchanged, with_plural_joined(file)):
+        assert SegmentedFile.read(f"b{suffix}", data).sentences[0].text == "同学们来了"
+        assert "written afresh" in str(notices[0])
