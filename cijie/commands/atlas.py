@@ -14,7 +14,7 @@ from cijie.core.evidence.atlas import Atlas, shipped_atlas
 from cijie.core.evidence.atlas_export import AtlasOutput, export_atlas
 from cijie.core.evidence.atlas_tables import atlas_notes, describe_cell, describe_precision
 from cijie.core.evidence.constructions import choose_constructions, read_inventory
-from cijie.core.formats.destinations import check_destination, open_destination
+from cijie.core.formats.destinations import check_destination, open_destination, unwritable_suffix
 from cijie.core.formats.paths import DASH
 from cijie.core.translation import ENGLISH
 
@@ -50,6 +50,7 @@ def command(
     Example: cijie atlas plural-men reduplication names --out table.tex
     """
     output = AtlasOutput.JSON if as_json else output or _output_for(out)
+    options.check_showable(out, output)
     check_destination(out, [constructions] if constructions else [])
     names, criteria = names or [], options.criteria_of(criterion, ALL)
     if rebuild and (names or criterion or constructions or not corpus):
@@ -57,7 +58,7 @@ def command(
             "--rebuild counts the whole atlas. Give it --corpus, and nothing to choose."
         )
     if corpus or constructions or model:
-        atlas = _count(names, criteria, corpus, constructions, model, rebuild)
+        atlas = _count(names, criteria, corpus, constructions, model, rebuild, out)
     else:
         atlas = shipped_atlas().narrowed(names, criteria)
     text = "".join(f"{line}\n" for line in _lines(atlas)) if output is None else ""
@@ -69,11 +70,7 @@ def _output_for(out: Path) -> AtlasOutput | None:
     """None stands for plain text."""
     suffix = out.suffix.lower().removeprefix(".")
     if suffix not in ("", "txt", *AtlasOutput):
-        raise CijieError(
-            "Cannot write {suffix} files. End the name in one of {choices}, or give --format.",
-            suffix=out.suffix,
-            choices=", ".join(f".{name}" for name in ("txt", *AtlasOutput)),
-        )
+        raise unwritable_suffix(out.suffix, (f".{name}" for name in ("txt", *AtlasOutput)))
     return next((output for output in AtlasOutput if output == suffix), None)
 
 
@@ -84,14 +81,20 @@ def _count(
     file: Path | None,
     model: str | None,
     rebuild: bool,
+    out: Path,
 ) -> Atlas:
     from cijie.trainer.atlas import count_atlas, rebuild_shipped_atlas
+    from cijie.trainer.data.corpora import corpus_files
     from cijie.trainer.data.index import chosen_corpora
 
     known = list(read_inventory(file).constructions.values()) if file else None
     chosen = choose_constructions(known or shipped_atlas().constructions, names)
     corpora = chosen_corpora(folder, criteria)
-    engine = options.open_engine(model or "lstm") if model or rebuild else None
+    check_destination(out, corpus_files([folder] if folder else [one.folder for one in corpora]))
+    engine = None
+    if model or rebuild:
+        check_destination(out, options.engine_files(model := model or "lstm"))
+        engine = options.open_engine(model)
     with progress_bar("Counting", len(corpora)) as advance:
         if rebuild:
             return rebuild_shipped_atlas(corpora, engine, lambda done, _: advance(done))

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import cijie as package
+from cijie.commands import atlas
 from cijie.core.annotation.planning import NO_CUTS
 from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.text.alignment import from_words
@@ -79,3 +80,10 @@ def test_her_own_construction_is_counted_and_a_model_measured(cijie, corpora, tm
     printed = cijie("atlas", "--constructions", file, "--corpus", corpora, "-m", "lstm").stdout
     assert "MED    X式 100%  n = 5  开放式\n  PKU    X|式 100%  n = 5  开放|式\n" in printed
     assert "两|个 100%  n = 5  两|个  model 100%" in printed
+
+
+def test_the_atlas_replaces_no_corpus_that_it_counts(corpora):
+    train = corpora / "PKU/train.txt"
+    with pytest.raises(package.CijieError, match="also an input"):
+        atlas.command(["plural-men"], out=train, corpus=corpora)
+    assert train.read_text(encoding="utf-8").startswith("两 个")
