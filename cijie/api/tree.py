@@ -27,10 +27,11 @@ class WordTree:
         return export_nesting(choice(TreeOutput, format), self._nesting, self._made_by).decode()
 
     def save(self, path: StrPath) -> None:
-        """Write .svg or .tex, or brackets under any other name."""
+        """Write .svg or .tex, or else brackets."""
         check_destination(path := Path(path))
+        output = TreeOutput.for_suffix(path.suffix)
         with open_destination(path) as file:
-            file.write(self.export(TreeOutput.for_suffix(path.suffix)).encode())
+            file.write(self.export(output).encode())
 
     def __str__(self) -> str:
         return brackets(self._nesting)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from cijie.core.errors import CijieError
 from cijie.core.formats.reading import read_file
 from cijie.core.formats.records import TABLE_FORMATS, Format, ReadOptions, Record
 from cijie.core.formats.sources import no_columns
@@ -18,7 +19,10 @@ def read_records(path: Path, reading: ReadOptions) -> list[Record]:
 
 
 def row_files(rows: Sequence[str] | None) -> list[Path]:
-    return [Path(row.partition("=")[2]).expanduser() for row in rows or () if "=" in row]
+    named = [row.partition("=") for row in rows or () if "=" in row]
+    if unnamed := [name for name, _, file in named if not file]:
+        raise CijieError("The row {name!r} has no file. Write --row NAME=FILE.", name=unnamed[0])
+    return [Path(file).expanduser() for *_, file in named]
 
 
 def read_added_rows(rows: Sequence[str] | None) -> AddedRows:

@@ -16,7 +16,7 @@ from cijie.core.nesting.export import TreeOutput, export_nesting
 def command(
     phrase: Annotated[
         str | None,
-        typer.Argument(metavar="PHRASE", help="Each line of standard input if there is none."),
+        typer.Argument(metavar="PHRASE", help="With none, or -, each line of standard input."),
     ] = None,
     criterion: options.CriterionOption = None,
     rows: options.RowOption = None,
@@ -51,10 +51,10 @@ def command(
     from cijie.commands.inputs import read_added_rows, row_files
     from cijie.core.formats.destinations import check_destination, open_destination
     from cijie.core.formats.sources import read_paths
-    from cijie.core.nesting.extremes import extreme_cut
+    from cijie.core.nesting.extremes import WithExtremes, extreme_cut
     from cijie.core.nesting.tree import nest
     from cijie.core.outside.aligned import warn_of_changes
-    from cijie.core.rows import ModelRows, cut_lines
+    from cijie.core.rows import ModelRows
 
     output = output or TreeOutput.for_suffix(out.suffix)
     if cut and output is not TreeOutput.BRACKETS:
@@ -62,10 +62,11 @@ def command(
             "--cut writes words, and not {format}. Give one of the two.", format=output
         )
     inputs = [*options.engine_files(model, dict_files, force_files), *row_files(rows)]
-    check_destination(out, inputs if phrase else [DASH, *inputs])
-    if phrase is None:
+    if phrase is None or phrase == str(DASH):
+        check_destination(out, [DASH, *inputs])
         records = list(read_paths([DASH], ReadOptions(Format.TEXT, encoding)))
     else:
+        check_destination(out, inputs)
         records = [Record(phrase, "the phrase", 1)]
     if output.is_figure and len(records := [r for r in records if r.text.strip()]) != 1:
         raise CijieError("A figure shows one line of text, not {count}.", count=len(records))
@@ -75,8 +76,9 @@ def command(
     criteria = resolve(names, engine.model.criteria)
     outside = added.sources(records, engine.model.criteria)
     warn_of_changes(outside)
+    source = WithExtremes([ModelRows(engine, criteria), *outside], added.extremes)
     with open_destination(out) as file:
-        for found in cut_lines([r.text for r in records], [ModelRows(engine, criteria), *outside]):
+        for found in source.cut([record.text for record in records]):
             if cut:
                 file.write(f"{extreme_cut(f'[{cut}]', found)}\n".encode())
             else:

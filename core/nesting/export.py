@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
+from cijie.core.formats.destinations import unwritable_suffix
 from cijie.core.formats.provenance import Provenance
 from cijie.core.nesting.brackets import brackets
 from cijie.core.nesting.forest import forest_nesting
@@ -10,6 +11,9 @@ from cijie.core.nesting.labels import key_to_tree
 from cijie.core.nesting.svg import svg_nesting
 from cijie.core.nesting.tree import Nesting
 from cijie.core.translation import ENGLISH, Translator
+
+# Brackets under such a name would not open.
+_FOREIGN_SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".eps", ".html", ".docx", ".xlsx", ".json")
 
 
 class TreeOutput(StrEnum):
@@ -20,6 +24,8 @@ class TreeOutput(StrEnum):
 
     @classmethod
     def for_suffix(cls, suffix: str) -> "TreeOutput":
+        if suffix.lower() in _FOREIGN_SUFFIXES:
+            raise unwritable_suffix(suffix, (output.suffix for output in cls))
         return next((output for output in cls if output.suffix == suffix.lower()), cls.BRACKETS)
 
     @property

@@ -4,6 +4,7 @@ import pytest
 
 import cijie as package
 from cijie import CijieError, CijieWarning, Segmenter
+from cijie.commands.inputs import row_files
 
 CUT = [
     "林 小雨 说 ： “ 明天 我们 去 图书馆 看书 。 ”",
@@ -86,6 +87,8 @@ def test_a_comparison_takes_more_rows_and_gives_its_tree(segmenter, tmp_path):
     assert rows.tree().coarsest.words == ["江泽民，你好"]
     rows.tree().save(tmp_path / "tree.tex")
     assert "edge=dashed" in (tmp_path / "tree.tex").read_text(encoding="utf-8")
+    with pytest.raises(CijieError, match=r"Cannot write \.png"):
+        rows.tree().save(tmp_path / "tree.png")
     with pytest.raises(CijieError, match="another row"):
         rows.with_rows(li="江泽民，你好")
 
@@ -93,6 +96,16 @@ def test_a_comparison_takes_more_rows_and_gives_its_tree(segmenter, tmp_path):
 def test_tree_prints_a_line_for_each_line(cijie):
     result = cijie("tree", "-c", "pku,msra", "--format", "labelled", stdin="江泽民\n\n好\n")
     assert result.stdout == "[MSRA [PKU 江] [PKU 泽民]]\n\n[PKU,MSRA 好]\n"
+
+
+def test_tree_reads_a_dash_and_takes_the_finest_cut_as_a_row(cijie):
+    asked = ("-", "-c", "pku,msra", "--row", "finest", "--format", "labelled")
+    assert r"[PKU,\[finest\] 泽民]" in cijie("tree", *asked, stdin="江泽民\n").stdout
+
+
+def test_a_row_with_no_file_is_told_so():
+    with pytest.raises(CijieError, match="'LLM' has no file"):
+        row_files(["jieba", "LLM="])
 
 
 def test_reformat_in_python(write, tmp_path):
