@@ -13,6 +13,10 @@ _PAUSES, _STOPS = "，，，，，、；：", "。。。。？！"
 _MOST_CLAUSES = 6
 
 
+def has_punctuation(sentences: Sequence[Segmentation]) -> bool:
+    return any(_MARK.search(sentence.text) for sentence in sentences)
+
+
 def with_punctuation(
     clauses: Sequence[Segmentation], share: float, seed: int
 ) -> list[Segmentation]:
@@ -20,7 +24,7 @@ def with_punctuation(
 
     A corpus with any punctuation of its own stays as it is.
     """
-    if not share or any(_MARK.search(clause.text) for clause in clauses):
+    if not share or has_punctuation(clauses):
         return list(clauses)
     chance = random.Random(seed)
     sentences: list[Segmentation] = []
@@ -33,3 +37,9 @@ def with_punctuation(
         else:
             sentences.extend(run)
     return sentences
+
+
+def clauses_of(sentences: Sequence[Segmentation]) -> list[Segmentation]:
+    """The stretches between the marks, as they are cut."""
+    parts = (part for s in sentences for part in _MARK.split(" ".join(s.words)))
+    return [from_words(words) for words in map(str.split, parts) if words]

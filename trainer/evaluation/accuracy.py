@@ -10,11 +10,13 @@ from cijie.core.models.model import HINTED
 from cijie.core.scoring.counts import count_each, total
 from cijie.core.text.alignment import from_words
 from cijie.core.text.segmentation import Segmentation
+from cijie.trainer.data.punctuating import clauses_of, has_punctuation, with_punctuation
 from cijie.trainer.evaluation.calibration import calibration_bins
 from cijie.trainer.evaluation.corpus import EvaluatedCorpus
 from cijie.trainer.evaluation.sampled_model import Json, SampledModel, score
 
 LONG_LINE_CHARACTERS = 1_000
+PUNCTUATED = "punctuated"
 
 
 def hinted_and_unknown(sampled: SampledModel, corpus: EvaluatedCorpus) -> Json:
@@ -25,10 +27,14 @@ def hinted_and_unknown(sampled: SampledModel, corpus: EvaluatedCorpus) -> Json:
     outputs = sampled.cut((sentence.text for sentence in gold), list(rows.values()))
     knots = sampled.model.manifest.calibration
     guesses = Counter(max(s.resemblance, key=s.resemblance.__getitem__) for s in outputs[UNC])
+    scored = {key: outputs[row] for key, row in rows.items()}
+    if not has_punctuation(corpus.gold):
+        texts = (sentence.text for sentence in with_punctuation(gold, 1, sampled.seed))
+        scored[PUNCTUATED] = clauses_of(sampled.cut(texts, [own])[own])
     return {
         "scores": {
-            key: score(count_each(gold, outputs[row], known), sampled.seed)
-            for key, row in rows.items()
+            key: score(count_each(gold, output, known), sampled.seed)
+            for key, output in scored.items()
         },
         "classifier": dict(sorted(guesses.items())),
         "calibration": {

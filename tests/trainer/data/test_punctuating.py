@@ -1,16 +1,12 @@
 from cijie.core.text.alignment import from_words
-from cijie.trainer.data.punctuating import with_punctuation
+from cijie.trainer.data.punctuating import clauses_of, with_punctuation
 
 CLAUSES = [from_words(clause.split()) for clause in ["山 高", "君子 遠 行", "水 長"] * 40]
 
 
-def words_of(sentences):
-    return [word for sentence in sentences for word in sentence.words]
-
-
 def test_marks_are_words_between_the_clauses_and_nothing_else_changes():
     sentences = with_punctuation(CLAUSES, 0.5, seed=1)
-    assert [word for word in words_of(sentences) if word.isalpha()] == words_of(CLAUSES)
+    assert clauses_of(sentences) == CLAUSES
     assert {sentence.text[-1] in "。？！" for sentence in sentences} == {True, False}
     assert any("高，君子" in sentence.text for sentence in sentences)
 

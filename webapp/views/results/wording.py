@@ -7,6 +7,7 @@ import streamlit as st
 from cijie.core.criteria import UNC, label
 from cijie.core.models.model import HINTED
 from cijie.trainer.evaluation import dictionaries
+from cijie.trainer.evaluation.accuracy import PUNCTUATED
 from cijie.trainer.evaluation.baselines import MAXIMUM_MATCHING
 from cijie.trainer.evaluation.findings import MEAN, Findings
 from cijie.webapp import address
@@ -18,6 +19,7 @@ _NAMES = {
     "oov_recall": mark("OOV recall"),
     MEAN: mark("Mean"),
     HINTED: mark("Own hint"),
+    PUNCTUATED: mark("Own hint, punctuated"),
     MAXIMUM_MATCHING: mark("Maximum matching"),
     dictionaries.NO_DICTIONARY: mark("No dictionary"),
     dictionaries.TRAINING_DICTIONARY: mark("Training dictionary"),
