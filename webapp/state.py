@@ -47,8 +47,8 @@ def chosen_model() -> str | None:
 
 
 def active_model_name() -> str:
-    choices, chosen = model_choices(), chosen_model()
-    return chosen if chosen in choices else choices[-1]
+    chosen = chosen_model()
+    return chosen if chosen and chosen in model_choices() else hosting.current().models.default
 
 
 def active_model(name: str | None = None) -> Model:

@@ -38,7 +38,7 @@ class Segmenter:
     """A model and the dictionaries that steer it. Threads may share one, and it pickles small.
 
     Args:
-        model: `lstm`, `bert` or a model folder. `bert` downloads its base the first time.
+        model: `lstm`, `bert`, `open` or a model folder. `bert` and `open` download BERT once.
         suggest: words that the model should know, each as a line of a dictionary file.
         force: words that are always one word, likewise.
         suggest_files: dictionary files, as for `--dict`.

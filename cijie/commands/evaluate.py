@@ -33,7 +33,7 @@ def command(
             "--model",
             "-m",
             metavar="NAME",
-            help="lstm, bert, a model folder, or baselines for jieba and maximum matching.",
+            help="lstm, bert, open, a folder, or baselines for jieba and maximum matching.",
         ),
     ] = "lstm",
     domain: Annotated[

@@ -22,7 +22,7 @@ TextsArgument = Annotated[
     typer.Argument(metavar="FILE", help="Standard input if there is none, or for -."),
 ]
 ModelOption = Annotated[
-    str, typer.Option("--model", "-m", metavar="lstm|bert|DIR", help="A model's name or folder.")
+    str, typer.Option("--model", "-m", metavar="NAME|DIR", help="lstm, bert, open or a folder.")
 ]
 CriterionOption = Annotated[
     list[str] | None,

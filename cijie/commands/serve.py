@@ -19,8 +19,8 @@ def command(
         typer.Option(
             "--model",
             "-m",
-            help="Offer only this model: lstm, bert or a folder. Repeat it for several; the first "
-            "opens the app and the last is preferred.  [default: lstm, bert]",
+            help="Offer only this model: lstm, bert, open or a folder. Repeat it for several; the "
+            "first opens the app and the last is preferred.  [default: lstm, open, bert]",
         ),
     ] = None,
     sign_in: Annotated[

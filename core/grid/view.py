@@ -23,6 +23,11 @@ class SteeredRows:
         """Followed by rows that no dictionary steers."""
         return replace(self, rows=self.rows | more, plain=self.plain | more)
 
+    def followed_by(self, other: "SteeredRows") -> "SteeredRows":
+        """With another model's rows below."""
+        rows, plain = self.rows | other.rows, self.plain | other.plain
+        return replace(self, rows=rows, plain=plain, reasons={**self.reasons, **other.reasons})
+
 
 class RowName(NamedTuple):
     criterion: str

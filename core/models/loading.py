@@ -27,7 +27,8 @@ from cijie.core.models.runners import Runner
 from cijie.core.models.runtime import OnnxRunner, SplitRunner
 from cijie.core.models.vocabulary import Vocabulary
 
-SHIPPED = ("lstm", "bert")
+OPEN_MODEL = "open"
+SHIPPED = ("lstm", OPEN_MODEL, "bert")  # the quickest first
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
 
 _loaded: dict[tuple[Path, int], Model] = {}
@@ -39,7 +40,7 @@ def model_folder(model: str | Path) -> Path:
         return _SHIPPED_FOLDER / model.lower()
     if not Path(model).is_dir():
         raise CijieError(
-            "Unknown model {name!r}. Choose lstm, bert or a model folder.", name=str(model)
+            "Unknown model {name!r}. Choose lstm, bert, open or a model folder.", name=str(model)
         )
     return Path(model).resolve()
 

@@ -32,6 +32,9 @@ def test_bert_is_the_default_for_a_sentence_and_never_starts_long_work_unannounc
         page = new_page(server)
         page.goto("/")
         expect(page.get_by_text("output of the bert model")).to_be_visible()
+        page.goto("/?" + urlencode({"text": "佢哋今日唔想返工。", "open": "HKCANCOR"}))
+        expect(page.get_by_text("HKCANCOR: from the open model")).to_be_visible()
+        expect(page.get_by_text("Hong Kong Cantonese Corpus")).to_be_visible()
 
         page.get_by_role("link", name="Results").click()
         page.get_by_role("tab", name="Score my own data").click()

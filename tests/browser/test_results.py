@@ -38,7 +38,7 @@ def test_a_fresh_install_shows_every_section_and_keeps_published_figures_apart(p
     page.goto("/results")
     best = shipped_findings().errors_per_hundred_words()[0]
     expect(page.get_by_text(f"gets about {best.value:.0f} words in 100 wrong")).to_be_visible()
-    expect(page.locator("strong", has_text="May it be sold? The models may not.")).to_be_visible()
+    expect(page.locator("strong", has_text="The open model may")).to_be_visible()
     for title in ("Criterion Classification and Denoising", "Dictionary Interface for Neural"):
         expect(page.get_by_role("listitem").filter(has_text=title)).to_be_visible()
     expect(page.get_by_text(re.compile("trained on less text.*AS 805,876"))).to_be_visible()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cijie.core.criteria import BUILT_IN
-from cijie.core.models.loading import SHIPPED
+from cijie.core.models.loading import OPEN_MODEL, SHIPPED
 from cijie.core.models.model import HINTED
 from cijie.core.scoring.bootstrap import Estimate, mean_of
 from cijie.trainer.evaluation.baselines import BASELINES
@@ -46,7 +46,9 @@ class Findings:
     def __init__(self, folder: Path) -> None:
         paths = {name: folder / f"{name}.json" for name in (*reversed(SHIPPED), BASELINES)}
         self.files = {name: ResultFile.load(path) for name, path in paths.items() if path.exists()}
-        self.models = [name for name in self.files if name != BASELINES]
+        self.models = [
+            name for name in self.files if name not in (BASELINES, OPEN_MODEL)
+        ]  # of the ten
         self._published = json.loads((folder / "published.json").read_bytes())
         ablations = folder / "ablations.json"
         self.experiments: dict[str, Json] = (

@@ -39,6 +39,15 @@ class OfferedModels:
         self._states[first] = load_model(self._sources[first])
 
     @property
+    def preferred(self) -> str:
+        return next(reversed(self._sources))
+
+    @property
+    def default(self) -> str:
+        """The first stands in for the preferred one until that is ready."""
+        return self.preferred if self.preferred in self.ready else next(iter(self._sources))
+
+    @property
     def ready(self) -> dict[str, Model]:
         return {n: s for n, s in self._states.items() if not isinstance(s, Pending | Failed)}
 

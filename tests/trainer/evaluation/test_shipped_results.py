@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from cijie.core.criteria import BUILT_IN
-from cijie.core.models.loading import SHIPPED, load_model
+from cijie.core.criteria import BUILT_IN, OPEN
+from cijie.core.models.loading import OPEN_MODEL, SHIPPED, load_model
 from cijie.core.scoring.counts import Counts, count
 from cijie.core.storage import checksum
 from cijie.core.text.alignment import from_words
@@ -39,7 +39,7 @@ def test_the_shipped_results_belong_to_the_shipped_weights(findings, name):
     assert findings.files[name].model == shipped, "Run `cijie evaluate` on the new weights."
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", ["lstm", "bert"])
 def test_the_shipped_results_are_complete_and_on_the_papers_whole_test_sets(findings, name):
     record = findings.files[name]
     assert {part for part in PARTS if record.results(part)} == set(PARTS)
@@ -50,7 +50,7 @@ def test_the_shipped_results_are_complete_and_on_the_papers_whole_test_sets(find
     assert scored == {f.corpus: f.value for f in findings.published("chou", "Table 7", "words")}
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", ["lstm", "bert"])
 def test_the_shipped_results_show_that_real_lists_are_safe(findings, name):
     record = findings.files[name]
 
@@ -63,6 +63,13 @@ def test_the_shipped_results_show_that_real_lists_are_safe(findings, name):
     assert jieba == pytest.approx(changes(FILTERED_JIEBA_DICTIONARY), abs=0.3)
     assert tallies(record)["uptake"].share >= 0.92
     assert tallies(record)["restraint"].share >= 0.99
+
+
+def test_the_open_model_is_scored_on_its_own_corpora_and_apart_from_the_ten(findings):
+    record = findings.files[OPEN_MODEL]
+    assert tuple(record.results("scores")) == tuple(record.results("grades")) == OPEN
+    assert record.parts["scores"]["settings"] == {"split": "test", "sample": None, "seed": 0}
+    assert OPEN_MODEL not in {figure.system for figure in findings.accuracy("f1")}
 
 
 @pytest.mark.parametrize("name", MAXIMUM_MATCHING_COUNTS)

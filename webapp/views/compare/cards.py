@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from cijie.core.criteria import UNC, label
+from cijie.core.criteria import BUILT_IN, UNC, label
 from cijie.core.nesting.extremes import COARSEST, FINEST
 from cijie.webapp.i18n import mark, t
 from cijie.webapp.markdown import escape
@@ -14,6 +14,7 @@ from cijie.webapp.views.compare.guidelines import citation
 _SIMPLIFIED, _TRADITIONAL = mark("simplified script"), mark("traditional script")
 _SIGHAN = mark("Non-commercial research only (SIGHAN 2005).")
 _RESEARCH = mark("Treat as non-commercial research only.")
+_SHARE_ALIKE = mark("CC BY-SA 4.0: commercial use is allowed, with credit.")
 _EXTREMES = {FINEST: mark("cut where any row cuts"), COARSEST: mark("cut where all rows cut")}
 
 
@@ -96,6 +97,41 @@ CARDS = {
         "王建华 一|个 不|能 学生们",
         _RESEARCH,
     ),
+    "CFL": Card(
+        mark("UD Chinese-CFL"),
+        mark("learners' essays"),
+        _SIMPLIFIED,
+        "一|个 不|能 我们 第一",
+        _SHARE_ALIKE,
+    ),
+    "GSD": Card(
+        mark("UD Chinese-GSDSimp"),
+        mark("Wikipedia"),
+        _SIMPLIFIED,
+        "一|个 不能 科学|家 委员|会",
+        _SHARE_ALIKE,
+    ),
+    "HK": Card(
+        mark("UD Chinese-HK"),
+        mark("Mandarin subtitles and council speech"),
+        _TRADITIONAL,
+        "一|個 不|能 我們 沒有",
+        _SHARE_ALIKE,
+    ),
+    "HKCANCOR": Card(
+        mark("Hong Kong Cantonese Corpus"),
+        mark("spoken Cantonese"),
+        _TRADITIONAL,
+        "一|個 佢哋 唔係 有冇",
+        mark("CC BY 4.0: commercial use is allowed, with credit."),
+    ),
+    "KYOTO": Card(
+        mark("UD Classical Chinese, Kyoto"),
+        mark("the Analects, Mencius and the Book of Rites"),
+        _TRADITIONAL,
+        "君子 孟子 不|能 不|可",
+        _SHARE_ALIKE,
+    ),
 }
 
 
@@ -130,7 +166,8 @@ def show_cards(criteria: Sequence[str]) -> None:
                 st.markdown(summary(criterion))
                 if card := CARDS.get(criterion):
                     st.markdown(" ".join(f"`{item}`" for item in card.conventions.split()))
-                    st.caption(citation(criterion))
+                    if criterion in BUILT_IN:
+                        st.caption(citation(criterion))
                     st.caption(t(card.terms))
                 elif criterion == UNC:
                     st.caption(t("It is not an eleventh standard, and not the right answer."))

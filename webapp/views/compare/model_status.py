@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cijie.core.models.loading import OPEN_MODEL
 from cijie.webapp import state
 from cijie.webapp.i18n import error_text, mark, t
 from cijie.webapp.markdown import escape
@@ -18,10 +19,13 @@ _STAGES = {
 }
 
 
-def show_model_status() -> None:
+def show_model_status(wants_open_rows: bool) -> None:
     models = hosting.current().models
     stand_in = escape(state.active_model_name())
+    chosen = state.chosen_model()
     for name, status in models.unready.items():
+        if name == OPEN_MODEL and not (wants_open_rows or name in (chosen, models.preferred)):
+            continue
         if isinstance(status, Pending):
             _progress(name, stand_in)
             continue
@@ -32,7 +36,6 @@ def show_model_status() -> None:
             reason=escape(error_text(status.error)),
         )
         _failure(name, status, message)
-    chosen = state.chosen_model()
     if chosen and chosen not in models.ready and chosen not in models.unready:
         st.warning(
             t(

@@ -1,20 +1,19 @@
 """The Compare page: one text, every criterion, column by column."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from cijie.core.comparison.beside import put_beside
-from cijie.core.criteria import UNC, resolve
+from cijie.core.criteria import UNC
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.engine import Engine, Rows
-from cijie.core.errors import CijieError
+from cijie.core.formats.provenance import Provenance
 from cijie.core.grid.figure import GridFigure, describe
 from cijie.core.grid.view import Comparison
+from cijie.core.models.loading import OPEN_MODEL
 from cijie.core.nesting.extremes import EXTREMES
-from cijie.core.outside.added import AddedRows
 from cijie.webapp import state
 from cijie.webapp.address import holding
 from cijie.webapp.components.grid.component import show_grid
@@ -23,8 +22,9 @@ from cijie.webapp.dictionaries import dictionary_picker, entry_adder
 from cijie.webapp.i18n import t, translator
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import show_errors
-from cijie.webapp.views.compare import adding, cards, controls, entries, settings
+from cijie.webapp.views.compare import adding, cards, controls, entries, open_rows, settings
 from cijie.webapp.views.compare.cutting import cut
+from cijie.webapp.views.compare.lineup import Lineup
 from cijie.webapp.views.compare.model_status import show_model_status
 from cijie.webapp.views.compare.rows import grid_content
 from cijie.webapp.views.compare.settings import LONGEST_TEXT, Settings
@@ -37,7 +37,7 @@ def render() -> None:
     controls.sentence_box(chosen)
     controls.gallery(chosen)
     with st.container():
-        show_model_status()
+        show_model_status(wants_open_rows=bool(chosen.open_rows))
     with st.container():
         if len(chosen.text) > LONGEST_TEXT:
             st.warning(
@@ -55,57 +55,44 @@ def render() -> None:
     about = st.expander(t("The criteria"), key="compare_cards", on_change="rerun")
     if about.open:
         with about:
-            cards.show_cards(state.active_model().criteria)
+            criteria = state.active_model().criteria
+            cards.show_cards([*criteria, *open_rows.offered(criteria)])
 
 
 def _show_comparison(chosen: Settings) -> None:
-    model = state.active_model_name()
-    others = [name for name in state.model_choices() if name != model]
-    other = chosen.against if chosen.against in others else next(reversed(others), "")
-    models = [model, other] if other and chosen.against in (model, other) else [model]
-    offered = [state.active_model(name).criteria for name in models]
-    available = [name for name in offered[0] if name in offered[-1]]
-    shown = _known(chosen.criteria, available) or available
-    # Two models are compared row by row, and an added row has no twin.
-    added = adding.added_rows(chosen, available) if len(models) == 1 else AddedRows()
-    names = [*shown, *added.names]
-    reference = next(iter(_known([chosen.reference], names)), "") if len(models) == 1 else ""
-
+    lineup = Lineup.of(chosen)
+    model, reference = lineup.model, lineup.reference
     bar = st.container(horizontal=True, vertical_alignment="center", key="grid_bar")
     summary = bar.container(width="stretch")
     # The controls come before the cutting, so that a long wait can be escaped through them.
     tools = bar.container(horizontal=True, vertical_alignment="center", width="content")
     with tools:
-        controls.fold_switch(chosen)
-        if other:
-            controls.against_switch(chosen, other)
-        controls.model_picker()
-        with st.popover(t("Rows"), type="tertiary"):
-            controls.criteria_picker(available, shown)
-            if len(models) == 1:
-                controls.reference_picker(names, reference)
-        if len(models) == 1:
-            adding.row_adder(chosen, available)
-        with st.popover(t("Dictionaries"), type="tertiary"), show_errors():
-            dictionary_picker()
+        _show_controls(chosen, lineup)
 
     dictionaries: Sequence[Dictionary] = ()
     add: entries.Adder | None = None
     with st.container():
         with show_errors():
             add, dictionaries = entry_adder(), in_memory(state.workspace())
-        by_model = {name: cut(chosen.text, name, shown, dictionaries) for name in models}
-        beside = put_beside(by_model[model].rows, added)
-    drawn = by_model | {model: by_model[model].with_rows(beside.rows)}
+        by_model = {n: cut(chosen.text, n, lineup.shown, dictionaries) for n in lineup.compared}
+        rows = by_model[model]
+        if lineup.open_shown:
+            rows = rows.followed_by(cut(chosen.text, OPEN_MODEL, lineup.open_shown, dictionaries))
+        beside = put_beside(rows.rows, lineup.added)
+    drawn = by_model | {model: rows.with_rows(beside.rows)}
     figure = describe(Comparison(drawn, reference, chosen.fold, beside.notes), translator())
+    engines = [Engine(state.active_model(name), dictionaries) for name in lineup.models]
+    made_by = [engine.provenance for engine in engines]
     summary.markdown(figure.headline)
     with st.container():
         if figure.warning:
             st.warning(escape(figure.warning))
+            open_rows.offer_other_varieties(lineup.open_available, lineup.open_shown)
     with tools:
-        _show_export(figure, models, dictionaries)
+        _show_export(figure, made_by)
+    lexicons = [engine.model.lexicon for engine in engines]
     show_grid(
-        grid_content(figure, state.active_model().lexicon),
+        grid_content(figure, lexicons),
         key="grid",
         on_reference=lambda name: settings.change(reference="" if name == reference else name),
         on_entry=partial(entries.add_from_grid, add),
@@ -115,10 +102,10 @@ def _show_comparison(chosen: Settings) -> None:
         show_closest(beside.closest)
         for name, changes in beside.changes.items():
             show_changes(name, changes)
-        if len(models) == 1:
-            adding.show_left_out(chosen, added)
-        _say_what_rows_are(models, shown)
-    _show_nesting(chosen, drawn[model].rows, Engine(state.active_model(), dictionaries))
+        if not lineup.is_paired:
+            adding.show_left_out(chosen, lineup.added)
+        _say_what_rows_are(lineup)
+    _show_nesting(chosen, drawn[model].rows, made_by)
     with st.container():
         entries.show_effects(dictionaries, by_model[model], notice, model)
     if dictionaries:
@@ -126,7 +113,23 @@ def _show_comparison(chosen: Settings) -> None:
             entries.show_look_up(dictionaries, by_model[model])
 
 
-def _show_nesting(chosen: Settings, rows: Rows, engine: Engine) -> None:
+def _show_controls(chosen: Settings, lineup: Lineup) -> None:
+    controls.fold_switch(chosen)
+    if lineup.other:
+        controls.against_switch(chosen, lineup.other)
+    controls.model_picker()
+    with st.popover(t("Rows"), type="tertiary"):
+        controls.criteria_picker(lineup.available, lineup.shown)
+        if not lineup.is_paired:
+            open_rows.picker(lineup.open_available, lineup.open_shown)
+            controls.reference_picker(lineup.names, lineup.reference)
+    if not lineup.is_paired:
+        adding.row_adder(chosen, [*lineup.available, *lineup.open_available])
+    with st.popover(t("Dictionaries"), type="tertiary"), show_errors():
+        dictionary_picker()
+
+
+def _show_nesting(chosen: Settings, rows: Rows, made_by: Sequence[Provenance]) -> None:
     key = holding("compare_tree", chosen.tree)
     section = st.expander(
         t("How the words nest"),
@@ -137,20 +140,23 @@ def _show_nesting(chosen: Settings, rows: Rows, engine: Engine) -> None:
         from cijie.webapp.views.compare.tree import show_trees  # it loads the file writers
 
         with section:
-            show_trees(
-                {n: row for n, row in rows.items() if n not in EXTREMES}, [engine.provenance]
-            )
+            show_trees({n: row for n, row in rows.items() if n not in EXTREMES}, made_by)
 
 
-def _say_what_rows_are(models: Sequence[str], shown: Sequence[str]) -> None:
+def _say_what_rows_are(lineup: Lineup) -> None:
     about = t(
         "Each row is the output of the {model} model imitating a corpus, not that standard's "
         "own ruling. Point at a word for its grade and why; select characters to suggest, force "
-        "or split them. The weights are for non-commercial research only.",
-        model=" / ".join(f"**{escape(name)}**" for name in models),
+        "or split them.",
+        model=" / ".join(f"**{escape(name)}**" for name in lineup.compared),
     )
-    trained = (*state.active_model().manifest.criteria, UNC)
-    if own := ", ".join(name for name in shown if name not in trained):
+    manifest = state.active_model().manifest
+    about += " " + manifest.terms.describe(translator())
+    if lineup.open_shown:
+        names = ", ".join(lineup.open_shown)
+        about += " " + t("{names}: from the open model, under CC BY-SA 4.0.", names=names)
+    trained = (*manifest.criteria, UNC)
+    if own := ", ".join(name for name in lineup.shown if name not in trained):
         about += " " + t(
             "Your own criteria ({names}) come from your gold and the model that each was "
             "built on, whichever model is chosen.",
@@ -159,18 +165,7 @@ def _say_what_rows_are(models: Sequence[str], shown: Sequence[str]) -> None:
     st.caption(about)
 
 
-def _known(names: Sequence[str], available: Sequence[str]) -> list[str]:
-    """A link may name a criterion that this server or this visitor does not have."""
-    found: set[str] = set()
-    for name in names:
-        with suppress(CijieError):
-            found.update(resolve(name, available))
-    return [name for name in available if name in found]
-
-
-def _show_export(
-    figure: GridFigure, models: Sequence[str], dictionaries: Sequence[Dictionary]
-) -> None:
+def _show_export(figure: GridFigure, made_by: Sequence[Provenance]) -> None:
     export = st.popover(t("Export"), type="tertiary", key="compare_export", on_change="rerun")
     if not export.open:
         return
@@ -178,6 +173,5 @@ def _show_export(
         grid_downloads,  # it loads Word's and Excel's writers
     )
 
-    made_by = [Engine(state.active_model(name), dictionaries).provenance for name in models]
     with export:
         grid_downloads(figure, made_by, key="compare_export")

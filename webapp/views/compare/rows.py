@@ -1,6 +1,6 @@
 """The grid's figure as its component takes it, with what pointing at a word or a name shows."""
 
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Sequence
 from urllib.parse import urlencode
 
@@ -14,7 +14,7 @@ from cijie.webapp.i18n import LANGUAGE_PARAMETER, language, t
 from cijie.webapp.views.compare import cards
 
 
-def grid_content(figure: GridFigure, lexicon: Lexicon) -> dict[str, object]:
+def grid_content(figure: GridFigure, lexicons: Sequence[Lexicon]) -> dict[str, object]:
     grid = figure.grid
     criteria = list(dict.fromkeys(name for row in figure.rows for name in row.criteria))
     return {
@@ -25,7 +25,7 @@ def grid_content(figure: GridFigure, lexicon: Lexicon) -> dict[str, object]:
         "voters": len(grid.rows),
         "rows": [_row(row, figure.added) for row in figure.rows],
         "takesReference": not figure.pairs_models,
-        "evidence": _evidence(lexicon, criteria, grid.rows),
+        "evidence": dict(ChainMap(*(_evidence(one, criteria, grid.rows) for one in lexicons))),
         "legend": figure.legend,
         **_constructions(figure),
     }

@@ -19,6 +19,7 @@ class Settings:
     reference: str = ""
     fold: bool = False
     against: str = ""  # a second model
+    open_rows: tuple[str, ...] = ()  # of the open model, under those of the chosen one
     rows: tuple[str, ...] = ()  # peers, and the finest and the coarsest cut
     pasted: tuple[tuple[str, str], ...] = ()  # each row's name and words
     tree: bool = False
@@ -31,6 +32,7 @@ class Settings:
             reference=query.get("reference", ""),
             fold=query.get("fold") == "1",
             against=query.get("against", ""),
+            open_rows=tuple(filter(None, query.get("open", "").split(","))),
             rows=tuple(filter(None, query.get("rows", "").split(","))),
             pasted=tuple(
                 (name.removeprefix(_PASTED), words)
@@ -46,6 +48,7 @@ class Settings:
             "reference": self.reference,
             "fold": "1" if self.fold else "",
             "against": self.against,
+            "open": ",".join(self.open_rows),
             "rows": ",".join(self.rows),
             **{_PASTED + name: words for name, words in self.pasted},
             "tree": "1" if self.tree else "",

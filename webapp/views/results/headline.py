@@ -26,9 +26,9 @@ def render(findings: Findings) -> None:
     st.markdown(f"#### {escape(sentence)}", anchors=False)
     st.markdown(
         t(
-            "**May it be sold? The models may not.** Like the corpora that they learned from, they "
-            "are for non-commercial research only, and so is a criterion built on them. The code "
-            "is under the MIT licence, and can train a new model on text that you may use."
+            "**May it be used commercially? The open model may**, with credit, under CC BY-SA 4.0. "
+            "bert and lstm are for non-commercial research only, like their corpora, and so is a "
+            "criterion built on them. The code is under the MIT licence."
         )
     )
 

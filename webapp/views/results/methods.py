@@ -3,6 +3,7 @@
 import streamlit as st
 
 from cijie.core.scoring.bootstrap import RESAMPLES
+from cijie.trainer.evaluation.baselines import BASELINES
 from cijie.trainer.evaluation.findings import RESULTS_FOLDER, Findings
 from cijie.webapp.components.downloads import download_button
 from cijie.webapp.i18n import t
@@ -21,7 +22,7 @@ def render(findings: Findings) -> None:
         )
     )
     for name, record in findings.files.items():
-        st.subheader(name if name in findings.models else t("Baselines"), anchor=False)
+        st.subheader(t("Baselines") if name == BASELINES else name, anchor=False)
         if checksum := record.model.get("checksum"):
             note(t("Checksum of the model: {checksum}", checksum=checksum))
         commands = "\n".join(part["command"] for part in record.parts.values())

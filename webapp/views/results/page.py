@@ -14,6 +14,7 @@ from cijie.webapp.views.results import (
     grades,
     headline,
     methods,
+    open_model,
     own_data,
     robustness,
     standards,
@@ -28,6 +29,7 @@ _SECTIONS = {
     "ablations": (mark("Ablations"), ablations.render),
     "calibration": (mark("Calibration"), calibration.render),
     "robustness": (mark("Other text"), robustness.render),
+    "open": (mark("Open model"), open_model.render),
     "methods": (mark("Methods"), methods.render),
     _OWN_DATA: (mark("Score my own data"), lambda _: own_data.render()),
 }
