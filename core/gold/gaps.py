@@ -19,6 +19,7 @@ from cijie.core.text.folding import fold
 from cijie.core.text.segmentation import Segmentation, Span
 
 MOST_CHARACTERS = 2_000_000
+_SAMPLE_SENTENCES = 100
 
 
 class GoldGaps:
@@ -28,6 +29,7 @@ class GoldGaps:
         self.lines, self.sentences = list(gold), list(gold.values())
         self.offsets: Ints = np.cumsum([0, *(len(one.text) + 1 for one in self.sentences)])
         _check_size(int(self.offsets[-1]) - len(gold))
+        _check_separators(self.sentences[:_SAMPLE_SENTENCES])
         self.text = "".join(f"{sentence.text}\n" for sentence in self.sentences)
         self.folded = fold(self.text)
         self.is_cut = np.zeros(len(self.text), dtype=np.bool_)
@@ -101,3 +103,14 @@ def _check_size(characters: int) -> None:
             count=characters,
             limit=MOST_CHARACTERS,
         )
+
+
+def _check_separators(sentences: Sequence[Segmentation]) -> None:
+    """In 我们 / 来 / 了, each slash was read as a word, and would be joined to its neighbours."""
+    between = [word for sentence in sentences for word in sentence.words[1::2]]
+    for mark in "/|":
+        count = sum(fold(word) == mark for word in between)
+        if count > 1 and count * 3 > len(between) * 2:
+            raise CijieError(
+                "This gold has {mark} between its words. Part them by spaces alone.", mark=mark
+            )

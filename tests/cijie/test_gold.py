@@ -76,3 +76,10 @@ def test_the_converted_gold_is_what_its_name_says(tmp_path, name, start):
     assert "建华" in (tmp_path / "back.txt").read_text(encoding="utf-8")
     with pytest.raises(package.CijieError, match=r"Cannot write \.docx"):
         package.convert(gold, "PKU", "PKU", out=tmp_path / "a.docx")
+
+
+def test_a_gold_with_marks_between_its_words_is_refused():
+    for line in ("王 | 建华 | 来 | 了", "王 ／ 建华 ／ 来 ／ 了"):
+        with pytest.raises(package.CijieError, match="between its words"):
+            package.convert([line], "PKU", "CTB6")
+    assert not package.convert(["是 / 否", "他 说 了 是 / 否"], "PKU", "PKU").changes
