@@ -9,9 +9,8 @@ from pathlib import Path
 from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, exc, make_url
 
-from cijie.core.errors import CijieError
 from cijie.core.storage import default_database
-from cijie.db.failures import explaining_failures
+from cijie.db.failures import StorageError, explaining_failures
 from cijie.db.revisions import LATEST, REVISIONS, stored_revision, upgrade
 from cijie.db.schema import whole_schema
 
@@ -78,7 +77,7 @@ class Database:
     def _known_revision(self, connection: Connection) -> str | None:
         found = stored_revision(connection)
         if found is not None and found not in REVISIONS:
-            raise CijieError(
+            raise StorageError(
                 "The database {place} comes from a newer version of Cijie (schema {revision}). "
                 "It was left as it is. Upgrade Cijie to open it.",
                 place=self.place,
@@ -137,7 +136,7 @@ def _parse(text: str) -> URL:
         if url.get_backend_name() == "sqlite":
             return url.set(drivername="sqlite")
     # The value is not repeated, since it may hold a password.
-    raise CijieError(
+    raise StorageError(
         "DATABASE_URL is not understood. "
         "Write postgresql://user:password@host/name or sqlite:///path/to/file.db."
     )

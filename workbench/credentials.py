@@ -36,7 +36,7 @@ def make_token(workspace: Workspace, name: str) -> str:
 
 
 def looks_like_token(text: str) -> bool:
-    return text.startswith(_PREFIX) and len(text) == len(_PREFIX + new_secret())
+    return text.startswith(_PREFIX)
 
 
 def revoke(workspace: Workspace, credential: Credential) -> None:

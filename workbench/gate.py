@@ -44,7 +44,7 @@ STRANGERS_TRIES_A_MINUTE = 30  # for one name, since a client may lie about its 
 TRUSTED_SECONDS = 2
 
 _PASSPHRASE = ""  # in the place of a name
-_KNOWN_BROWSER = "known browser"  # in the place of an address
+_KNOWN_BROWSER = "known browser"  # with its mark, in the place of an address
 
 
 class Caller(NamedTuple):
@@ -55,7 +55,7 @@ class Caller(NamedTuple):
 
 class Admission(NamedTuple):
     secret: str
-    mark: str  # with which this browser's tries are counted apart from any stranger's
+    mark: str  # with which this browser's tries are counted apart from any other's
 
 
 class _WrongTries:
@@ -71,7 +71,8 @@ class _WrongTries:
             while self._tries and self._clock() - self._tries[0][0] >= 60:
                 self._tries.popleft()
             sources = [earlier for _, tried, earlier in self._tries if tried == name]
-            is_besieged = len(sources) >= STRANGERS_TRIES_A_MINUTE and source != _KNOWN_BROWSER
+            is_stranger = not source.startswith(_KNOWN_BROWSER)
+            is_besieged = is_stranger and len(sources) >= STRANGERS_TRIES_A_MINUTE
             if is_besieged or sources.count(source) >= TRIES_A_MINUTE:
                 raise RefusedError(Refusal.WAIT)
             if not (result := is_right()):
@@ -98,6 +99,13 @@ class Gate:
     def has_accounts(self) -> bool:
         with self._reading() as transaction:
             return bool(register.list_accounts(transaction))
+
+    def knows(self, caller: Caller, name: str | None) -> bool:
+        """Whether her browser has signed in under this name or, without one, by the passphrase."""
+        if name is None:
+            return _is_marked(caller, self._key)
+        with self._reading() as transaction:
+            return _is_marked(caller, _account_and_hash(transaction, name)[1])
 
     def sign_in(self, name: str, password: str, caller: Caller) -> Admission:
         with self._reading() as transaction:
@@ -148,7 +156,10 @@ class Gate:
     def program_workspace(self, bearer: str, caller: Caller) -> Workspace | None:
         """A program presents a personal token, or the passphrase."""
         if looks_like_token(bearer):
-            return self._workspace(CredentialKind.TOKEN, bearer)
+            found = self._workspace(CredentialKind.TOKEN, bearer)
+            # A mistyped token is no guess at the passphrase, unless that begins like one.
+            if found or not looks_like_token(self._passphrase):
+                return found
         if self.has_passphrase and self._is_passphrase(bearer, caller):
             return Workspace(self._storage, Person(came_by_passphrase=True))
         return None
@@ -203,7 +214,7 @@ class Gate:
         holder = account.id if account else None
         kind = CredentialKind.SIGN_IN
         insert_credential(transaction, digest, kind, holder, caller.browser, SIGN_IN_LIFETIME)
-        return Admission(secret, _signed(key, _KNOWN_BROWSER))
+        return Admission(secret, _mark(key, new_secret()))
 
 
 @contextmanager
@@ -232,9 +243,17 @@ def _invitation(transaction: Transaction, secret: str) -> Invitation:
 
 
 def _source(caller: Caller, key: str | None) -> str:
-    mark = _signed(key or new_secret(), _KNOWN_BROWSER)
-    is_known = hmac.compare_digest(as_typed(caller.mark), as_typed(mark))
-    return _KNOWN_BROWSER if is_known else f"address {caller.address}"
+    is_known = _is_marked(caller, key)
+    return f"{_KNOWN_BROWSER} {caller.mark}" if is_known else f"address {caller.address}"
+
+
+def _is_marked(caller: Caller, key: str | None) -> bool:
+    genuine = _mark(key or new_secret(), caller.mark.partition(".")[0])
+    return hmac.compare_digest(as_typed(caller.mark), as_typed(genuine))
+
+
+def _mark(key: str, nonce: str) -> str:
+    return f"{nonce}.{_signed(key, f'{_KNOWN_BROWSER} {nonce}')}"
 
 
 def _signed(key: str, text: str) -> str:

@@ -26,6 +26,7 @@ class Refusal(StrEnum):
     WRONG_PASSPHRASE = "wrong"
     WRONG_PASSWORD = "password"
     WAIT = "wait"
+    CROWDED = "crowded"
     BAD_LINK = "link"
     BAD_NAME = "name"
     NAME_TAKEN = "taken"
@@ -36,6 +37,7 @@ _REASONS = {
     Refusal.WRONG_PASSPHRASE: CijieError("That is not the passphrase."),
     Refusal.WRONG_PASSWORD: CijieError("The name or the password is wrong."),
     Refusal.WAIT: CijieError("Too many wrong tries. Wait a minute, then try again."),
+    Refusal.CROWDED: CijieError("Too many are signing in from your address at once. Try again."),
     Refusal.BAD_LINK: CijieError(
         "This link has been used, has expired or was withdrawn. Ask an administrator for another."
     ),

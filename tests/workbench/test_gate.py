@@ -113,6 +113,25 @@ def test_a_stranger_with_many_addresses_is_stopped_and_locks_no_known_browser_ou
     assert gate.sign_in_by_passphrase(PASSPHRASE, known)
 
 
+def test_one_browsers_typos_hold_up_no_other_that_has_the_passphrase(gate):
+    clumsy, other = (
+        HERE._replace(mark=gate.sign_in_by_passphrase(PASSPHRASE, HERE).mark) for _ in range(2)
+    )
+    tries = [refusal(gate.sign_in_by_passphrase, OTHER, clumsy) for _ in range(TRIES_A_MINUTE + 1)]
+    assert tries == [Refusal.WRONG_PASSPHRASE] * TRIES_A_MINUTE + [Refusal.WAIT]
+    assert gate.sign_in_by_passphrase(PASSPHRASE, other)
+    assert not gate.knows(other._replace(mark=f"x{other.mark}"), None)
+
+
+def test_a_mistyped_token_is_counted_only_where_it_could_be_the_passphrase(workspace, gate):
+    alike = restarted(workspace, passphrase := "cijie_and a few words")
+    assert alike.program_workspace(passphrase, HERE)
+    for _ in range(TRIES_A_MINUTE):
+        assert not any(one.program_workspace("cijie_cut-short", HERE) for one in (gate, alike))
+    assert gate.program_workspace(PASSPHRASE, HERE)
+    assert refusal(alike.program_workspace, passphrase, HERE) is Refusal.WAIT
+
+
 def test_a_link_makes_as_many_accounts_as_it_has_places(workspace, gate):
     secret = invitations.invite(workspace, places=2)
     gate.accept(secret, "Reader", PASSWORD, HERE)

@@ -1,28 +1,31 @@
 """Where the forms of the sign-in page are sent."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qsl, urlencode
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from cijie.webapp.server import hosting
 from cijie.webapp.server.callers import MARK_COOKIE, SIGN_IN_COOKIE, caller_of
 from cijie.workbench.gate import SIGN_IN_LIFETIME, Admission, Caller, Gate
 from cijie.workbench.invitations import PARAMETER
-from cijie.workbench.passwords import RefusedError
-from cijie.workbench.workspace import StorageError
+from cijie.workbench.passwords import Refusal, RefusedError
 
 Form = Mapping[str, str]
+Admit = Callable[[Gate, Form, Caller], Admission]
+
+MOST_WAITING = 10  # forms from one address, each of which may cost a hash
 
 _MARK_SECONDS = 365 * 24 * 3600
 # Its own thread, so that a crowd at the door takes none from those who are inside.
 _porter = ThreadPoolExecutor(1, "cijie-sign-in")
+_waiting = Counter[str]()  # by address; only the server's event loop touches it
 
 
 def _sign_in(gate: Gate, form: Form, caller: Caller) -> Admission:
@@ -35,17 +38,29 @@ def _accept(gate: Gate, form: Form, caller: Caller) -> Admission:
     return gate.accept(form[PARAMETER], form["username"], form["password"], caller)
 
 
-def _entrance(path: str, admit: Callable[[Gate, Form, Caller], Admission]) -> Route:
+async def _in_turn(admit: Admit, form: Form, caller: Caller) -> Admission:
+    """Tries are counted by name, so only this keeps ever new names from holding everyone up."""
+    gate, name = hosting.current().gate, None if "passphrase" in form else form["username"]
+    is_crowded = _waiting[caller.address] >= MOST_WAITING
+    if is_crowded and not (caller.mark and await run_in_threadpool(gate.knows, caller, name)):
+        raise RefusedError(Refusal.CROWDED)
+    _waiting[caller.address] += 1
+    try:
+        return await asyncio.wrap_future(_porter.submit(admit, gate, form, caller))
+    finally:
+        _waiting[caller.address] -= 1
+        if not _waiting[caller.address]:
+            del _waiting[caller.address]
+
+
+def _entrance(path: str, admit: Admit) -> Route:
     async def answer(request: Request) -> Response:
         form = defaultdict(str, parse_qsl((await request.body()).decode(errors="replace")))
         form.setdefault(PARAMETER, request.query_params.get(PARAMETER, ""))
-        turn = _porter.submit(admit, hosting.current().gate, form, caller_of(request))
         try:
-            admission = await asyncio.wrap_future(turn)
+            admission = await _in_turn(admit, form, caller_of(request))
         except RefusedError as error:
             return _back(request, refused=error.refusal)
-        except StorageError as error:
-            return PlainTextResponse(str(error), 503)
         response = _back(request)
         # Behind a proxy that ends TLS, only the browser's own word says that it used https.
         secure = request.headers.get("origin", "").startswith("https:")

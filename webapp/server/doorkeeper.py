@@ -12,6 +12,7 @@ from starlette.websockets import WebSocketClose
 from cijie.webapp.server import hosting
 from cijie.webapp.server.handouts import MEDIA_PATH
 from cijie.workbench.person import Person
+from cijie.workbench.workspace import StorageError
 
 API_PATH = "/api/v1"
 
@@ -32,10 +33,14 @@ class Doorkeeper:
                 MutableHeaders(scope=message)["Content-Security-Policy"] = _POLICY
             await send(message)
 
-        refusal = None if scope["type"] == "lifespan" else await _refusal(HTTPConnection(scope))
-        if refusal is None:
-            await self._app(scope, receive, send_with_policy)
-        elif scope["type"] == "websocket":
+        try:
+            refusal = None if scope["type"] == "lifespan" else await _refusal(HTTPConnection(scope))
+            if refusal is None:
+                await self._app(scope, receive, send_with_policy)
+                return
+        except StorageError as error:  # the gate's, which does not say where the database is
+            refusal = PlainTextResponse(str(error), 503)
+        if scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
         else:
             await refusal(scope, receive, send)
