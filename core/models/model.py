@@ -74,7 +74,9 @@ class NeuralModel:
         gaps = np.zeros((len(criteria), len(units)), dtype=np.float32)
         resemblance = np.zeros((len(units), len(self.criteria) - 1), dtype=np.float32)
         user = user_features(suggested, cuts)
-        for stretch in plan_windows(units, self.manifest.window).in_stretches(_UNITS_AT_ONCE):
+        # A very long line needs its memory for its result, and its windows are all of one width.
+        at_once = _UNITS_AT_ONCE if len(units) < 2 * _UNITS_AT_ONCE else _UNITS_AT_ONCE // 4
+        for stretch in plan_windows(units, self.manifest.window).in_stretches(at_once):
             found, guesses = self._read(units, user, stretch, criteria)
             kept = slice(stretch.keep_starts[0], stretch.keep_ends[-1])
             for criterion, raw, target in zip(criteria, found, gaps, strict=True):
