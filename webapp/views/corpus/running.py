@@ -41,11 +41,11 @@ def render(text: StoredText, controls: DeltaGenerator) -> AnalysedText | None:
     is_stale = run is not None and run.is_stale(current)
     # Always drawn, so that a note that appears does not move the tables and reset their scroll.
     notice = st.container()
-    if not (job and job.is_active) and (run is None or is_stale):
+    if not (job and job.is_active) and (run is None or is_stale or stopped):
         with notice:
             lines = partial(texts.lines, workspace(), text)
             show_estimate(current, text.identity, lines, text.characters)
-        if controls.button(t("Analyse again") if is_stale else t("Analyse"), type="primary"):
+        if controls.button(t("Analyse again") if run else t("Analyse"), type="primary"):
             with show_errors():
                 start_analysis(workspace(), key, text, current, rows)
                 st.rerun()
