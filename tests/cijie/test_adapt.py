@@ -1,6 +1,5 @@
 import json
 import pickle
-import shutil
 from itertools import product
 
 import pytest
@@ -40,6 +39,6 @@ def test_without_a_folder_it_is_stored_for_the_app(cijie, tmp_path, home_workspa
     with pytest.raises(CijieError, match=r"Unknown criterion 'plane'.*plain"):
         segmenter.segment("老师的汽车", "plane")
     sent = pickle.loads(pickle.dumps(segmenter))
-    shutil.rmtree(stored.folder)
+    criteria.delete(home_workspace, stored)
     here, there = (one.segment("老师的汽车", "plain") for one in (segmenter, sent))
     assert here.probabilities.tolist() == there.probabilities.tolist()
