@@ -14,6 +14,7 @@ from cijie.core.arrays import Bools, Ints
 from cijie.core.criteria import UNC
 from cijie.core.engine import Engine
 from cijie.core.formats.reading import read_segmented
+from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.loading import load_model
 from cijie.core.models.model import Model, Prediction
 from cijie.core.models.own.model import AdaptedModel
@@ -43,6 +44,9 @@ class WithoutRow:
 
     def knows(self, units: Units, spans: Ints, criterion: str) -> Bools:
         return self._model.knows(units, spans, criterion)
+
+    def lexicon_of(self, criterion: str) -> tuple[Lexicon, str]:
+        return self._model.lexicon_of(criterion)
 
 
 def main() -> None:

@@ -65,7 +65,7 @@ def _simulation(golds: dict[str, list[Segmentation]], engine: Engine) -> Iterato
     for name in SIMULATED:
         real = golds[name][:MOST_SENTENCES]
         invented, half = list(map(_invented, real)), len(real) // 2
-        own = learn(invented[:half], "invented", engine.model, name)
+        own, _ = learn(invented[:half], "invented", engine.model)
         both = Engine(AdaptedModel(engine.model, [own]))
         held_out = {name: real[half:], own.name: invented[half:]}
         for source, target in permutations(held_out):

@@ -47,7 +47,7 @@ def count_atlas(
             held_out, agreed = agreements.get(construction.name, (0, 0))
             cell = replace(count_cell(construction, text), held_out=held_out, agreed=agreed)
             cells[construction.name][corpus.name] = cell
-    model = engine and f"{engine.provenance.model} ({engine.provenance.checksum})"
+    model = f"{engine.provenance.model} ({engine.provenance.checksum})" if engine else None
     return Atlas(constructions, characters, cells, model)
 
 

@@ -1,6 +1,7 @@
 """One text under several criteria, as a dict that draws itself."""
 
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -73,14 +74,7 @@ class TextComparison(dict[str, Segmentation]):
         ]
         frame = pd.DataFrame(lines, columns=["criterion", "word", "start", "end"])
         if any(row.grading for row in self.values()):
-            frame["grade"] = [
-                grade and grade.value
-                for row in self.values()
-                for grade in row.grades or [None] * len(row)
-            ]
-            frame["confidence"] = [
-                c for row in self.values() for c in row.confidence or [None] * len(row)
-            ]
+            frame[["grade", "confidence"]] = pd.DataFrame(chain(*map(_verdicts, self.values())))
         return frame
 
     def save(self, path: StrPath) -> None:
@@ -114,3 +108,9 @@ class TextComparison(dict[str, Segmentation]):
             describe(Comparison({"": SteeredRows(self, self)}, added=self._notes)),
             self._made_by,
         )
+
+
+def _verdicts(row: Segmentation) -> list[tuple[str | None, float | None]]:
+    if row.grades is None or row.confidence is None:
+        return [(None, None)] * len(row)
+    return list(zip((grade.value for grade in row.grades), row.confidence, strict=True))

@@ -37,7 +37,7 @@ def disagreements_table(
         found = disagreements[number]
         shared = (found.string, str(found.kind), found.frequency, found.undisputed)
         lines += [(*shared, one.reading, " ".join(one.usual)) for one in found.variants]
-        variants += found.variants
+        variants.extend(found.variants)
         examples += [disagreements.example(number)] * len(found.variants)
     columns: dict[str, Any] = {
         COUNT_PREFIX + name: [one.counts.get(name, 0) for one in variants] for name in names

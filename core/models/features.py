@@ -55,7 +55,7 @@ def _measures_by_unit(hits: Hits, table: Bytes, offsets: Ints) -> Bytes:
     entries = np.full(offsets.shape[1], -1)
     entries[hits.positions] = hits.entries
     measures = table.take(offsets + entries, axis=0).transpose(2, 0, 1)
-    return np.multiply(measures, entries >= 0, order="C")
+    return np.asarray(np.multiply(measures, entries >= 0, order="C"))
 
 
 def _add_longer_words(features: Bytes, hits: Sequence[Hits], table: Bytes, offsets: Ints) -> None:
@@ -92,4 +92,5 @@ def user_features(words: Ints, cuts: Bools) -> Bytes:
 def script_features(script: Ints, starts: Ints, ends: Ints) -> Bytes:
     """For each stretch of units, whether it is mainly traditional or mainly simplified."""
     running = np.concatenate([[0], script]).cumsum()
-    return _SCRIPT_FLAGS.take(np.sign(running[ends] - running[starts]), axis=0)
+    leanings: Ints = np.sign(running[ends] - running[starts])
+    return _SCRIPT_FLAGS.take(leanings, axis=0)

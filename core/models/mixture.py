@@ -39,7 +39,8 @@ class Mixture:
         return self._lead(self.resemblance(guesses)) > 0
 
     def _lead(self, resemblance: Floats) -> Floats:
-        return np.maximum(resemblance - self.floor * resemblance.max(axis=1, keepdims=True), 0)
+        floors: Floats = self.floor * resemblance.max(axis=1, keepdims=True)
+        return (resemblance - floors).clip(min=0)
 
 
 def _to_shares(values: Floats) -> Floats:

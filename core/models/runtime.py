@@ -72,7 +72,7 @@ class SplitRunner:
                 lengths=batch.lengths,
             )
             needed = needed_rows(guessed, len(gaps), asked, mixture)
-            rows = needed.any(axis=0).nonzero()[0]
+            rows = np.flatnonzero(needed.any(axis=0))
             found = np.zeros((len(rows), *at.shape), dtype=np.float32)
             for some, readers in _plan_heads(needed[:, rows]):
                 (found[some, readers],) = self._heads.run(

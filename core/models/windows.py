@@ -48,7 +48,8 @@ class Windows:
 
     def padded(self, width: int) -> Ints:
         """The units of each window, with its last one repeated up to `width`."""
-        return np.minimum(self.starts[:, None] + np.arange(width), self.ends[:, None] - 1)
+        units: Ints = np.minimum(self.starts[:, None] + np.arange(width), self.ends[:, None] - 1)
+        return units
 
     def keep(self, found: Floats, gaps: Floats, rows: Ints) -> None:
         """Copy what these windows decide from `found` (by row, window and place) into `gaps`."""

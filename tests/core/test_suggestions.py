@@ -24,8 +24,10 @@ LINES = [
 
 @pytest.fixture(scope="module")
 def with_own_criterion(lstm):
-    gold = [from_words([f"{owner}的", "电脑", "。"]) for owner in ("老师", "学生", "医生", "朋友")]
-    return AdaptedModel(lstm, [learn(gold, "mine", lstm, "PKU")])
+    owners, things = ("老师", "学生", "医生", "朋友"), ("电脑", "手机", "书包")
+    gold = [from_words([f"{owner}的", thing, "。"]) for thing in things for owner in owners]
+    criterion, _ = learn(gold, "mine", lstm)
+    return AdaptedModel(lstm, [criterion])
 
 
 def suggesting(model, words):

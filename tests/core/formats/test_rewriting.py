@@ -120,7 +120,7 @@ def test_new_cuts_keep_their_tags_in_another_format(through):
     assert text == "林小雨/UNK 来/VV 了/AS OK/FW\n"
 
 
-@pytest.mark.parametrize("output", set(Output) - {Output.VERTICAL, Output.ANTCONC})
+@pytest.mark.parametrize("output", sorted(set(Output) - {Output.VERTICAL, Output.ANTCONC}))
 def test_no_format_changes_a_word(output, tmp_path):
     (source := tmp_path / "a.txt").write_text("这 是 A B 两 个 3/4 的 例子 _ 。\n好\n")
     reformat_file(source, target := tmp_path / f"b{output.suffix}", output)

@@ -1,5 +1,6 @@
 """What an administrator does: invite people, and look after their accounts."""
 
+from collections.abc import Callable
 from functools import partial
 from urllib.parse import urljoin
 
@@ -65,10 +66,11 @@ def _actions(account: Account) -> None:
     promote = partial(
         accounts.set_administrator, workspace(), account, not account.is_administrator
     )
-    actions = {t("Reinstate") if account.is_suspended else t("Suspend"): suspend}
+    actions: dict[str, Callable[[], None]] = {}
     if not account.is_suspended:
         role = t("Make a member") if account.is_administrator else t("Make an administrator")
-        actions = {t("Link for a new password"): reset, role: promote} | actions
+        actions |= {t("Link for a new password"): reset, role: promote}
+    actions[t("Reinstate") if account.is_suspended else t("Suspend")] = suspend
     for label, act in actions.items():
         st.button(label, f"account-{account.id}-{label}", on_click=noticing_errors()(act))
 
