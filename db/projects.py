@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Connection, Row, Table, delete, func, insert, select, update
 
-from cijie.core.annotation.allotment import Overlap
+from cijie.core.annotation.allotment import OverlapPlan
 from cijie.core.annotation.work import Order, Sentence
 from cijie.core.text.cuts import Cuts, cuts_of, with_cuts
 from cijie.db.accounts.ownership import Ownership
@@ -64,7 +64,7 @@ class Project:
     annotators: tuple[Annotator, ...]
     ownership: Ownership
     adjudicators: tuple[Account, ...] = ()
-    overlap: Overlap | None = None  # None where everyone has every sentence
+    overlap: OverlapPlan | None = None  # None where everyone has every sentence
 
     def annotator(self, name: str | None) -> Annotator | None:
         return next((person for person in self.annotators if person.name == name), None)
@@ -94,7 +94,9 @@ def list_projects(connection: Connection, token: str | None = None) -> list[Proj
             ),
             Ownership(row.owner_id, row.owner_name),
             tuple(filter(None, map(_account, judges[row.id]))),
-            Overlap(row.overlap_annotators, row.overlap_percent) if row.overlap_percent else None,
+            OverlapPlan(row.overlap_annotators, row.overlap_percent)
+            if row.overlap_percent
+            else None,
         )
         for row in rows
     ]

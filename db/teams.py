@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
-from cijie.core.annotation.allotment import Overlap
+from cijie.core.annotation.allotment import OverlapPlan
 from cijie.core.annotation.work import SentenceStatus
 from cijie.db.accounts.register import name_of
 from cijie.db.bulk import insert_rows
@@ -85,7 +85,7 @@ def delete_adjudicator(connection: Connection, project: Project, account_id: int
 def write_shares(
     connection: Connection,
     project: Project,
-    overlap: Overlap | None,
+    overlap: OverlapPlan | None,
     shares: Mapping[int, Collection[int]],
 ) -> None:
     """`shares` holds the lines of each annotator, by her id."""

@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from cijie.core.annotation.allotment import Overlap
+from cijie.core.annotation.allotment import OverlapPlan
 from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.engine import Engine
@@ -72,7 +72,7 @@ def store_team(workspace: Workspace) -> None:
         hers, "gold", Origin("diary", "PKU"), [Sentence(1, SENTENCE)], [account]
     )
     teams.set_adjudicator(hers, project, account, True)
-    teams.share_out(hers, project, Overlap(1))
+    teams.share_out(hers, project, OverlapPlan(1))
 
 
 def main() -> None:

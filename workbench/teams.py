@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cijie.core.annotation.allotment import Overlap, allot
+from cijie.core.annotation.allotment import OverlapPlan, allot
 from cijie.core.annotation.marking import Marks, lines_of, mark_work
 from cijie.core.annotation.work import SentenceStatus
 from cijie.core.errors import CijieError
@@ -88,7 +88,7 @@ def hand_over(workspace: Workspace, project: Project, account: Account) -> None:
             open_to_accounts(transaction, roles, owner=account)
 
 
-def share_out(workspace: Workspace, seen: Project, overlap: Overlap | None) -> None:
+def share_out(workspace: Workspace, seen: Project, overlap: OverlapPlan | None) -> None:
     """Without an overlap, everyone has every sentence. Nobody loses one that she has begun."""
     with workspace.writing() as transaction:
         roles = enter(transaction, workspace.person, seen, Role.OWNER)
@@ -108,7 +108,7 @@ def share_out(workspace: Workspace, seen: Project, overlap: Overlap | None) -> N
             queue = read_lines(transaction, project)
             shares = allot(queue, teams.read_begun(transaction, project), overlap)
         teams.write_shares(transaction, project, overlap, shares)
-        each, percent = overlap or Overlap(len(project.annotators))
+        each, percent = overlap or OverlapPlan(len(project.annotators))
         log(transaction, roles, ProjectAction.SHARE_OUT, f"{percent}% × {each}")
 
 

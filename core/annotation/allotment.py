@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 
-class Overlap(NamedTuple):
+class OverlapPlan(NamedTuple):
     """So many percent of the sentences go to so many annotators each, and the rest to one."""
 
     annotators: int
@@ -18,7 +18,7 @@ class Overlap(NamedTuple):
 
 
 def allot(
-    queue: Sequence[int], begun: Mapping[int, Collection[int]], overlap: Overlap
+    queue: Sequence[int], begun: Mapping[int, Collection[int]], overlap: OverlapPlan
 ) -> dict[int, set[int]]:
     """Each annotator's lines. She keeps what she has begun, and the rest evens out the shares.
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from cijie import workbench
-from cijie.core.annotation.allotment import Overlap
+from cijie.core.annotation.allotment import OverlapPlan
 from cijie.core.annotation.consistency import Inconsistency
 from cijie.core.annotation.exchange import Exchange
 from cijie.core.annotation.planning import NO_CUTS, Plan
@@ -172,7 +172,7 @@ def project_rows(s):
     yield row(MANAGING, teams.hand_name, annotator, s.outsider)
     yield row(MANAGING, teams.set_adjudicator, project, s.outsider, True)
     yield row(MANAGING, teams.hand_over, project, s.outsider)
-    yield row(MANAGING, teams.share_out, project, Overlap(2))
+    yield row(MANAGING, teams.share_out, project, OverlapPlan(2))
     yield row(MANAGING, teams.scores, project, {1: WORDS})
     yield row(RULING, teams.progress, project)
     yield row(RULING, teams.history, project)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cijie.core.annotation.allotment import Overlap, allot
+from cijie.core.annotation.allotment import OverlapPlan, allot
 from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.dictionary.entry import Entry
 from cijie.core.errors import CijieError
@@ -59,7 +59,7 @@ def work(person, positions, cut=2, status=SentenceStatus.ACCEPTED):
 @given(st.integers(1, 12), st.integers(1, 12), st.integers(1, 100))
 def test_shares_are_even_and_overlap_as_asked(people, each, percent):
     each = min(each, people)
-    shares = allot(range(100), dict.fromkeys(range(people), ()), Overlap(each, percent))
+    shares = allot(range(100), dict.fromkeys(range(people), ()), OverlapPlan(each, percent))
     sizes = [len(share) for share in shares.values()]
     holders = Counter(line for share in shares.values() for line in share)
     assert max(sizes) - min(sizes) <= 1
@@ -67,23 +67,23 @@ def test_shares_are_even_and_overlap_as_asked(people, each, percent):
 
 
 def test_everyone_overlaps_with_everyone():
-    shares = allot(range(200), dict.fromkeys(range(6), ()), Overlap(2))
+    shares = allot(range(200), dict.fromkeys(range(6), ()), OverlapPlan(2))
     assert all(one & other for one, other in combinations(shares.values(), 2))
 
 
 def test_sharing_out_again_keeps_what_was_begun_and_fills_what_was_left(member):
     owner, a, b, c = map(member, "OABC")
-    teams.share_out(owner, start(owner, a, b, c), Overlap(2))
+    teams.share_out(owner, start(owner, a, b, c), OverlapPlan(2))
     assert [len(share_of(person)) for person in (a, b, c)] == [4, 4, 4]
     work(a, begun := share_of(a)[:3], status=SentenceStatus.DRAFT)
     (stale,) = projects.listed(owner)
     projects.remove_annotator(owner, seat(c), projects.workload(owner, stale, seat(c)))
     assert teams.progress(owner, stale).understaffed == 4
     with pytest.raises(CijieError, match="team has changed"):
-        teams.share_out(owner, stale, Overlap(1))
+        teams.share_out(owner, stale, OverlapPlan(1))
     with pytest.raises(CijieError, match="1 to 2 annotators"):
-        teams.share_out(owner, projects.listed(owner)[0], Overlap(3))
-    teams.share_out(owner, projects.listed(owner)[0], Overlap(1))
+        teams.share_out(owner, projects.listed(owner)[0], OverlapPlan(3))
+    teams.share_out(owner, projects.listed(owner)[0], OverlapPlan(1))
     assert (share_of(a), sorted(share_of(a) + share_of(b))) == (begun, list(range(6)))
     found = teams.progress(owner, stale)
     assert [+counts for counts in found.statuses.values()] == [{"draft": 3}, {"unseen": 3}]
@@ -92,7 +92,7 @@ def test_sharing_out_again_keeps_what_was_begun_and_fills_what_was_left(member):
 
 def test_a_sentence_given_to_one_is_gold_by_her_word_and_hidden_from_the_other(member):
     owner, a, b = map(member, "OAB")
-    teams.share_out(owner, project := start(owner, a, b), Overlap(2, 50))
+    teams.share_out(owner, project := start(owner, a, b), OverlapPlan(2, 50))
     work(a, share_of(a))
     singles = {10 + position for position in share_of(a) if position not in share_of(b)}
     assert set(gold.adjudicated(owner, project, None).by_line) == singles != set()
@@ -119,7 +119,7 @@ def test_an_owner_who_annotates_is_blind_in_her_own_share(member):
     work(owner, [0])
     assert [found.line for found in gold.disputes(owner, project, None).open] == [10]
     for _ in range(2):
-        teams.share_out(owner, project, Overlap(2))
+        teams.share_out(owner, project, OverlapPlan(2))
     assert [event.action for event in teams.history(owner, project)].count("share out") == 1
     assert len(gold.disputes(owner, project, None).open) == 6
 
@@ -139,7 +139,7 @@ def test_scores_count_unfinished_work_against_a_gold_in_any_order(member):
 def test_a_project_holds_a_hundred_annotators(member):
     owner, *team = map(member, map(str, range(MOST_ANNOTATORS + 1)))
     project = start(owner, *team)
-    teams.share_out(owner, project, Overlap(50))
+    teams.share_out(owner, project, OverlapPlan(50))
     assert {counts.total() for counts in teams.progress(owner, project).statuses.values()} == {3}
     with pytest.raises(CijieError, match="1 to 100 annotators"):
         teams.add_annotators(owner, project, [owner.person.account])

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from cijie.core.annotation.allotment import Overlap
+from cijie.core.annotation.allotment import OverlapPlan
 from cijie.core.annotation.work import SentenceStatus
 from cijie.core.text.segmentation import Segmentation
 from cijie.webapp.address import pick_stored
@@ -67,12 +67,12 @@ def show_progress(project: Project) -> None:
 
 def _sharing_out(project: Project) -> None:
     team, key = len(project.annotators), f"overlap-{project.token}-{project.overlap}"
-    now = project.overlap or Overlap(team)
+    now = project.overlap or OverlapPlan(team)
 
     @noticing_errors()
     def share_out() -> None:
-        wanted = Overlap(st.session_state[f"{key}-{team}"], st.session_state[key])
-        teams.share_out(workspace(), project, None if wanted == Overlap(team) else wanted)
+        wanted = OverlapPlan(st.session_state[f"{key}-{team}"], st.session_state[key])
+        teams.share_out(workspace(), project, None if wanted == OverlapPlan(team) else wanted)
         notify(t("The sentences are shared out."))
 
     st.subheader(t("Who annotates what"), anchor=False)

@@ -1,1 +1,1 @@
-"""The passphrase form."""
+"""Signing in, invitations, and the pages of an account."""
