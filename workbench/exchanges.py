@@ -24,8 +24,8 @@ class WorkImport:
     annotator: Annotator | None  # who has that name already
     added: list[Annotation]
     different: list[Annotation]  # saved in another form: replaced only on request
-    rivals: list[Annotation]  # those other forms
-    same: int
+    rivals: list[str]  # the revisions of those other forms
+    same: int | None  # None if she may not read that work: all that is saved is then `different`
     foreign: int  # not in this project
     held: int  # sentences saved under that name
 
@@ -97,7 +97,7 @@ def imports(workspace: Workspace, project: Project) -> list[WorkChange]:
 
 def _compare(transaction: Transaction, roles: Roles, exchange: Exchange, name: str) -> WorkImport:
     if annotator := roles.project.annotator(name := clean_name(name)):
-        roles.require_work(annotator, Roles.may_work_as)
+        roles.require_work(annotator, Roles.may_change)
     else:
         roles.require(Role.OWNER)
     done = [item for item in exchange.annotations if item.status is not SentenceStatus.UNSEEN]
@@ -105,9 +105,11 @@ def _compare(transaction: Transaction, roles: Roles, exchange: Exchange, name: s
     found = read_saved(transaction, annotator).values() if annotator else ()
     saved = {item.line: item for item in found if item.status is not SentenceStatus.UNSEEN}
     added = [item for item in matched if item.line not in saved]
-    different = [item for item in matched if saved.get(item.line, item) != item]
-    rivals = [saved[item.line] for item in different]
-    same, foreign = len(matched) - len(added) - len(different), len(done) - len(matched)
+    known = [item for item in matched if item.line in saved]
+    is_blind = annotator is not None and not roles.may_read(annotator)
+    different = [item for item in known if is_blind or saved[item.line] != item]
+    rivals = [saved[item.line].revision for item in different]
+    same, foreign = None if is_blind else len(known) - len(different), len(done) - len(matched)
     return WorkImport(name, annotator, added, different, rivals, same, foreign, len(saved))
 
 

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cijie.core.annotation.allotment import OverlapPlan, allot
-from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
+from cijie.core.annotation.exchange import Exchange
+from cijie.core.annotation.work import Annotation, Edit, Sentence, SentenceStatus
 from cijie.core.dictionary.entry import Entry
 from cijie.core.errors import CijieError
 from cijie.core.formats.records import Record
@@ -54,6 +55,13 @@ def share_of(person):
 def work(person, positions, cut=2, status=SentenceStatus.ACCEPTED):
     edits = [Edit(position, (cut, 4), status, "", "1", ("",)) for position in positions]
     assert not annotations.save(person, seat(person), edits)
+
+
+def take_in(person, project, name, sentences):
+    done = [Annotation(s.line, s.start, s.start, SentenceStatus.ACCEPTED) for s in sentences]
+    sent = Exchange("news", "PKU", name, done)
+    seen = exchanges.preview(person, project, sent, name)
+    return seen, exchanges.receive(person, project, sent, "work.jsonl", seen, merge=True)
 
 
 @given(st.integers(1, 12), st.integers(1, 12), st.integers(1, 100))
@@ -122,6 +130,13 @@ def test_an_owner_who_annotates_is_blind_in_her_own_share(member):
         teams.share_out(owner, project, OverlapPlan(2))
     assert [event.action for event in teams.history(owner, project)].count("share out") == 1
     assert len(gold.disputes(owner, project, None).open) == 6
+
+
+def test_an_owner_who_annotates_imports_a_second_file_and_learns_no_cuts_by_it(member):
+    project = start(owner := member("O"), owner)
+    take_in(owner, project, "Bo", QUEUE[:2])
+    seen, change = take_in(owner, project, "Bo", QUEUE[:3])
+    assert (len(seen.added), len(seen.different), seen.same, change.sentences) == (1, 2, None, 1)
 
 
 def test_scores_count_unfinished_work_against_a_gold_in_any_order(member):

@@ -119,16 +119,7 @@ def _import(project: Project, only_as: Annotator | None) -> None:
     proposal = only_as.name if only_as else exchange.annotator
     name = st.text_input(t("Import as"), proposal, LONGEST_NAME, field, disabled=bool(only_as))
     found = exchanges.preview(workspace(), project, exchange, name)
-    st.write(
-        t(
-            "New: {added} · Already here: {same} · Saved differently here: {different} · "
-            "Not in this project: {foreign}",
-            added=len(found.added),
-            same=found.same,
-            different=len(found.different),
-            foreign=found.foreign,
-        )
-    )
+    st.write(_counts(found))
     shown = escape(found.name)
     same, replace = f"{field}-same-{found.name}", f"{field}-replace-{found.name}"
     if found.annotator:
@@ -159,3 +150,21 @@ def _import(project: Project, only_as: Annotator | None) -> None:
 
     is_ready = (found.added or state.get(replace)) and (not found.annotator or state[same])
     st.button(t("Import"), type="primary", disabled=not is_ready, on_click=take)
+
+
+def _counts(found: exchanges.WorkImport) -> str:
+    if found.same is None:
+        return t(
+            "New: {added} · Saved here already: {saved} · Not in this project: {foreign}",
+            added=len(found.added),
+            saved=len(found.different),
+            foreign=found.foreign,
+        )
+    return t(
+        "New: {added} · Already here: {same} · Saved differently here: {different} · "
+        "Not in this project: {foreign}",
+        added=len(found.added),
+        same=found.same,
+        different=len(found.different),
+        foreign=found.foreign,
+    )
