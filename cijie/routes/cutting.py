@@ -19,16 +19,17 @@ from cijie.core.evidence.grading import GradingEngine
 from cijie.core.formats.line_writers import jsonl_lines
 from cijie.core.formats.records import Record
 from cijie.core.models.model import Model
+from cijie.core.models.own.model import AdaptedModel
 from cijie.core.pipeline import cut_records
 from cijie.core.rows import ModelRows
 from cijie.core.text.grades import Grade
 from cijie.dictionaries import typed_dictionaries
 from cijie.routes.admission import Admitted, Requester
 from cijie.routes.fields import Body, Reply, Several, Text, example, require_within
+from cijie.routes.limits import Limits
 from cijie.webapp.server import hosting
 from cijie.webapp.server.offered_models import Failed
 from cijie.workbench import criteria, dictionaries
-from cijie.workbench.workspace import Workspace
 
 router = APIRouter(tags=["Text"])
 
@@ -122,7 +123,7 @@ async def segment(asked: SegmentRequest, requester: Requester) -> Response:
     model = _model_for(asked, requester)
 
     def work() -> str:
-        engine, names = _engine_for(asked, requester.workspace, model, asked.evidence)
+        engine, names = _engine_for(asked, requester, model, asked.evidence)
         results = cut_records(map(Record, asked.texts), [ModelRows(engine, names)])
         lines = jsonl_lines(results, engine.provenance, with_words=asked.words)
         return f'{{"results": [{", ".join(map(str.rstrip, lines))}]}}'
@@ -140,7 +141,7 @@ async def compare(asked: CompareRequest, requester: Requester) -> Response:
     is_graded = asked.evidence or asked.sure_only
 
     def work() -> str:
-        engine, names = _engine_for(asked, requester.workspace, model, is_graded)
+        engine, names = _engine_for(asked, requester, model, is_graded)
         analysis = analyse(engine, numbered_records(asked.texts), names)
         tables = list(dict.fromkeys(asked.tables))
         return make_report(analysis, engine.provenance, tables, selection).to_json()
@@ -149,13 +150,19 @@ async def compare(asked: CompareRequest, requester: Requester) -> Response:
 
 
 def _model_for(asked: _Cutting, requester: Admitted) -> Model:
-    """The model that was asked for, if the request is within the limits for it."""
+    """The model that was asked for, if the request's lists are within the limits."""
     model, limits = _offered(asked.model), requester.limits
     require_within(len(asked.texts), limits.texts, "texts")
     require_within(len(asked.suggest) + len(asked.force), limits.entries, "entries")
-    most = limits.characters_for(model.manifest.kind)
-    require_within(sum(map(len, asked.texts)), most, f"characters for {model.name}")
     return model
+
+
+def _require_short(texts: Sequence[str], model: Model, limits: Limits) -> None:
+    """An own criterion may be built on a slower model than the one that was asked for."""
+    own = model.own.values() if isinstance(model, AdaptedModel) else ()
+    for used in (*(criterion.base for criterion in own), model):
+        most = limits.characters_for(used.manifest.kind)
+        require_within(sum(map(len, texts)), most, f"characters for {used.name}")
 
 
 def _offered(name: str | None) -> Model:
@@ -172,10 +179,11 @@ def _offered(name: str | None) -> Model:
 
 
 def _engine_for(
-    asked: _Cutting, workspace: Workspace, model: Model, is_graded: bool
+    asked: _Cutting, requester: Admitted, model: Model, is_graded: bool
 ) -> tuple[Engine, tuple[str, ...]]:
-    names = ",".join(asked.criteria).split(",")
+    workspace, names = requester.workspace, ",".join(asked.criteria).split(",")
     model = criteria.added_to(workspace, model, names)
+    _require_short(asked.texts, model, requester.limits)
     ids = {dictionaries.named(workspace, name).id for name in asked.dictionaries}
     if asked.active_dictionaries:
         ids |= {stored.id for stored in dictionaries.listed(workspace) if stored.active}

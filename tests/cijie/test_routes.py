@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from dataclasses import replace
 
 import jsonschema
 import pytest
@@ -12,12 +13,14 @@ from starlette.middleware import Middleware
 from starlette.testclient import TestClient
 
 from cijie import Segmenter
+from cijie.core.models.own.criterion import OwnCriterion
+from cijie.core.models.own.model import AdaptedModel
 from cijie.routes.admission import Allowance
 from cijie.routes.limits import Limits
 from cijie.routes.mount import api_routes
 from cijie.webapp.server import hosting
 from cijie.webapp.server.doorkeeper import Doorkeeper
-from cijie.workbench import accounts, credentials
+from cijie.workbench import accounts, credentials, criteria
 from cijie.workbench.workspace import Person, Workspace
 
 PASSPHRASE = "一个 long enough passphrase"
@@ -204,6 +207,17 @@ def test_with_sign_in_every_route_but_the_description_needs_a_token(client, serv
         assert words(client.post("segment", content=content, headers=headers)) == ["学习"]
     tries = [client.get("server", headers={"Authorization": "Bearer wrong"}) for _ in range(6)]
     assert [reply.status_code for reply in tries] == [401] * 5 + [429]
+
+
+def test_an_own_criterion_has_the_limit_of_the_model_that_it_is_built_on(api, lstm, monkeypatch):
+    slow = AdaptedModel(lstm, [], name="bert")
+    slow.manifest = replace(slow.manifest, kind="bert")
+    mine = OwnCriterion("MINE", slow, "PKU", lstm.lexicon, weights=None)
+    monkeypatch.setattr(criteria, "added_to", lambda _, model, __: AdaptedModel(model, [mine]))
+    asked = {"texts": "字" * (SMALL.bert_characters + 1), "criteria": "pku,mine"}
+    for route in ("segment", "compare"):
+        reply = api.post(route, json=asked)
+        assert (reply.status_code, "characters for bert" in reply.text) == (413, True)
 
 
 def test_a_private_dictionary_is_its_owner_s_alone(client, serve):
