@@ -7,6 +7,7 @@ import streamlit as st
 from cijie.webapp.components.prompts import name_form
 from cijie.webapp.i18n import t
 from cijie.webapp.notices import noticing_errors, notify
+from cijie.webapp.server.doorkeeper import API_PATH
 from cijie.webapp.state import workspace
 from cijie.webapp.views.sign_in.listing import reveal, show_line, show_revealed
 from cijie.workbench import accounts, credentials
@@ -23,7 +24,9 @@ def show_tokens() -> None:
     def make(name: str) -> None:
         reveal("token", credentials.make_token(workspace(), name))
 
-    st.caption(t("A program sends a token as `Authorization: Bearer …`, and then acts as you."))
+    about = t("A program sends a token as `Authorization: Bearer …`, and then acts as you.")
+    manual = t("The API's documentation")
+    st.caption(f"{about} [{manual}](.{API_PATH}/docs)")
     name_form("new-token", t("What it is for"), "", t("Make a token"), make)
     show_revealed("token")
     _show_credentials(CredentialKind.TOKEN, t("Revoke"))
