@@ -8,13 +8,14 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from cijie.core.annotation.work import Annotation
+from cijie.core.annotation.work import Annotation, SentenceStatus
 from cijie.db.accounts.register import name_of
 from cijie.db.annotations import write_annotation
 from cijie.db.projects import Annotator
 from cijie.db.schema.annotations import annotation_changes as changes
 from cijie.db.schema.annotations import annotations
 from cijie.db.schema.base import now
+from cijie.db.teams import record_amendment
 
 _KEPT = annotations.c["line", "start", "cuts", "status", "note", "revision"]
 _SHOWN = changes.c["id", "action", "made_at", "subject", "sentences", "undone"]
@@ -78,8 +79,12 @@ def revert_work_change(connection: Connection, change: WorkChange) -> int:
     """Put back the sentences that are still as the change left them. Returns how many."""
     record = connection.execute(select(changes).filter_by(id=change.id)).one()
     untouched = {"annotator_id": record.annotator_id, "revision": record.revision}
-    removal = delete(annotations).filter_by(**untouched).returning(annotations.c.line)
-    lines = set(connection.scalars(removal))
+    removal = delete(annotations).filter_by(**untouched).returning(*annotations.c["line", "status"])
+    lines = set()
+    for line, status in connection.execute(removal).all():
+        lines.add(line)
+        if SentenceStatus(status).is_finished:
+            record_amendment(connection, change.annotator, line)
     # With their old revisions, so that the change before this one can be undone next.
     if earlier := [row for row in record.replaced if row["line"] in lines]:
         values = {"annotator_id": record.annotator_id, "saved_at": now()}

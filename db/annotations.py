@@ -12,6 +12,7 @@ from cijie.db.accounts.register import name_of
 from cijie.db.projects import Annotator, Project, decode, encode
 from cijie.db.schema.annotations import annotations, assignments, project_sentences, rulings
 from cijie.db.schema.base import now
+from cijie.db.teams import record_amendment
 
 
 def read_annotations(
@@ -49,7 +50,8 @@ def read_share(
 
 def write_annotation(connection: Connection, annotator: Annotator, annotation: Annotation) -> None:
     key = {"annotator_id": annotator.id, "line": annotation.line}
-    connection.execute(delete(annotations).filter_by(**key))
+    removal = delete(annotations).filter_by(**key).returning(*annotations.c["cuts", "status"])
+    before = connection.execute(removal).one_or_none()
     values = {
         "start": encode(cuts_of(annotation.start)),
         "cuts": encode(cuts_of(annotation.segmentation)),
@@ -59,6 +61,10 @@ def write_annotation(connection: Connection, annotator: Annotator, annotation: A
         "saved_at": now(),
     }
     connection.execute(insert(annotations), key | values)
+    if before is None or not SentenceStatus(before.status).is_finished:
+        return
+    if before.cuts != values["cuts"] or not annotation.status.is_finished:
+        record_amendment(connection, annotator, annotation.line)
 
 
 def read_rulings(connection: Connection, project_id: int) -> dict[str, Ruling]:

@@ -12,7 +12,7 @@ from cijie.core.annotation.allotment import OverlapPlan
 from cijie.core.annotation.work import SentenceStatus
 from cijie.db.accounts.register import name_of
 from cijie.db.bulk import insert_rows
-from cijie.db.projects import Project
+from cijie.db.projects import Annotator, Project
 from cijie.db.schema.annotations import (
     adjudicators,
     annotations,
@@ -35,6 +35,7 @@ class ProjectAction(StrEnum):
     REMOVE_ADJUDICATOR = "remove adjudicator"
     SHARE_OUT = "share out"
     REOPEN = "reopen"
+    AMEND = "amend"  # an annotator recut or took back a line that she had finished
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,32 @@ class ProjectEvent:
 
 def record_event(
     connection: Connection,
-    project: Project,
+    project_id: int,
     account_id: int | None,
     action: ProjectAction,
     subject: str,
 ) -> None:
     values = {"made_by": account_id, "made_at": now(), "action": action, "subject": subject}
-    connection.execute(insert(project_events).values(project_id=project.id, **values))
+    connection.execute(insert(project_events).values(project_id=project_id, **values))
+
+
+def record_amendment(connection: Connection, annotator: Annotator, line: int) -> None:
+    """Once for each line, and only for an account, since nobody else is kept blind."""
+    project_id, action = annotator.project_id, ProjectAction.AMEND
+    account_id = connection.scalar(select(annotators.c.account_id).filter_by(id=annotator.id))
+    earlier = select(project_events.c.id).filter_by(
+        project_id=project_id, made_by=account_id, action=action, subject=str(line)
+    )
+    if account_id is not None and connection.scalar(earlier) is None:
+        record_event(connection, project_id, account_id, action, str(line))
+
+
+def count_amendments(connection: Connection, project: Project) -> Counter[int]:
+    """By the annotator's id."""
+    own, hers = project_events.c, annotators.c
+    query = select(hers.id).join(project_events, own.made_by == hers.account_id)
+    in_project = hers.project_id == project.id, own.project_id == project.id
+    return Counter(connection.scalars(query.where(*in_project, own.action == ProjectAction.AMEND)))
 
 
 def list_events(connection: Connection, project: Project) -> list[ProjectEvent]:

@@ -141,7 +141,7 @@ def open_to_accounts(transaction: Transaction, roles: Roles, owner: Account | No
 
 
 def log(transaction: Transaction, roles: Roles, action: ProjectAction, subject: str) -> None:
-    record_event(transaction, roles.project, roles.person.account_id, action, subject)
+    record_event(transaction, roles.project.id, roles.person.account_id, action, subject)
 
 
 def _require_workload(

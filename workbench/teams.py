@@ -137,6 +137,14 @@ def scores(
     return {person: mark_work(saved.values(), visible) for person, saved in work.items()}
 
 
+def amended(workspace: Workspace, project: Project) -> dict[Annotator, int]:
+    """How many sentences each has changed after finishing them, when she could see others' cuts."""
+    with workspace.reading() as transaction:
+        project = enter(transaction, workspace.person, project).project
+        counts = teams.count_amendments(transaction, project)
+    return {person: counts[person.id] for person in project.annotators if counts[person.id]}
+
+
 def history(workspace: Workspace, project: Project) -> list[ProjectEvent]:
     """Newest first."""
     with workspace.reading() as transaction:

@@ -176,6 +176,7 @@ def project_rows(s):
     yield row(MANAGING, teams.scores, project, {1: WORDS})
     yield row(RULING, teams.progress, project)
     yield row(RULING, teams.history, project)
+    yield row(TEAM, teams.amended, project)
     yield row(TEAM, gold.agreement_in, project)
     yield row(TEAM, exchanges.export, project, None)
     yield row(RULING, gold.rule, project, s.dispute, [2])

@@ -139,6 +139,24 @@ def test_an_owner_who_annotates_imports_a_second_file_and_learns_no_cuts_by_it(m
     assert (len(seen.added), len(seen.different), seen.same, change.sentences) == (1, 2, None, 1)
 
 
+def test_sentences_changed_after_they_were_finished_are_counted_once(member):
+    owner, a, b = map(member, "OAB")
+    project = start(owner, a, b)
+
+    def edit(position, cut, status):
+        assert not annotations.save(a, seat(a), [Edit(position, (cut, 4), status, "", "1", ("1",))])
+
+    work(a, [0, 1, 2]), work(a, [3], status=SentenceStatus.DRAFT)
+    edit(2, 2, SentenceStatus.UNSURE), edit(3, 3, SentenceStatus.ACCEPTED)
+    assert teams.amended(b, project) == {}
+    edit(0, 3, SentenceStatus.ACCEPTED), edit(0, 1, SentenceStatus.ACCEPTED)
+    edit(1, 2, SentenceStatus.DRAFT)
+    annotations.undo(b, take_in(b, project, "B", QUEUE[:1])[1])
+    assert teams.amended(b, project) == {seat(a): 2, seat(b): 1}
+    events = [(e.made_by, e.subject) for e in teams.history(owner, project) if e.action == "amend"]
+    assert events == [("B", "10"), ("A", "11"), ("A", "10")]
+
+
 def test_scores_count_unfinished_work_against_a_gold_in_any_order(member):
     owner, a, b, idle = map(member, "OABI")
     project = start(owner, a, b, idle)

@@ -10,7 +10,7 @@ from cijie.webapp.markdown import escape
 from cijie.webapp.state import roles_in, workspace
 from cijie.webapp.views.annotate.labels import start_label
 from cijie.webapp.views.annotate.team import show_progress
-from cijie.workbench import gold
+from cijie.workbench import gold, teams
 from cijie.workbench.projects import Annotator, Project
 from cijie.workbench.roles import Role
 
@@ -42,6 +42,7 @@ def render(project: Project, _annotator: Annotator | None) -> None:
             )
         )
         _warn_of_shared_starts(project)
+        _warn_of_amendments(project)
         pairs = pd.DataFrame(
             [(p.first, p.second, p.sentences, p.gaps, p.word_f1, p.kappa) for p in result.pairs],
             columns=[t("Annotator"), t("Against"), t("Sentences"), t("Gaps"), *titles[:2]],
@@ -68,5 +69,17 @@ def _warn_of_shared_starts(project: Project) -> None:
                 "from no cuts. Report the starting point with these figures.",
                 names=escape(", ".join(names)),
                 start=escape(start_label(start)),
+            )
+        )
+
+
+def _warn_of_amendments(project: Project) -> None:
+    if amended := teams.amended(workspace(), project):
+        counts = ", ".join(f"{person.name} ({count:,})" for person, count in amended.items())
+        st.warning(
+            t(
+                "Sentences changed after they were first finished: {counts}. Others' cuts could "
+                "be seen by then, so these figures may not be blind.",
+                counts=escape(counts),
             )
         )

@@ -34,6 +34,7 @@ _EVENTS = {
     ProjectAction.REMOVE_ADJUDICATOR: mark("Removed the adjudicator {subject}"),
     ProjectAction.SHARE_OUT: mark("Shared out the sentences: {subject}"),
     ProjectAction.REOPEN: mark("Reopened a ruling in line {subject}"),
+    ProjectAction.AMEND: mark("Changed line {subject} after finishing it"),
 }
 
 
@@ -113,6 +114,8 @@ def _scores(project: Project) -> None:
     ]
     table = pd.DataFrame(rows, columns=[t("Annotator"), t("Finished"), t("Begun"), *figures])
     table[figures] = (100 * table[figures].astype(float)).round(2)
+    if amended := teams.amended(workspace(), project):
+        table[t("Changed after finishing")] = [amended.get(person, 0) for person in marks]
     columns = dict.fromkeys(figures, st.column_config.NumberColumn(format="%.2f"))
     st.dataframe(table, hide_index=True, placeholder="", column_config=columns, alt=t("Scores"))
     st.caption(
