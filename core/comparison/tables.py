@@ -12,7 +12,7 @@ from cijie.core.comparison.analysis import Analysis
 from cijie.core.comparison.candidates import Candidate
 from cijie.core.comparison.concordance import Line
 from cijie.core.comparison.corpus import HELD_GRADES
-from cijie.core.comparison.disagreements import Disagreements
+from cijie.core.comparison.disagreements import Disagreements, Variant
 from cijie.core.comparison.statistics import WordCounts, training_counts, training_cuts
 from cijie.core.text.grades import Grade
 
@@ -32,12 +32,13 @@ def disagreements_table(
 ) -> pd.DataFrame:
     """A line for each variant: how often each row chose it, and what its corpus does."""
     names, lexicon = disagreements.criteria, analysis.words.lexicon
-    lines, variants, examples = [], [], []
+    lines, examples = [], []
+    variants: list[Variant] = []
     for number in numbers.tolist():
         found = disagreements[number]
         shared = (found.string, str(found.kind), found.frequency, found.undisputed)
         lines += [(*shared, one.reading, " ".join(one.usual)) for one in found.variants]
-        variants.extend(found.variants)
+        variants += found.variants
         examples += [disagreements.example(number)] * len(found.variants)
     columns: dict[str, Any] = {
         COUNT_PREFIX + name: [one.counts.get(name, 0) for one in variants] for name in names
