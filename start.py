@@ -100,8 +100,9 @@ def put_checkout_on_path() -> None:
 def main(arguments: list[str]) -> int:
     install(requirements_for(arguments))
     if arguments[:1] == ["test"]:
-        command = ["pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:]]
-        return subprocess.call([PYTHON, "-m", *command], cwd=ROOT)
+        # Files go out in their own order, so the slow browser tests come first.
+        sharing = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
+        return subprocess.call([PYTHON, "-m", "pytest", *sharing, *arguments[1:]], cwd=ROOT)
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         arguments = ["serve", *arguments]
     return subprocess.call([PYTHON, "-m", "cijie", *arguments])

@@ -43,7 +43,7 @@ def server(tmp_path_factory):
             "HF_HUB_OFFLINE": "0",
             "HF_HUB_ETAG_TIMEOUT": "600",
         }
-        options = ["--sign-in", "--model", str(twin), "--model", "lstm", "--model", "bert"]
+        options = ["--sign-in", "--model", "lstm", "--model", str(twin), "--model", "bert"]
         with running_server(folder / "home", options, env) as server:
             yield server
             assert "Traceback" not in server.log, server.log

@@ -18,6 +18,7 @@ SECTIONS = {
     "Ablations": ("Sun's four steps, on UD", 4),
     "Calibration": ("are boundaries in the gold", 1),
     "Other text": ("A domain that the models never saw", 1),
+    "Open model": ("five openly licensed corpora", 1),
     "Methods": ("Checksum of the model", 0),
 }
 
@@ -43,6 +44,8 @@ def test_a_fresh_install_shows_every_section_and_keeps_published_figures_apart(p
         expect(page.get_by_role("listitem").filter(has_text=title)).to_be_visible()
     expect(page.get_by_text(re.compile("trained on less text.*AS 805,876"))).to_be_visible()
     panel = page.get_by_role("tabpanel")
+    expect(charts(page)).to_have_count(1)
+    settle(page)
     panel.get_by_text("Figures as a table").click()
     with page.expect_download() as download:
         panel.get_by_role("button", name="CSV", exact=False).filter(has_text="CSV").click()

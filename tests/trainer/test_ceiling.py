@@ -1,5 +1,3 @@
-from copy import copy
-
 import numpy as np
 import pytest
 
@@ -11,9 +9,9 @@ from cijie.trainer.dev import dev_f1
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
-def test_units_and_constraints_leave_the_gold_within_reach(lstm, shared, name):
+def test_units_and_constraints_leave_the_gold_within_reach(lstm, shared, name, monkeypatch):
     gold = Corpus(shared / "corpora" / name).read("dev")
     _, truth = gold_gaps(gold)
-    perfect = copy(lstm)
-    perfect.predict = lambda *_: Prediction({name: truth.astype(np.float32)}, np.zeros(0))
-    assert dev_f1(perfect, {name: gold})[name] > 0.998
+    perfect = Prediction({name: truth.astype(np.float32)}, np.zeros(0))
+    monkeypatch.setattr(lstm, "predict", lambda *_: perfect)
+    assert dev_f1(lstm, {name: gold})[name] > 0.998
