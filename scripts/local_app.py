@@ -60,7 +60,8 @@ def announced_url(process: subprocess.Popen[bytes], log: Path) -> str:
 def chromium() -> Iterator[Browser]:
     """The system's Chromium, or else the one from `playwright install chromium`."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        found = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # lighter first
+        yield playwright.chromium.launch(executable_path=found)
 
 
 def settle(page: Page) -> None:

@@ -65,6 +65,7 @@ def sign_in(page, passphrase):
         page.keyboard.press("Enter")
 
 
+@pytest.mark.slow
 def test_the_page_goes_on_while_bert_downloads_and_when_that_fails(page):
     page.goto("/")
     expect(page.get_by_text("output of the lstm model")).to_be_visible()

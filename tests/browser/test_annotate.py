@@ -3,6 +3,7 @@ import re
 from itertools import product
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from cijie.core.annotation.planning import NO_CUTS
@@ -96,6 +97,7 @@ def test_the_editor_by_mouse_and_keys(page, workspace):
     expect(page.locator(".progress button")).to_have_text(progress)
 
 
+@pytest.mark.slow
 def test_nothing_is_lost_to_a_second_tab_a_closed_tab_or_a_restart(new_page, tmp_path):
     with running_server(tmp_path) as server, workspace_in(tmp_path) as workspace:
         project = make_project(workspace, "safety", ["研究生命的起源", "你好吗"])
@@ -129,6 +131,7 @@ def test_nothing_is_lost_to_a_second_tab_a_closed_tab_or_a_restart(new_page, tmp
         assert saved(page, workspace, project, 1).segmentation.words == ["你好", "吗"]
 
 
+@pytest.mark.slow
 def test_two_annotators_from_a_stored_text_to_gold(page, workspace):
     lines = ["研究生命的起源", "<b>乒乓球拍</b>"]
     texts.add(workspace, "pair", [Record(text) for text in lines])
@@ -166,6 +169,7 @@ def test_two_annotators_from_a_stored_text_to_gold(page, workspace):
     expect(page.get_by_text("Imported 1 sentence as the work of C.", exact=True)).to_be_visible()
 
 
+@pytest.mark.slow
 def test_from_her_gold_to_a_row_of_her_own(page, workspace):
     owners, things = ["老师", "学生", "医生", "朋友", "孩子", "记者"], "电脑 房间 衣服 汽车 手机"
     sentences = [f"{owner}的 {thing}" for owner, thing in product(owners, things.split())]

@@ -22,6 +22,7 @@ def choose_bert(page):
     page.get_by_role("option", name="bert").click()
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("bert")
 def test_bert_is_the_default_for_a_sentence_and_never_starts_long_work_unannounced(
     new_page, tmp_path

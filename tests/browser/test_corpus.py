@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from cijie.core.formats.records import Record
@@ -57,6 +58,7 @@ def test_a_table_goes_from_upload_through_analysis_to_export(page):
     assert (first["columns"], list(first["spans"])) == ({"编号": "007"}, ["UNC"])
 
 
+@pytest.mark.slow
 def test_work_outlasts_a_refresh_and_a_term_is_one_click_from_the_dictionary(page, workspace):
     terms = texts.add(workspace, "terms", [Record("鑫淼")] * 3 + [Record("天气很好。")] * 200)
     texts.add(workspace, "long", [Record("我们在图书馆里认真学习汉语。" * 10)] * 30_000)

@@ -1,12 +1,15 @@
 import re
 
 import docx
+import pytest
 from playwright.sync_api import expect
 
 from cijie.core.formats.records import Record
 from cijie.core.formats.table_writers import write_sheets
 from cijie.workbench import texts
 from scripts.local_app import settle
+
+pytestmark = pytest.mark.slow
 
 
 def choose(page, label, option):

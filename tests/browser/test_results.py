@@ -69,6 +69,7 @@ def _forced_word(workspace):
     entries.import_entries(workspace, "pets", [Entry("蓝的猫和狗", Kind.FORCE)])
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_forced_word")
 def test_own_gold_is_scored_saved_and_compared(page):
     page.goto("/results?section=own-data")
@@ -107,6 +108,7 @@ def test_own_gold_is_scored_saved_and_compared(page):
     expect(page.get_by_text("There is no run yet")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_demo_visitor_has_the_figures_but_not_the_runs(new_page, tmp_path):
     options, env = ["--model", "lstm", "--sign-in"], {"CIJIE_PASSPHRASE": "a thin line between"}
     with running_server(tmp_path, options, env) as guarded:

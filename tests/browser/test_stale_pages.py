@@ -15,6 +15,8 @@ from cijie.core.text.alignment import from_words
 from cijie.workbench import annotations, dictionaries, entries, exchanges, gold, projects, texts
 from scripts.local_app import running_server, settle
 
+pytestmark = pytest.mark.slow
+
 PASSPHRASE = "a thin line between"
 
 

@@ -46,6 +46,7 @@ def _one_thread():
     torch.set_num_threads(threads)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 def test_a_killed_run_resumes_to_the_same_weights(toy_corpora, tmp_path):
     killed, unbroken = tmp_path / "killed", tmp_path / "unbroken"
@@ -71,6 +72,7 @@ def test_a_killed_run_resumes_to_the_same_weights(toy_corpora, tmp_path):
     assert_learned(load_model(killed / "model"))
 
 
+@pytest.mark.slow
 def test_two_processes_train_one_model(toy_corpora, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -118,6 +120,7 @@ def test_a_bert_trains_and_teaches_an_lstm(toy_corpora, tmp_path, monkeypatch):
         train(corpora, recipe, tmp_path / "other", teacher=tmp_path / "lstm" / "model")
 
 
+@pytest.mark.slow
 def test_suns_steps_switch_on_one_thing_at_a_time(toy_corpora, tmp_path):
     corpora = find_corpora(toy_corpora / "COARSE")
     settings = [*SMALL, "steps=40", "evaluations=1"]

@@ -6,6 +6,8 @@ from functools import partial
 from random import Random
 from uuid import uuid4
 
+import pytest
+
 from cijie.core.annotation.consistency import find_inconsistencies
 from cijie.core.annotation.work import Edit, Sentence, SentenceStatus
 from cijie.core.dictionary.entry import Entry, Kind
@@ -170,6 +172,7 @@ def attempt(call):
         return None, False
 
 
+@pytest.mark.slow
 def test_every_accepted_change_is_kept_or_replaced_by_someone_who_saw_it(workspace):
     projects.create(workspace, "news", Origin("text", "PKU"), QUEUE, "ABC")
     dictionaries.create(workspace, "terms")

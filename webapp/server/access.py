@@ -42,7 +42,8 @@ async def _in_turn(admit: Admit, form: Form, caller: Caller) -> Admission:
     """Tries are counted by name, so only this keeps ever new names from holding everyone up."""
     gate, name = hosting.current().gate, None if "passphrase" in form else form["username"]
     is_crowded = _waiting[caller.address] >= MOST_WAITING
-    if is_crowded and not (caller.mark and await run_in_threadpool(gate.knows, caller, name)):
+    has_mark = bool(caller.mark)
+    if is_crowded and not (has_mark and await run_in_threadpool(gate.knows, caller, name)):
         raise RefusedError(Refusal.CROWDED)
     _waiting[caller.address] += 1
     try:

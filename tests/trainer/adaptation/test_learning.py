@@ -163,6 +163,7 @@ def test_it_replaces_only_a_criterion_of_its_own_name(learned, tmp_path):
     assert adapt(GOLD[:20], "我的", again).sentences == 20
 
 
+@pytest.mark.slow
 def test_300_sentences_of_a_new_domain_remove_many_errors(shared, lstm):
     train, dev = (read_segmented(shared / "domains/MED" / f"{n}.txt") for n in ("train", "dev"))
     model = AdaptedModel(lstm, [learn(train[:300], "MED", lstm)[0]])
