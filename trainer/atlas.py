@@ -8,7 +8,9 @@ from itertools import pairwise
 import numpy as np
 import regex
 
+from cijie.core.criteria import BUILT_IN
 from cijie.core.engine import Engine
+from cijie.core.errors import CijieError
 from cijie.core.evidence.atlas import (
     SHIPPED_COUNTS,
     Atlas,
@@ -54,6 +56,12 @@ def count_atlas(
 def rebuild_shipped_atlas(
     corpora: Sequence[Corpus], engine: Engine | None, progress: Progress = unwatched
 ) -> Atlas:
+    if missing := sorted(set(BUILT_IN).difference(corpus.name for corpus in corpora)):
+        raise CijieError(
+            "The grades rely on the shipped atlas, so it needs all ten corpora. These are "
+            "missing: {names}.",
+            names=", ".join(missing),
+        )
     with replacing(COMMON_WORDS) as draft:
         draft.write_bytes("".join(f"{word}\n" for word in common_words(corpora)).encode())
     shipped_inventory.cache_clear()

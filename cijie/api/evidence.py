@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cijie.api.arguments import StrPath, paths, strings
+from cijie.api.arguments import StrPath, one_text, paths, strings
 from cijie.core.criteria import ALL, resolve
 from cijie.core.errors import CijieError
 from cijie.core.evidence.atlas import shipped_atlas
@@ -36,7 +36,9 @@ def evidence(
         projects: annotation projects whose gold to search too.
         lines: how many concordance lines to give for each reading.
     """
-    parsed, asked = parse_query(query), strings(criteria)
+    if lines < 0:
+        raise CijieError("The number of lines cannot be negative.")
+    parsed, asked = parse_query(one_text(query)), strings(criteria)
     if corpus is None:
         corpora = installed_corpora()
         names = resolve(asked, with_built_in(corpora))

@@ -49,6 +49,8 @@ def command(
 
     Example: cijie atlas plural-men reduplication names --out table.tex
     """
+    if as_json and _output_for(out) not in (None, AtlasOutput.JSON):
+        raise CijieError("Give --json or --out, not both. A file named .json holds the same.")
     output = AtlasOutput.JSON if as_json else output or _output_for(out)
     options.check_showable(out, output)
     check_destination(out, [constructions] if constructions else [])

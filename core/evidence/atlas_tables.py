@@ -145,6 +145,8 @@ def answer_notes(answer: Answer, t: Translator) -> Iterator[str]:
         yield (f"{', '.join(names)}: " if len(names) < len(bases) else "") + basis.describe(t)
     if any(OTHER in found.readings for found in answer.criteria.values()):
         yield t("“Other” matches lie in a longer word, or across words.")
+    if answer.query.may_mean_a_cut:
+        yield t("In a search, a bar means “or”. To see how a string is cut, write it without one.")
 
 
 def listed(strings: Mapping[str, int]) -> str:

@@ -52,7 +52,9 @@ class Clues:
         self.pasts = np.flatnonzero(self.is_cut) + 1
         self.firsts = np.append(0, self.pasts[:-1])
         self.is_ruled: Bools = ~self._over_gaps(np.logical_or, free)
-        self.is_unfamiliar = passage.is_unfamiliar[self.firsts]
+        # An own criterion has learned from other text than the model's.
+        is_models = criterion in model.lexicon.rows
+        self.is_unfamiliar = passage.in_unfamiliar_line[self.firsts] & is_models
         self.chance: Reals = self._over_gaps(np.multiply, np.maximum(chances, 1 - chances))
 
         lexicon, self._row = model.lexicon_of(criterion)

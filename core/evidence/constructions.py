@@ -14,6 +14,7 @@ from cijie.core.evidence.matching import PatternMatches, span_keys
 from cijie.core.evidence.patterns import BUILT_IN_CLASSES, JOINT, Pattern, parse_pattern
 from cijie.core.evidence.steps import Step, Strings, is_among
 from cijie.core.text.folding import fold
+from cijie.core.text.printable import printable
 
 SHIPPED_CONSTRUCTIONS = Path(__file__).with_name("constructions.toml")
 COMMON_WORDS = Path(__file__).with_name("common_words.txt")
@@ -73,15 +74,16 @@ def read_inventory(path: Path) -> Inventory:
 
 def choose_constructions(known: Sequence[Construction], names: Iterable[str]) -> list[Construction]:
     """Those with these names or in these groups. With no name, all."""
-    wanted = {name.strip() for name in names}
-    if unknown := wanted.difference(*((one.name, one.group) for one in known)):
+    wanted = {name.strip().casefold() for name in names}
+    spellings = [{one.name.casefold(), one.group.casefold()} for one in known]
+    if unknown := wanted.difference(*spellings):
         groups = dict.fromkeys(one.group for one in known)
         raise CijieError(
             "Unknown construction {name!r}. `cijie atlas` lists them. The groups are {choices}.",
             name=min(unknown),
             choices=", ".join(groups),
         )
-    return [one for one in known if not wanted or wanted & {one.name, one.group}]
+    return [one for one, its in zip(known, spellings, strict=True) if not wanted or wanted & its]
 
 
 def find_constructions(text: str) -> list[tuple[Construction, PatternMatches]]:
@@ -152,4 +154,4 @@ def _text(entry: dict[str, Any], key: str, default: str = "") -> str:
     value = entry.get(key, default)
     if not isinstance(value, str) or not value.strip():
         raise CijieError("Give {key} as a text in quotation marks.", key=key)
-    return value
+    return printable(value)

@@ -32,10 +32,14 @@ def pair_scores(units: Units, counts: StringCounts) -> Reals:
     return np.where(is_han & np.roll(is_han, -1) & ~units.ends_line, scores, np.nan)
 
 
-def in_unfamiliar_text(model: Model, units: Units, counts: StringCounts, texts: Ints) -> Bools:
-    """For each unit, whether its text is unlike the training text. `texts` numbers each one's."""
+def familiarity(model: Model, units: Units, counts: StringCounts) -> Reals:
+    """For each gap, how far its pair speaks for the text being like the training text."""
     least = model.manifest.grader.least_familiar
     if least is None:
-        return np.zeros(len(units), dtype=np.bool_)
-    surplus = np.nan_to_num(pair_scores(units, counts) - (least - _BELOW_DEV))
-    return np.asarray(np.bincount(texts, surplus)[texts] < -_PROOF)
+        return np.zeros(len(units))
+    return np.nan_to_num(pair_scores(units, counts) - (least - _BELOW_DEV))
+
+
+def in_unfamiliar_stretch(by_gap: Reals, stretches: Ints) -> Bools:
+    """For each unit, whether its stretch is unlike the training text. They are given by number."""
+    return np.asarray(np.bincount(stretches, by_gap)[stretches] < -_PROOF)

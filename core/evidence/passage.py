@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cijie.core.arrays import Floats, Ints
-from cijie.core.evidence.familiarity import in_unfamiliar_text
+from cijie.core.evidence.familiarity import familiarity, in_unfamiliar_stretch
 from cijie.core.evidence.readings import ConstructionMatches
 from cijie.core.evidence.string_counts import StringCounts
 from cijie.core.models.lexicon import Lexicon
@@ -25,7 +25,10 @@ class Passage:
         self.constructions = ConstructionMatches(units.text)
         self._counts: dict[Lexicon, StringCounts] = {}
         numbers = self.offsets.searchsorted(units.starts, side="right") - 1
-        self.is_unfamiliar = in_unfamiliar_text(model, units, self.counts(model.lexicon), numbers)
+        lines = units.ends_line.cumsum() - units.ends_line
+        by_gap = familiarity(model, units, self.counts(model.lexicon))
+        self.in_unfamiliar_text = in_unfamiliar_stretch(by_gap, numbers)
+        self.in_unfamiliar_line = in_unfamiliar_stretch(by_gap, lines)
 
     def counts(self, lexicon: Lexicon) -> StringCounts:
         if lexicon not in self._counts:

@@ -56,7 +56,8 @@ class Pattern:
         steps = self.variants[0].steps
         strings = [step.strings for step in steps if isinstance(step, Strings)]
         is_one = len(self.variants) == 1 and [*map(len, strings)] == [1] * len(steps)
-        return "".join(chain(*strings)) if is_one else None
+        is_closed = not (self.open_start or self.open_end)
+        return "".join(chain(*strings)) if is_one and is_closed else None
 
     def find(self, folded: Symbols) -> PatternMatches:
         """Every match, in order. Of several with one start and end, the first is kept."""

@@ -51,7 +51,8 @@ class ConstructionMatches:
         found = Readings(none, none.copy(), np.ones(size), np.zeros(size, dtype=np.bool_))
         if not self._pools or criterion not in shipped_atlas().characters:
             return found
-        cuts, table = np.unique(spans), _shares(criterion)
+        edges, table = spans.ravel(), _shares(criterion)
+        cuts = edges[np.diff(edges, prepend=-1) > 0]
         codes = np.concatenate([matches.readings(cuts) for matches, _ in self._pools])
         numbers = np.concatenate([part for _, parts in self._pools for part in parts])
         usual = table.max(axis=1)[numbers]

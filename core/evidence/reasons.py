@@ -12,6 +12,8 @@ from cijie.core.models.lexicon import LONGEST_WORD
 from cijie.core.text.grades import GRADES, Explanation, Grade
 from cijie.core.translation import ENGLISH, Translator
 
+_RARE_READING = 0.1
+
 
 class Explained(NamedTuple):
     rows: Rows  # graded
@@ -28,7 +30,7 @@ def explain(engine: Engine, rows: Rows, t: Translator = ENGLISH) -> Explained:
         grades = enumerate(zip(grading.codes.tolist(), grading.confidence.tolist(), strict=True))
         reasons[name] = [wording.reason(n, GRADES[code], chance) for n, (code, chance) in grades]
         graded[name] = rows[name].graded(grading)
-        is_unfamiliar = bool(clues.is_unfamiliar.any())
+        is_unfamiliar = bool(clues.passage.in_unfamiliar_text.any())
     return Explained(graded, reasons, is_unfamiliar)
 
 
@@ -39,14 +41,14 @@ class _Wording:
         self._clues, self._t = clues, t
         self._units = clues.passage.units
         self._corpus = t("The training text") if clues.criterion == UNC else clues.criterion
-        self._is_mostly_cut = clues.is_mostly_cut
+        self._is_mostly_cut, self._is_attested = clues.is_mostly_cut, clues.is_attested
 
     def reason(self, word: int, grade: Grade, confidence: float) -> Explanation:
         clues, t = self._clues, self._t
         if grade is Grade.RULED:
             return Explanation(t("A rule or your dictionary made this word, not the model."), "")
         sentences = [self._counts(word)]
-        if construction := clues.readings.construction(word):
+        if construction := self._construction_around(word):
             # That 六 is a word elsewhere is no news about 六|张.
             is_word = clues.word.whole[word] > clues.word.cut[word] and not clues.longer.whole[word]
             is_alone = is_word and clues.readings.is_contrary[word]
@@ -58,6 +60,12 @@ class _Wording:
             sentences.append(t("The model is sure of it, and such words are seldom wrong."))
         text = ("" if t.language == "zh" else " ").join(sentences)
         return Explanation(text, construction.name if construction else "")
+
+    def _construction_around(self, word: int) -> Construction | None:
+        """An attested word with a rare reading only looks like one: 零件 holds no number."""
+        readings = self._clues.readings
+        is_rare = readings.share[word] < _RARE_READING and not readings.is_contrary[word]
+        return None if is_rare and self._is_attested[word] else readings.construction(word)
 
     def _counts(self, word: int) -> str:
         clues, t, corpus = self._clues, self._t, self._corpus

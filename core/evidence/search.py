@@ -11,7 +11,7 @@ from cijie.core.arrays import Ints, code_points
 from cijie.core.errors import CijieError
 from cijie.core.evidence.atlas import cell_of, places_by_reading
 from cijie.core.evidence.constructions import Construction, shipped_inventory
-from cijie.core.evidence.cut_text import CutText
+from cijie.core.evidence.cut_text import BAR, CutText
 from cijie.core.evidence.matching import NO_READING
 from cijie.core.evidence.patterns import parse_pattern
 from cijie.core.evidence.steps import is_among
@@ -40,12 +40,12 @@ class Basis(StrEnum):
         if self is Basis.LENGTHS:
             return t(
                 "The shipped counts know digits and letters by their number only, so these are "
-                "for any run of that length. Install the corpora for this very string."
+                "for any run of about that length. Install the corpora for this very string."
             )
         if self is Basis.WORDS:
             return t(
-                "At least so many: the shipped counts hold only words and recurring pairs of "
-                "characters. Install the corpora to count every match."
+                "A rough count: the shipped counts hold only words and recurring pairs of "
+                "characters, without their context. Install the corpora to count every match."
             )
         return t(
             "The shipped counts hold only words and recurring pairs of characters, and cannot "
@@ -88,6 +88,12 @@ class Query:
     def string(self) -> str | None:
         """The one string that it matches, folded, if it is no more than that."""
         return None if self.is_in_atlas else self.construction.pattern.string
+
+    @property
+    def may_mean_a_cut(self) -> bool:
+        """Readings are printed as 两|个, which as a pattern is 两 or 个."""
+        source = fold(self.source)
+        return BAR in source and not set(source) & set("(\\")
 
     @property
     def related(self) -> list[Construction]:

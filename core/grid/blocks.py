@@ -1,6 +1,5 @@
 """The figure set for paper: blocks that fit a page, and the words above and beneath them."""
 
-import re
 import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -11,6 +10,7 @@ from cijie.core.criteria import label
 from cijie.core.formats.provenance import Provenance
 from cijie.core.grid.figure import FigureRow, FigureWord, GridFigure, Mark
 from cijie.core.text.grades import Grade
+from cijie.core.text.printable import printable
 from cijie.core.translation import Translator
 
 TRIANGLE, DIAMOND, ASTERISK = "▲", "◆", "*"
@@ -20,7 +20,6 @@ LABEL_SCALE = 0.7  # of the size of the text
 
 _COLUMN_PADDING = 0.56  # ems, as on the screen
 _LABEL_LETTERS = 20
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 class Tone(StrEnum):
@@ -194,8 +193,3 @@ def _row(row: FigureRow, lines: list[str], shown: range) -> BlockRow:
 
     boxes = [box(word) for word in row.words if word.first < shown.stop and word.past > shown.start]
     return BlockRow(lines, bool(row.reference), row.apart, boxes)
-
-
-def printable(text: str) -> str:
-    """Neither XML nor TeX can hold control characters."""
-    return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from cijie.core.batching import batches
 from cijie.core.formats.latex import escape, latex_preamble
-from cijie.core.grid.blocks import printable
 from cijie.core.nesting.labels import naming
 from cijie.core.nesting.tree import Nesting, Node
+from cijie.core.text.printable import printable
 from cijie.core.translation import Translator
 
 _PREAMBLE = r"""\usepackage{forest}

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
-from cijie.core.grid.blocks import HAN_FONTS, printable, text_width
+from cijie.core.grid.blocks import HAN_FONTS, text_width
 from cijie.core.nesting.labels import naming
 from cijie.core.nesting.tree import Nesting, Node
+from cijie.core.text.printable import printable
 from cijie.core.translation import Translator
 
 _EM, _NOTE_SIZE, _LINE = 19, 11, 14  # pixels, as are all below

@@ -87,3 +87,13 @@ def test_the_atlas_replaces_no_corpus_that_it_counts(corpora):
     with pytest.raises(package.CijieError, match="also an input"):
         atlas.command(["plural-men"], out=train, corpus=corpora)
     assert train.read_text(encoding="utf-8").startswith("两 个")
+
+
+def test_the_shipped_atlas_is_rebuilt_only_from_all_ten_corpora(corpora):
+    with pytest.raises(package.CijieError, match="missing: AS, CITYU"):
+        atlas.command(corpus=corpora, rebuild=True)
+
+
+def test_the_atlas_knows_names_in_any_case_and_every_corpus_dot_in_foreign_names():
+    assert package.atlas("AABB").equals(package.atlas("aabb"))
+    assert not package.atlas("foreign-name", ["AS", "CITYU", "PKU"])["too_few"].any()

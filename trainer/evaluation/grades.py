@@ -59,7 +59,7 @@ def _unfamiliar(model: Model, gold: Sequence[Segmentation]) -> Json:
         texts[-1] += f"{sentence.text}\n"
     passage = Passage(model, texts)
     firsts = passage.units.starts.searchsorted(passage.offsets[:-1])
-    return {"texts": int(passage.is_unfamiliar[firsts].sum()), "of": len(texts)}
+    return {"texts": int(passage.in_unfamiliar_text[firsts].sum()), "of": len(texts)}
 
 
 def _count(

@@ -199,3 +199,16 @@ def test_the_command_writes_jsonl_unless_told_and_refuses_a_format_without_room(
     refusal = cijie("segment", "--evidence", "--format", "text", check=False)
     assert refusal.returncode
     assert "cannot hold the grades" in refusal.stderr
+
+
+def test_a_line_is_graded_alike_beside_one_in_cantonese(lstm):
+    line, engine = "来自格拉茨的施泰因迈尔教授访问了淮南市。", GradingEngine(lstm)
+    alone = engine.compare(line, "CTB6")["CTB6"].grades
+    beside = engine.compare(f"{line}\n佢哋喺度食紧嘢，你哋几时嚟㗎，冇嘢啦，咁样唔得嘅。", "CTB6")
+    assert Grade.LIKELY in alone
+    assert beside["CTB6"].grades[: len(alone)] == alone
+
+
+def test_a_word_that_only_looks_like_a_construction_is_not_explained_by_it(lstm):
+    found = reasons(Engine(lstm), "这两个零件很重。", "PKU")
+    assert [found[word][1].construction for word in ("两", "零件")] == ["number-classifier", ""]

@@ -43,6 +43,7 @@ def test_gold_keeps_its_own_line_numbers():
         ("{aabb}", Basis.COUNTS),
         ("1998年", Basis.LENGTHS),
         ("AABB", Basis.WORDS),
+        ("*们", Basis.WORDS),
         ("博主们", Basis.NOTHING),
         ("3(月|日)", Basis.NOTHING),  # the counts write any three digits as 3
     ],
@@ -60,3 +61,8 @@ def test_the_shipped_counts_agree_with_the_text(shared):
     text = CutText.of_spaced_lines((shared / "corpora/UD/train.txt").read_text("utf-8"))
     for query in map(parse_query, ["两个", "委员会", "的", "{plural-men}", "不(能|会)"]):
         assert counts(search_shipped(query)["UD"]) == counts(search_text(query, text))
+
+
+def test_a_reading_that_is_pasted_as_a_query_is_noticed():
+    queries = ["两|个", "两｜个", "(两|个)", "两个"]
+    assert [parse_query(query).may_mean_a_cut for query in queries] == [True, True, False, False]
