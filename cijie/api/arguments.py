@@ -60,7 +60,7 @@ def checked_texts(texts: Iterable[object]) -> Iterator[str]:
     if isinstance(texts, str):
         raise NotTextError("Expected an iterable of texts, not one text.")
     is_iterable = isinstance(texts, Iterable) or hasattr(texts, "__getitem__")
-    if not is_iterable or hasattr(type(texts), "columns"):  # a table would give its columns' names
+    if not is_iterable or _is_table(texts):
         raise NotTextError(
             "Expected texts, such as a list or one column of a table, not {type}.",
             type=type(texts).__name__,
@@ -77,6 +77,8 @@ def records_of(segmented: Segmented, name: str, options: ReadOptions = DETECT) -
     """The sentences that are not blank. Errors call those that are in memory by `name`."""
     if isinstance(segmented, str | os.PathLike):
         return read_file(Path(segmented), options, words=True).records
+    if _is_keyed(segmented) or not isinstance(segmented, Iterable):
+        raise _not_sentences(segmented)
     given = [segmented] if isinstance(segmented, Segmentation) else segmented
     sentences = (_sentence(sentence, position) for position, sentence in enumerate(given))
     return [
@@ -123,7 +125,26 @@ def choice(choices: type[Choice], name: str, what: str = "format") -> Choice:
 def _sentence(sentence: object, position: int) -> Segmentation:
     if isinstance(sentence, Segmentation):
         return sentence
+    if _is_keyed(sentence):
+        raise _not_sentences(sentence)
     if isinstance(sentence, Iterable) and not isinstance(sentence, str):
         return from_words(checked_text(word, position) for word in sentence)
     line = checked_text(sentence, position)
     return align(line, line.split())
+
+
+def _is_table(value: object) -> bool:
+    return hasattr(type(value), "columns")
+
+
+def _is_keyed(value: object) -> bool:
+    """Iterating over it would give names, not what they stand for."""
+    return isinstance(value, Mapping) or _is_table(value)
+
+
+def _not_sentences(value: object) -> NotTextError:
+    return NotTextError(
+        "Expected segmented sentences, such as one row of a comparison or one column of a table, "
+        "not {type}.",
+        type=type(value).__name__,
+    )

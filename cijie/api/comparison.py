@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cijie.api.arguments import StrPath, choice
+from cijie.api.arguments import StrPath, choice, strings
 from cijie.core.engine import Rows
 from cijie.core.formats.destinations import open_destination
 from cijie.core.formats.provenance import Provenance
@@ -44,7 +44,9 @@ class TextComparison(dict[str, Segmentation]):
 
         text = next(iter(self.values())).text
         lines = {
-            name: words_in_answer(given, text) if isinstance(given, str) else " ".join(given)
+            name: words_in_answer(given, text)
+            if isinstance(given, str)
+            else " ".join(strings(given))
             for name, given in words.items()
         }
         named = [NamedWords(name, [Record(line, name, 1)]) for name, line in lines.items()]
@@ -74,7 +76,8 @@ class TextComparison(dict[str, Segmentation]):
         ]
         frame = pd.DataFrame(lines, columns=["criterion", "word", "start", "end"])
         if any(row.grading for row in self.values()):
-            frame[["grade", "confidence"]] = pd.DataFrame(chain(*map(_verdicts, self.values())))
+            verdicts = chain(*map(_verdicts, self.values()))
+            frame = frame.join(pd.DataFrame(verdicts, columns=["grade", "confidence"]))
         return frame
 
     def save(self, path: StrPath) -> None:

@@ -178,3 +178,17 @@ def test_a_pickle_refuses_another_model_than_its_own(tmp_path):
     assert pickle.loads(sent).engine.model is segmenter.engine.model
     with pytest.raises(CijieError, match="not the one that was sent"):
         pickle.loads(sent.replace(checksum.encode(), checksum[::-1].encode()))
+
+
+def test_what_would_be_read_by_its_keys_is_not_scored():
+    rows = Segmenter().compare("王建华来了", ["PKU", "MSRA"])
+    for given in (pd.DataFrame({"words": ["我 们"]}), rows, [rows], None):
+        with pytest.raises(CijieError, match="Expected segmented sentences"):
+            package.score(given, given)
+    with pytest.raises(CijieError, match="position 1"):
+        rows.with_rows(mine=["王", None])
+
+
+def test_an_empty_text_gives_an_empty_frame_with_grades():
+    frame = Segmenter(evidence=True).compare("").to_frame()
+    assert (len(frame), list(frame)[-2:]) == (0, ["grade", "confidence"])
