@@ -23,11 +23,7 @@ def resolve(names: str | Iterable[str], available: Sequence[str]) -> tuple[str, 
     for name in [names] if isinstance(names, str) else names:
         key = name.strip().casefold()
         if key != ALL and key not in spellings:
-            raise CijieError(
-                "Unknown criterion {name!r}. Choose from {choices}.",
-                name=name,
-                choices=", ".join(available),
-            )
+            raise _unknown_criterion(name, available)
         found.extend(available if key == ALL else [spellings[key]])
     return tuple(dict.fromkeys(found))
 
@@ -43,6 +39,20 @@ def unknown(names: Iterable[str], available: Sequence[str]) -> list[str]:
     """The names that `resolve` would refuse."""
     known = {ALL, *_spellings(tuple(available))}
     return [name for name in names if name.strip().casefold() not in known]
+
+
+def _unknown_criterion(name: str, available: Sequence[str]) -> CijieError:
+    choices = ", ".join(available)
+    if name.strip().upper() in OPEN:
+        return CijieError(
+            "Unknown criterion {name!r}: it is a row of the model open (--model). This one "
+            "has {choices}.",
+            name=name,
+            choices=choices,
+        )
+    return CijieError(
+        "Unknown criterion {name!r}. Choose from {choices}.", name=name, choices=choices
+    )
 
 
 @lru_cache

@@ -17,7 +17,7 @@ from cijie.core.errors import CijieError
 from cijie.core.models.manifest import Manifest
 from cijie.core.models.mixture import Mixture
 from cijie.core.models.model import NeuralModel
-from cijie.core.models.terms import terms_of
+from cijie.core.models.terms import strictest, terms_of
 from cijie.core.networks.runner import TorchRunner
 from cijie.trainer.building import build, save_model
 from cijie.trainer.checkpoint import RunState
@@ -62,8 +62,9 @@ def train(
     rows = resolve(rows, criteria) if rows else ()
     if rows:
         recipe = replace(recipe, weight_decay=0.0)  # it would shrink the other rows too
+    teaching = check_teacher(teacher, criteria) if teacher else None
     origins = {
-        "teacher": check_teacher(teacher, criteria).checksum if teacher else None,
+        "teacher": teaching.checksum if teaching else None,
         "start": _describe(earlier) if earlier else None,
         "tuned_rows": list(rows) or None,
     }
@@ -78,7 +79,8 @@ def train(
     torch.manual_seed(recipe.seed)
     network, vocabulary = reopen(start, recipe) if start else build(recipe, text.symbols, lexicon)
     settings = recipe.settings() | origins | {"processes": accelerator.num_processes}
-    shape, terms = asdict(network.shape), terms_of(criteria)
+    inherited = (one.terms for one in (teaching, earlier) if one)
+    shape, terms = asdict(network.shape), strictest([terms_of(criteria), *inherited])
     manifest = Manifest(recipe.kind, criteria, recipe.window, shape, settings, data, terms=terms)
     if recipe.mixture:
         kept = earlier.mixture if earlier and rows else None  # as the classifier is

@@ -57,6 +57,11 @@ def active_model(name: str | None = None) -> Model:
     return criteria.added_to(workspace(), model)
 
 
+def entry_scopes() -> tuple[str, ...]:
+    """The rows to which an entry may be limited. A model folder may have some of its own."""
+    return tuple(dict.fromkeys((*active_model().criteria, *criteria.scopes(workspace()))))
+
+
 def is_slow(model: Model) -> bool:
     """Whether a page must say so before it gives this model more than a sentence or two."""
     return model.manifest.kind == "bert"

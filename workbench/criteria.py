@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cijie.core.criteria import resolve, unknown
+from cijie.core.criteria import BUILT_IN, OPEN, UNC, resolve, unknown
 from cijie.core.errors import CijieError
 from cijie.core.models.model import Model
 from cijie.core.models.own.criterion import check_name
@@ -41,6 +41,12 @@ def listed(workspace: Workspace) -> list[StoredCriterion]:
     """Hers and the shared ones, the oldest first."""
     stored, _ = take_in(workspace.require().database)
     return [criterion for criterion in stored if workspace.person.sees(criterion.ownership)]
+
+
+def scopes(workspace: Workspace) -> tuple[str, ...]:
+    """The rows to which a stored entry may be limited."""
+    own = (stored.name for stored in listed(workspace))
+    return tuple(dict.fromkeys((*BUILT_IN, *OPEN, *own, UNC)))
 
 
 def in_use(workspace: Workspace) -> list[StoredCriterion]:
@@ -80,7 +86,10 @@ def added_to(workspace: Workspace, model: Model, names: Sequence[str] | None = N
         if len(own) == len(names) and all(row.base is rows[0].base for row in rows):
             model = rows[0].base
     else:
-        chosen = [s for s in usable.values() if _suits(s, model) and not fault(workspace, s)]
+        wanted = (
+            s for s in usable.values() if _suits(s, model) or any(map(s.is_called, names or ()))
+        )
+        chosen = [stored for stored in wanted if not fault(workspace, stored)]
         rows = list(map(workspace.storage.criteria.open, chosen))
     return AdaptedModel(model, rows, " ".join(s.folder for s in chosen)) if rows else model
 

@@ -72,7 +72,7 @@ def command(
         return
     print("\n".join(_lines(name, report)))
     print(f"It is built on {model}. {terms.describe(ENGLISH)}")
-    source = f" --model {shlex.quote(str(out))}" if out else ""
+    source = f" --model {shlex.quote(str(out or model))}" if out or model != FIRST_BASE else ""
     print(f"Use it with: cijie segment{source} --criterion {name}")
     if out:
         print(f"To use it by name, in the app too, copy it to {criteria.folder_for(name)}.")

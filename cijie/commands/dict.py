@@ -17,7 +17,7 @@ from cijie.commands.dict_output import (
 )
 from cijie.commands.dict_preview import SampleCriterionOption, SampleOption, describe_changes
 from cijie.commands.inputs import read_records
-from cijie.core.criteria import BUILT_IN, UNC, resolve
+from cijie.core.criteria import UNC, resolve
 from cijie.core.dictionary.columns import parse_criteria
 from cijie.core.dictionary.entry import Kind, kind_of, make_entry
 from cijie.core.dictionary.lines import DictionaryFormat
@@ -282,7 +282,7 @@ def effect(
 
 def _known_criteria() -> tuple[str, ...]:
     with open_workspace() as workspace:
-        return (*BUILT_IN, *(own.name for own in criteria.listed(workspace)), UNC)
+        return criteria.scopes(workspace)
 
 
 def _read(file: Path, importing: ImportOptions) -> EntriesRead:

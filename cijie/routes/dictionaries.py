@@ -7,7 +7,6 @@ from fastapi import APIRouter, Depends, Path, Query
 from pydantic import Field
 from starlette.exceptions import HTTPException
 
-from cijie.core.criteria import BUILT_IN, UNC
 from cijie.core.dictionary.columns import parse_criteria
 from cijie.core.dictionary.entry import Entry, Kind, kind_of, make_entry
 from cijie.core.errors import CijieError
@@ -142,7 +141,7 @@ def list_entries(
 def add_entries(asked: EntriesRequest, stored: Stored, requester: Requester) -> AdditionReply:
     """As an import does: all or none, as one change. Sent twice, it acts once."""
     require_within(len(asked.entries), requester.limits.entries, "entries")
-    known = (*BUILT_IN, *(own.name for own in criteria.listed(requester.workspace)), UNC)
+    known = criteria.scopes(requester.workspace)
     new = [_entry(fields, place, known) for place, fields in enumerate(asked.entries)]
     present = entries.import_entries(requester.workspace, stored, new).already_present
     return AdditionReply(added=len(new) - len(present), already_present=sorted(present))

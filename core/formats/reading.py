@@ -205,8 +205,8 @@ class Reader(OpenFile):
         rows = {
             name: words.split()
             for name, words in columns.items()
-            if name.upper() in criteria and "".join(words.split()) == "".join(text.split())
-        }
+            if name.upper() in criteria and _spells(words, text)
+        } or self._other_rows(text, columns)
         others = {name: value for name, value in columns.items() if name not in rows or not text}
         cut = partial(segmented.aligned, self.name, line, text)
         record = self._chooser.fill(Record(text, self.name, line, others), rows, cut)
@@ -220,6 +220,15 @@ class Reader(OpenFile):
             return replace(record, tags=list(map(tagged_as, tags)))
         return record
 
+    def _other_rows(self, text: str, columns: dict[str, str]) -> dict[str, list[str]]:
+        """Where words are wanted, any column that cuts the text further holds a row's."""
+        return {
+            name: words.split()
+            for name, words in (columns if self._words else {}).items()
+            if _spells(words, text)
+            and (name in self._chooser.met or len(words.split()) > len(text.split()))
+        }
+
     def _segmented(self, records: Iterable[Record]) -> Iterator[Record]:
         records = map(self._with_words, records)
         sample = list(islice(records, SAMPLE_LINES))
@@ -231,9 +240,10 @@ class Reader(OpenFile):
         if record.segmentation is not None or not record.text.strip():
             return record
         # A cell or a paragraph may hold words with spaces between them.
-        if self.format not in (Format.JSONL, Format.CONLL, Format.CONLLU) and not any(
+        has_rows = len(self._chooser.met) > 1 or any(
             name.upper() in (*BUILT_IN, UNC) for name in self.column_names
-        ):
+        )
+        if self.format not in (Format.JSONL, Format.CONLL, Format.CONLLU) and not has_rows:
             (cut,) = segmented.read_sighan(self.name, [(record.line, record.text)])
             return replace(cut, columns=record.columns)
         raise CijieError(
@@ -268,3 +278,7 @@ def read_file(path: Path, options: ReadOptions = DETECT, *, words: bool = False)
 def read_segmented(path: Path, options: ReadOptions = DETECT) -> list[Segmentation]:
     """The sentences of a segmented file of any format. Blank lines are skipped."""
     return [r.segmentation for r in read_file(path, options, words=True).records if r.segmentation]
+
+
+def _spells(words: str, text: str) -> bool:
+    return "".join(words.split()) == "".join(text.split())

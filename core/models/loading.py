@@ -101,9 +101,15 @@ def _by_reference(model: NeuralModel) -> tuple[Any, ...]:
     """A model is pickled as its name or folder, and loaded once where it arrives."""
     for (folder, _), loaded in list(_loaded.items()):
         if loaded is model:
-            source = folder.name if folder.parent == _SHIPPED_FOLDER else str(folder)
+            source = folder.name if _is_shipped(folder, model.manifest) else str(folder)
             return _load_same, (source, model.manifest.checksum)
     raise TypeError("Only a model that was loaded from a folder can be pickled.")
+
+
+def _is_shipped(folder: Path, manifest: Manifest) -> bool:
+    """An own criterion's base is often a copy of a shipped model."""
+    shipped = _SHIPPED_FOLDER / folder.name
+    return folder == shipped or (folder.name in SHIPPED and Manifest.load(shipped) == manifest)
 
 
 def _load_same(source: str, checksum: str) -> Model:

@@ -96,3 +96,9 @@ def test_migrate_backup_and_restore(tmp_path, monkeypatch):
 def test_the_header_row_can_be_set(cijie, tmp_path):
     (path := tmp_path / "a.csv").write_text("我的\n旧称\n茶碗\n", encoding="utf-8")
     assert cijie("dict", "check", path, "--header-row", "2").stdout == "茶碗\tsuggest\tall\n"
+
+
+def test_an_entry_may_be_limited_to_a_row_of_the_open_model(cijie):
+    cijie("dict", "add", "yue", "睇戲", "--criterion", "hkcancor")
+    assert "HKCANCOR" in cijie("dict", "export", "yue", "-").stdout
+    assert "row of the model open" in cijie("segment", "-c", "GSD", check=False).stderr

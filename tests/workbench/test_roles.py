@@ -238,6 +238,7 @@ def criterion_rows(s):
     yield row(ADMINISTERING | {"passphrase"}, criteria.delete_refused, s.folder, gets=None)
     for one, users, managers in zip(s.criteria, (OWNER, SIGNED_IN), (OWNER, MANAGING), strict=True):
         yield row(users, criteria.listed, gets=lambda found, one=one: one in found)
+        yield row(users, criteria.scopes, gets=lambda found, one=one: one.name in found)
         yield row(OWNER, criteria.in_use, gets=lambda found, one=one: one in found)
         yield row(users, criteria.switch, one, True)
         yield row(

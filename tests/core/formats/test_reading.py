@@ -282,3 +282,12 @@ def test_a_published_bies_file_gives_its_tags_back(shared):
     path = shared / "formats" / "med.bies.txt"
     tags = [tag for sentence in read_segmented(path) for tag in sentence.tags if tag != "O"]
     assert tags == path.read_text(encoding="utf-8").replace("\tI", "\tM").split()[1::2]
+
+
+def test_a_table_gives_the_words_of_a_row_of_any_name(tmp_path):
+    (file := tmp_path / "cut.csv").write_text("text,YUE\n好,好\n我哋睇戲,我哋 睇戲\n", "utf-8")
+    records = read_file(file, words=True).records
+    assert [record.segmentation.words for record in records] == [["好"], ["我哋", "睇戲"]]
+    file.write_text("text,YUE,GSD\n我哋睇戲,我哋 睇戲,我 哋 睇 戲\n", "utf-8")
+    with pytest.raises(CijieError, match="several criteria"):
+        read_file(file, words=True)

@@ -12,7 +12,7 @@ from cijie.webapp.address import choose
 from cijie.webapp.dictionaries import KIND_LABELS, announce, entry_adder
 from cijie.webapp.i18n import t, tn
 from cijie.webapp.notices import noticing_errors
-from cijie.webapp.state import active_model, workspace
+from cijie.webapp.state import entry_scopes, workspace
 from cijie.webapp.views.dictionaries import sheet
 from cijie.workbench import entries
 from cijie.workbench.dictionaries import StoredDictionary
@@ -59,7 +59,7 @@ def _form(chosen: StoredDictionary | None) -> None:
     # These two stand outside the form, so that they hold for a run of entries.
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.selectbox(t("Kind"), kinds, format_func=kinds.__getitem__, key=_KIND, width=110)
-    criteria = active_model().criteria
+    criteria = entry_scopes()
     row.multiselect(
         t("Criteria"), criteria, format_func=label, key=_CRITERIA, placeholder=t("All"), width=170
     )

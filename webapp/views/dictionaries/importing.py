@@ -25,7 +25,7 @@ from cijie.webapp.dictionaries import KIND_LABELS, announce
 from cijie.webapp.i18n import error_text, language, mark, t
 from cijie.webapp.markdown import escape
 from cijie.webapp.notices import noticing_errors
-from cijie.webapp.state import active_model, workspace
+from cijie.webapp.state import entry_scopes, workspace
 from cijie.webapp.views.dictionaries.exporting import FORMAT_LABELS
 from cijie.webapp.views.dictionaries.preview import show_changes
 from cijie.workbench import dictionaries, entries
@@ -81,7 +81,7 @@ def _open(upload: UploadedFile) -> DictionaryFile:
     encoding = pick(t("Encoding"), detect | {name: name for name in ENCODINGS}, "encoding")
     options = ImportOptions(
         Kind(kind),
-        active_model().criteria,
+        entry_scopes(),
         DictionaryFormat(form) if form else None,
         encoding or None,
     )

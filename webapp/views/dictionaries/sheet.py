@@ -18,7 +18,7 @@ from cijie.core.dictionary.entry import Entry, Kind, revise
 from cijie.webapp.dictionaries import KIND_LABELS, announce
 from cijie.webapp.i18n import t
 from cijie.webapp.notices import noticing_errors
-from cijie.webapp.state import active_model, workspace
+from cijie.webapp.state import entry_scopes, workspace
 from cijie.workbench import entries
 from cijie.workbench.entries import StoredEntry
 
@@ -132,7 +132,7 @@ def _columns() -> dict[str, Any]:
             t("Kind"), options=kinds, format_func=lambda k: kinds[str(k)], required=True, width=90
         ),
         "criteria": config.MultiselectColumn(
-            t("Criteria"), options=active_model().criteria, format_func=label, width=140
+            t("Criteria"), options=entry_scopes(), format_func=label, width=140
         ),
         "note": config.TextColumn(t("Note"), width=220),
         "frequency": config.NumberColumn(
