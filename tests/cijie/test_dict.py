@@ -100,5 +100,5 @@ def test_the_header_row_can_be_set(cijie, tmp_path):
 
 def test_an_entry_may_be_limited_to_a_row_of_the_open_model(cijie):
     cijie("dict", "add", "yue", "睇戲", "--criterion", "hkcancor")
-    assert "HKCANCOR" in cijie("dict", "export", "yue", "-").stdout
+    assert "HKCANCOR" in cijie("dict", "export", "yue", "-", "--format", "csv").stdout
     assert "row of the model open" in cijie("segment", "-c", "GSD", check=False).stderr
