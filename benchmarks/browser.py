@@ -13,10 +13,10 @@ import psutil
 import typer
 from playwright.sync_api import Browser, Page
 
-from cijie.core.models.loading import SHIPPED
 from scripts.local_app import chromium, running_server, settle
 
 _SENTENCE = "王建华在学校图书馆见到两位科学家，他们一起讨论了委员会提出的博物馆现代化新方案。"
+_MODELS = ("lstm", "bert")  # those with eleven rows
 _WARM_UPS = 3
 _OTHER_PAGES = ("Dictionaries", "Corpus", "Annotate", "Results")
 
@@ -86,7 +86,7 @@ def main(
     )
     print("|---|---|---|---|---|---|")
     with chromium() as browser:
-        for name in model or SHIPPED:
+        for name in model or _MODELS:
             measure(browser, name, repeats)
 
 

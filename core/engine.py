@@ -24,7 +24,7 @@ from cijie.core.text.units import Units, split_units
 Rows = dict[str, Segmentation]
 
 # Large enough to hide the cost of each numpy call, small enough to report progress often.
-_BATCH_CHARACTERS = 80_000
+_BATCH_CHARACTERS = 40_000
 _MODEST_BATCH_CHARACTERS = 20_000
 _BERT_BATCH_CHARACTERS = 2_000  # shared among the rows, since each costs time
 

@@ -18,7 +18,7 @@ from cijie.core.text.units import Units
 
 HINTED = "hinted"
 
-_UNITS_AT_ONCE = 85_000  # a batch of the engine's. Its features take some 70 MB under all rows
+_UNITS_AT_ONCE = 42_000  # a batch of the engine's. Its features take some 35 MB under all rows
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class NeuralModel:
         resemblance = np.zeros((len(units), len(self.criteria) - 1), dtype=np.float32)
         user = user_features(suggested, cuts)
         # A very long line needs its memory for its result, and its windows are all of one width.
-        at_once = _UNITS_AT_ONCE if len(units) < 2 * _UNITS_AT_ONCE else _UNITS_AT_ONCE // 4
+        at_once = _UNITS_AT_ONCE if len(units) < 2 * _UNITS_AT_ONCE else _UNITS_AT_ONCE // 2
         for stretch in plan_windows(units, self.manifest.window).in_stretches(at_once):
             found, guesses = self._read(units, user, stretch, criteria)
             kept = slice(stretch.keep_starts[0], stretch.keep_ends[-1])

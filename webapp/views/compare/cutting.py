@@ -1,7 +1,9 @@
 """Asks the models for a text's rows, once for each visitor however often she redraws them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import nullcontext
+from functools import partial
+from typing import TypeVar
 
 import streamlit as st
 
@@ -10,11 +12,13 @@ from cijie.core.dictionary.matching import occurrences
 from cijie.core.engine import Engine, Rows
 from cijie.core.evidence.reasons import explain
 from cijie.core.grid.view import SteeredRows
-from cijie.webapp.i18n import t, translator
+from cijie.webapp.i18n import language, t, translator
 from cijie.webapp.markdown import escape
 from cijie.webapp.state import active_model, is_slow
 
-_REMEMBERED = 12
+T = TypeVar("T")
+
+_REMEMBERED = 20
 _NOTICEABLE = 80  # characters; below this, a notice would only make the grid jump
 
 
@@ -34,15 +38,19 @@ def cut(
         if len(occurrences(dictionaries, text)):
             engine = Engine(loaded, dictionaries)
             rows = _rows(engine, text, criteria)
-    graded, reasons, is_unfamiliar = explain(engine, rows, translator())
+    key = (text, engine.version, tuple(criteria), language())
+    graded, reasons, is_unfamiliar = _remembered(key, partial(explain, engine, rows, translator()))
     return SteeredRows(graded, plain, reasons, is_unfamiliar)
 
 
 def _rows(engine: Engine, text: str, criteria: Sequence[str]) -> Rows:
-    recent: dict[Hashable, Rows] = st.session_state.setdefault("compare_recent", {})
     key = (text, engine.version, tuple(criteria))
-    rows = recent.pop(key, {}) or engine.compare(text, criteria)
-    recent[key] = rows
+    return _remembered(key, partial(engine.compare, text, criteria))
+
+
+def _remembered(key: Hashable, make: Callable[[], T]) -> T:
+    recent: dict[Hashable, T] = st.session_state.setdefault("compare_recent", {})
+    value = recent[key] = recent.pop(key) if key in recent else make()
     for oldest in list(recent)[:-_REMEMBERED]:
         recent.pop(oldest, None)
-    return rows
+    return value
