@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -67,6 +67,12 @@ class NeuralModel:
         self._vocabulary = vocabulary
         self._bigram_table = vocabulary.bigram_table(lexicon)
         self._run = run
+
+    def __copy__(self) -> Self:
+        """Without this, `copy` would go by the pickle, which names the one shared model."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     def predict(
         self, units: Units, suggested: Ints, cuts: Bools, criteria: Sequence[str]

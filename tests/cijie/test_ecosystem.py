@@ -180,6 +180,12 @@ def test_a_pickle_refuses_another_model_than_its_own(tmp_path):
         pickle.loads(sent.replace(checksum.encode(), checksum[::-1].encode()))
 
 
+def test_a_copy_of_a_model_can_be_changed_without_harm_to_the_shared_one(lstm):
+    twin = copy.copy(lstm)
+    twin.name = "twin"
+    assert (lstm.name, twin.manifest) == ("lstm", lstm.manifest)
+
+
 def test_what_would_be_read_by_its_keys_is_not_scored():
     rows = Segmenter().compare("王建华来了", ["PKU", "MSRA"])
     for given in (pd.DataFrame({"words": ["我 们"]}), rows, [rows], None):
