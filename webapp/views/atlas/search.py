@@ -55,12 +55,13 @@ def render() -> None:
         if own:
             found = {t("Your gold"): search_gold(query, own(), _LINES_A_READING)} | found
     answer = Answer(query, found)
+    # Above the figures, since it may say that they are rough.
+    st.caption(markdown.escape(" ".join(answer_notes(answer, translator()))))
     head = headings(t("Corpus"))
     head += headings(t("one word"), t("in a longer word"), t("cut"), style="number")
     show_table(
         "findings", head + headings(t("Readings, with their commonest strings")), _rows(answer)
     )
-    st.caption(markdown.escape(" ".join(answer_notes(answer, translator()))))
     with st.container(horizontal=True, vertical_alignment="center"):
         for one in query.related:
             st.button(
