@@ -1,5 +1,6 @@
 """The files that a conversion writes, for the command and the Python API alike."""
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -63,6 +64,10 @@ class ConversionOutputs:
 
 
 def _table(conversion: Conversion, suffix: str) -> bytes:
+    if suffix in (".json", ".jsonl"):
+        changes = [dict(zip(LOG_COLUMNS, row, strict=True)) for row in conversion.log_rows]
+        lines = [changes] if suffix == ".json" else changes
+        return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
     if suffix == ".xlsx":
         return write_xlsx(LOG_COLUMNS, conversion.log_rows)
     return write_csv(LOG_COLUMNS, conversion.log_rows, "\t" if suffix == ".tsv" else ",")

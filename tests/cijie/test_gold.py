@@ -25,6 +25,15 @@ def test_convert_keeps_ids_and_tags_and_writes_a_log(cijie, tmp_path):
     assert (row["construction"], row["old"], row["new"]) == ("personal-name", "王 建华", "王建华")
 
 
+def test_a_log_is_json_if_its_name_says_so(cijie, tmp_path):
+    for name in ("log.json", "log.jsonl"):
+        log = tmp_path / name
+        cijie("convert", "-", "--from", "PKU", "--to", "CTB6", "--log", log, stdin=TAGGED)
+    (change,) = json.loads((tmp_path / "log.json").read_bytes())
+    assert (change["line"], change["new"]) == (1, "王建华")
+    assert json.loads(log.read_bytes()) == change
+
+
 def test_findings_go_to_the_editor_and_her_corrections_back_into_the_file(cijie, tmp_path):
     gold, task, out = (tmp_path / name for name in ("gold.txt", "task.jsonl", "out.txt"))
     gold.write_text(MISTAKEN, encoding="utf-8")
