@@ -7,6 +7,7 @@ from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.dictionary.index import Dictionary
 from cijie.core.errors import CijieError, CijieWarning, warn
 from cijie.core.formats.paths import DASH
+from cijie.own_criteria import known_criteria
 
 
 def open_dictionaries(
@@ -58,4 +59,4 @@ def _open_file(path: Path, kind: Kind, criteria: Sequence[str], encoding: str | 
 
     if path == DASH:
         raise CijieError("Standard input is for the text. Give the dictionary as a file.")
-    return load_dictionary(path, kind, criteria, encoding)
+    return load_dictionary(path, kind, criteria, encoding, known_criteria)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cijie.core.criteria import unknown
+from cijie.core.criteria import BUILT_IN, OPEN, UNC, unknown
 from cijie.core.models.model import Model
 from cijie.core.storage import has_stored_work
 
@@ -20,3 +20,14 @@ def with_own_criteria(model: Model, names: Sequence[str]) -> Model:
 
     with open_workspace() as workspace:
         return added_to(workspace, model, names)
+
+
+def known_criteria() -> tuple[str, ...]:
+    """The rows to which an entry may be limited, whichever model is in use."""
+    if not has_stored_work():
+        return (*BUILT_IN, *OPEN, UNC)
+    from cijie.workbench.criteria import scopes
+    from cijie.workbench.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        return scopes(workspace)

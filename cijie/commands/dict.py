@@ -29,7 +29,8 @@ from cijie.core.formats.destinations import check_destination, open_destination
 from cijie.core.formats.paths import file_name
 from cijie.core.formats.records import ReadOptions
 from cijie.core.steering.effects import measure_effect
-from cijie.workbench import criteria, dictionaries, entries
+from cijie.own_criteria import known_criteria
+from cijie.workbench import dictionaries, entries
 from cijie.workbench.dictionaries import named
 from cijie.workbench.workspace import open_workspace
 
@@ -118,7 +119,7 @@ def add(
     note: Annotated[str, typer.Option(help="A note on each entry.")] = "",
 ) -> None:
     """Add entries, in place of any for the same string. The dictionary is made if need be."""
-    scope = parse_criteria(",".join(criterion), _known_criteria()) if criterion else ()
+    scope = parse_criteria(",".join(criterion), known_criteria()) if criterion else ()
     new = [make_entry(word, kind_of(word, kind), scope, note) for word in words]
     with open_workspace() as workspace:
         for change in entries.add(workspace, name, new):
@@ -170,7 +171,7 @@ def import_file(
 ) -> None:
     """Add a file's entries as one change, and report on its lines. Bad lines are left out."""
     reading = _read(
-        file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column, header_row)
+        file, ImportOptions(kind, known_criteria(), form, encoding, sheet, column, header_row)
     )
     changes = describe_changes(reading.entries, sample, sample_criterion)
     source = Path(file_name(file)).name
@@ -198,7 +199,7 @@ def check(
 ) -> None:
     """Preview an import: print the entries and the report, and store nothing."""
     reading = _read(
-        file, ImportOptions(kind, _known_criteria(), form, encoding, sheet, column, header_row)
+        file, ImportOptions(kind, known_criteria(), form, encoding, sheet, column, header_row)
     )
     changes = describe_changes(reading.entries, sample, sample_criterion)
     for entry in reading.entries[: limit or None]:
@@ -278,11 +279,6 @@ def effect(
         raise CijieError("Name one criterion, and a dictionary with --use, --dict or --force.")
     records = read_records(file, ReadOptions(input_format, encoding, column, sheet, header_row))
     print_effect(measure_effect(engine, [record.text for record in records], names[0]))
-
-
-def _known_criteria() -> tuple[str, ...]:
-    with open_workspace() as workspace:
-        return criteria.scopes(workspace)
 
 
 def _read(file: Path, importing: ImportOptions) -> EntriesRead:

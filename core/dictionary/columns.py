@@ -53,6 +53,10 @@ class Layout:
     has_header: bool
     unread: list[str]  # the columns that have no role
 
+    def criteria_in(self, cells: Sequence[str]) -> list[str]:
+        at = self.roles.get("criteria", len(cells))
+        return _names(cells[at]) if at < len(cells) else []
+
     def entry(self, cells: Sequence[str], default: Kind, criteria: Sequence[str]) -> Entry:
         named = {role: cells[i].strip() if i < len(cells) else "" for role, i in self.roles.items()}
         word = named["word"]
@@ -69,10 +73,14 @@ class Layout:
 
 def parse_criteria(text: str, available: Sequence[str]) -> tuple[str, ...]:
     """Names with any usual separator. None, or `all`, gives the empty tuple that means all."""
-    names = [name for name in _SEPARATORS.split(text) if name]
+    names = _names(text)
     if not names or any(name.casefold() in (ALL, "全部") for name in names):
         return ()
     return resolve(names, available)
+
+
+def _names(text: str) -> list[str]:
+    return [name for name in _SEPARATORS.split(text) if name]
 
 
 def find_layout(name: str, heading: Heading, column: str | None) -> Layout:

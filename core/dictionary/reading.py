@@ -1,11 +1,11 @@
 """Dictionary files in: word lists and tables."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from cijie.core.criteria import BUILT_IN, UNC
+from cijie.core.criteria import BUILT_IN, UNC, unknown
 from cijie.core.dictionary.columns import WORDS, find_layout
 from cijie.core.dictionary.entry import Entry, Kind
 from cijie.core.dictionary.index import Dictionary
@@ -82,6 +82,11 @@ class DictionaryFile(OpenFile):
     def __iter__(self) -> Iterator[tuple[int, Entry | Remark]]:
         return self._read_rows() if self.format.is_table else self._read_lines()
 
+    @property
+    def named_criteria(self) -> set[str]:
+        rows = self._rows if self.format.is_table else []
+        return {name for _, cells in rows for name in self._layout.criteria_in(cells)}
+
     def _without_comments(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
             if _TABLE_COMMENT.match(row.cells[0]) and len(row.cells) == 1:
@@ -153,11 +158,21 @@ def read_dictionary_file(path: Path, options: ImportOptions) -> DictionaryFile:
 
 
 def load_dictionary(
-    path: Path, kind: Kind, criteria: Sequence[str], encoding: str | None = None
+    path: Path,
+    kind: Kind,
+    criteria: Sequence[str],
+    encoding: str | None = None,
+    other_criteria: Callable[[], Sequence[str]] = tuple,
 ) -> Dictionary:
-    """A file as a dictionary in memory. An invalid entry is an error; one left out warns."""
+    """A file as a dictionary in memory. An invalid entry is an error; one left out warns.
+
+    `other_criteria` is asked only if the file names a criterion that is not among `criteria`.
+    """
     options = ImportOptions(kind, tuple(criteria), encoding=encoding)
     file = DictionaryFile(*read_whole(path), options, is_hint=True)
+    if unknown(file.named_criteria, criteria):
+        known = (*criteria, *unknown(other_criteria(), criteria))
+        file.import_options = replace(options, known_criteria=known)
     left_out: list[Remark] = []
     rejected: list[Remark] = []
 

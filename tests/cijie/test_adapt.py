@@ -38,6 +38,10 @@ def test_without_a_folder_it_is_stored_for_the_app(cijie, tmp_path, home_workspa
     assert "plain" not in segmenter.compare("老师的汽车")
     with pytest.raises(CijieError, match=r"Unknown criterion 'plane'.*plain"):
         segmenter.segment("老师的汽车", "plane")
+    terms = tmp_path / "terms.csv"
+    terms.write_text("word,criteria\n的汽车,Plain HKCANCOR\n", encoding="utf-8")
+    rows = Segmenter(force_files=terms).compare("老师的汽车", "pku,plain")
+    assert [str(row) for row in rows.values()] == ["老师 的 汽车", "老师 的汽车"]
     sent = pickle.loads(pickle.dumps(segmenter))
     criteria.delete(home_workspace, stored)
     here, there = (one.segment("老师的汽车", "plain") for one in (segmenter, sent))
