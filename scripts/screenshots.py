@@ -22,7 +22,7 @@ from scripts.local_app import chromium, running_server, settle
 
 _IMAGES = Path(__file__).parents[1] / "docs" / "images"
 _WIDTH = 1240
-_HEIGHTS = {"steering": 790, "dictionaries": 700, "annotate": 740, "results": 1160}
+_HEIGHTS = {"steering": 880, "dictionaries": 760, "annotate": 740, "results": 1340}
 _STEERED = "新款量子点显示屏支持星环协议和深度学习。"
 _ADDRESSES = {
     "grid": "/",
