@@ -230,7 +230,9 @@ class Reader(OpenFile):
         }
 
     def _segmented(self, records: Iterable[Record]) -> Iterator[Record]:
-        records = map(self._with_words, records)
+        records = iter(records)
+        ahead = list(islice(records, SAMPLE_LINES))  # these show which columns hold words
+        records = map(self._with_words, chain(ahead, records))
         sample = list(islice(records, SAMPLE_LINES))
         if not self._options.may_be_uncut:
             segmented.require_words(sample)
@@ -244,6 +246,15 @@ class Reader(OpenFile):
             name.upper() in (*BUILT_IN, UNC) for name in self.column_names
         )
         if self.format not in (Format.JSONL, Format.CONLL, Format.CONLLU) and not has_rows:
+            for name in self._chooser.met:
+                if not _spells(record.columns.get(name, ""), record.text):
+                    raise CijieError(
+                        "{file}, line {line}: the words under {column!r} do not spell the text. "
+                        "Correct one of the two.",
+                        file=self.name,
+                        line=record.line,
+                        column=name,
+                    )
             (cut,) = segmented.read_sighan(self.name, [(record.line, record.text)])
             return replace(cut, columns=record.columns)
         raise CijieError(

@@ -92,3 +92,14 @@ def test_a_gold_with_marks_between_its_words_is_refused():
         with pytest.raises(package.CijieError, match="between its words"):
             package.convert([line], "PKU", "CTB6")
     assert not package.convert(["是 / 否", "他 说 了 是 / 否"], "PKU", "PKU").changes
+
+
+@pytest.mark.parametrize("line", [2, 3])
+def test_words_that_do_not_spell_their_text_are_refused_with_their_line(cijie, tmp_path, line):
+    table, rows = tmp_path / "gold.csv", ["text,mine", "好,好", "我们喜欢书,我们 喜欢 书"]
+    table.write_text("\n".join(rows), encoding="utf-8")
+    assert cijie("reformat", table, "--format", "text").stdout == "好\n我们 喜欢 书\n"
+    rows.insert(line - 1, "明天去,明天 走")
+    table.write_text("\n".join(rows), encoding="utf-8")
+    refused = cijie("reformat", table, "--format", "text", check=False)
+    assert f"line {line}: the words under 'mine' do not spell the text" in refused.stderr
