@@ -12,7 +12,7 @@ from cijie.core.formats.records import Record
 from cijie.core.formats.segmented import paragraph_id
 from cijie.core.formats.tags import UNKNOWN_TAG, as_columns
 from cijie.core.text.grades import Grade
-from cijie.core.text.segmentation import Segmentation
+from cijie.core.text.segmentation import Segmentation, side_by_side
 
 Results = Iterable[tuple[Record, Mapping[str, Segmentation]]]
 
@@ -23,14 +23,11 @@ _TAB_OR_LINE_END = re.compile(r"[\t\r\n]")
 _ATTRIBUTE_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 
 
-def text_lines(results: Results, _: Provenance) -> Iterator[str]:
+def text_lines(results: Results, _provenance: Provenance) -> Iterator[str]:
     """SIGHAN text. Several criteria stand side by side, with tabs between them."""
-    for record, rows in results:
-        for number, row in enumerate(filter(len, rows.values())):  # a blank line has no cells
-            cell = str(row)
-            if "\t" in record.text:  # a forced entry may hold it
-                cell = cell.replace("\t", " ")
-            yield f"\t{cell}" if number else cell
+    for _, rows in results:
+        if cells := [*filter(len, rows.values())]:  # a blank line has none
+            yield from side_by_side(cells)
         yield "\n"
 
 

@@ -8,6 +8,8 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper, save_model
 
 _END = 2**31  # of any axis
+RUNTIME_DOMAIN = "com.microsoft"  # of the operators that ONNX Runtime adds to the standard
+
 _OPSET = 23
 
 
@@ -40,15 +42,20 @@ class Graph:
         return self.Cast(values, to=TensorProto.FLOAT)
 
     def gap_probabilities(self, tag_logits: str) -> str:
-        """As the function of this name does in torch. The third of four axes is the units'."""
-        tags = self.Softmax(tag_logits)
-        begin, end, single = (self.Gather(tags, tag, axis=3) for tag in (0, 2, 3))
-        ends, begins = self.Add(end, single), self.Add(begin, single)
-        last = self.Slice(ends, [-1], [_END], [2])
-        following = self.Concat(self.Slice(begins, [1], [_END], [2]), last, axis=2)
+        """As the function of this name does in torch. The last axes are units and tags."""
+        # Softmax is slow along an axis of four, so each tag gets a plane of its own.
+        logits = self.Einsum(tag_logits, equation="...t->t...")
+        odds = self.Exp(self.Sub(logits, self.ReduceMax(logits, [0])))
+        begin, middle, end, single = (self.Gather(odds, tag) for tag in range(4))
+        ending = self.Add(end, single)
+        total = self.Sum(begin, middle, ending)
+        ends, begins = self.Div(ending, total), self.Div(self.Add(begin, single), total)
+        last = self.Slice(ends, [-1], [_END], [-1])
+        following = self.Concat(self.Slice(begins, [1], [_END], [-1]), last, axis=-1)
         return self.Mul(self.Add(ends, following), np.float32(0.5))
 
     def save(self, outputs: Sequence[str], path: Path) -> None:
         self._proto.output.extend(map(helper.make_empty_tensor_value_info, outputs))
-        opsets = [helper.make_opsetid("", _OPSET)]
-        save_model(helper.make_model_gen_version(self._proto, opset_imports=opsets), path)
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+        version = helper.find_min_ir_version_for(opsets, ignore_unknown=True)
+        save_model(helper.make_model(self._proto, opset_imports=opsets, ir_version=version), path)

@@ -54,7 +54,8 @@ class WholeRunner(ABC):
             some = inputs._replace(own=own, rows=inputs.rows[rows], script=inputs.script[numbers])
             order, guesses = [], []
             for batch, found, guessed in self.read(some, windows[numbers]):
-                windows[numbers[batch]].keep(found.swapaxes(0, 1), gaps, rows)
+                pairs = windows[numbers[batch].repeat(len(rows))]
+                pairs.keep(found.reshape(len(pairs), -1), gaps, np.tile(rows, len(batch)))
                 order.append(batch)
                 guesses.append(guessed)
             return np.concatenate(guesses).take(np.concatenate(order).argsort(), axis=0)

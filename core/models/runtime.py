@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import starmap
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
-from cijie.core.arrays import Bools, Floats, Ints
-from cijie.core.batching import batches
+from cijie.core.arrays import Floats, Ints
+from cijie.core.batching import batches, batches_by_length
 from cijie.core.cores import is_modest, usable_cores
 from cijie.core.models.manifest import HEADS, NETWORK
 from cijie.core.models.mixture import Mixture
@@ -25,8 +24,9 @@ import onnxruntime
 
 T = TypeVar("T")
 
-_WIDTH_BITS = 4  # a padded width keeps this many binary digits, so padding is under an eighth
 _UNITS_A_CALL = 1500  # more would spill out of the processor's cache
+_ROWS_A_CALL = 4  # of the heads, likewise
+_LEAST_WEIGHT = 24  # of a window, in units: however short, it takes a copy of its heads' weights
 
 
 class _Session:
@@ -47,8 +47,7 @@ class _Session:
 class SplitRunner:
     """Runs an `lstm`'s trunk once, and then only the heads that each window needs.
 
-    A window is padded to a width that follows from its own length, so that many share a call and
-    yet no line's result depends on its neighbours.
+    Windows of like length share a call. Neither they nor the padding change each other's results.
     """
 
     def __init__(self, folder: Path, corpora: int) -> None:
@@ -61,8 +60,9 @@ class SplitRunner:
         gaps = np.zeros(inputs.own.shape[:2], dtype=np.float32)
         guesses = np.zeros((len(windows), self._corpora), dtype=np.float32)
 
-        def run(numbers: Ints, width: int) -> None:
+        def run(numbers: Ints) -> None:
             batch = windows[numbers]
+            width = batch.lengths.max() + 1  # so that every last gap looks at padding
             at = batch.padded(width)
             states, guessed, hint = self._trunk.run(
                 symbols=inputs.symbols[at],
@@ -71,35 +71,23 @@ class SplitRunner:
                 script=inputs.script[numbers],
                 lengths=batch.lengths,
             )
-            needed = needed_rows(guessed, len(gaps), asked, mixture)
-            rows = np.flatnonzero(needed.any(axis=0))
-            found = np.zeros((len(rows), *at.shape), dtype=np.float32)
-            for some, readers in _plan_heads(needed[:, rows]):
-                (found[some, readers],) = self._heads.run(
-                    states=states[readers],
-                    hint=hint[readers],
-                    own=inputs.own[rows[some, None, None], at[readers]],
-                    rows=inputs.rows[rows[some]],
+            needed = np.argwhere(needed_rows(guessed, len(gaps), asked, mixture))
+            for first in range(0, len(needed), step := _ROWS_A_CALL * len(batch)):
+                readers, rows = needed[first : first + step].T
+                pairs = batch[readers]
+                (found,) = self._heads.run(
+                    states=states,
+                    hint=hint,
+                    windows=readers,
+                    rows=inputs.rows[rows],
+                    own=pairs.laid_out(inputs.own, rows, width),
                 )
-            batch.keep(found, gaps, rows)
+                pairs.keep(found, gaps, rows)
             guesses[numbers] = guessed
 
-        widths = list(map(_padded_width, windows.lengths.tolist()))
-        _on_all_cores(run, _plan_calls(widths, _UNITS_A_CALL))
+        weights = np.maximum(windows.lengths, _LEAST_WEIGHT)
+        _on_all_cores(run, list(batches_by_length(weights, _UNITS_A_CALL)))
         return gaps, guesses
-
-
-def _plan_heads(needed: Bools) -> list[tuple[slice, slice | Bools]]:
-    """The rows and the windows of each call. One window takes all of its rows at once."""
-    every = slice(None)
-    if len(needed) == 1:
-        return [(every, every)]
-    return [(slice(n, n + 1), every if row.all() else row) for n, row in enumerate(needed.T)]
-
-
-def _padded_width(length: int) -> int:
-    step = 1 << max(length.bit_length() - _WIDTH_BITS, 0)
-    return -(-length // step) * step
 
 
 class OnnxRunner(WholeRunner):
@@ -115,8 +103,9 @@ class OnnxRunner(WholeRunner):
     def read(
         self, inputs: NetworkInputs, windows: Windows
     ) -> Iterable[tuple[Ints, Floats, Floats]]:
-        def run(numbers: Ints, width: int) -> tuple[Ints, Floats, Floats]:
-            at = windows[numbers].padded(width)
+        def run(numbers: Ints) -> tuple[Ints, Floats, Floats]:
+            batch = windows[numbers]
+            at = batch.padded(batch.lengths[0])
             gaps, guesses = self._session.run(
                 symbols=inputs.symbols[at],
                 bigrams=inputs.bigrams.take(at, axis=0),
@@ -129,24 +118,24 @@ class OnnxRunner(WholeRunner):
 
         units = _UNITS_A_CALL // (len(inputs.rows) if self._is_large else 1)
         calls = _plan_calls(windows.lengths.tolist(), units)
-        return starmap(run, calls) if self._is_large else _on_all_cores(run, calls)
+        return map(run, calls) if self._is_large else _on_all_cores(run, calls)
 
 
-def _plan_calls(widths: Sequence[int], units: int) -> list[tuple[Ints, int]]:
-    """The numbers of the windows in each call, and their one width. The widest come first."""
+def _plan_calls(widths: Sequence[int], units: int) -> list[Ints]:
+    """The numbers of the windows in each call, which have one width. The widest come first."""
     by_width = defaultdict(list)
     for number, width in enumerate(widths):
         by_width[width].append(number)
     return [
-        (np.array(numbers), width)
+        np.array(numbers)
         for width in sorted(by_width, reverse=True)
         for numbers in batches(by_width[width], max(units // width, 1))
     ]
 
 
-def _on_all_cores(run: Callable[[Ints, int], T], calls: Sequence[tuple[Ints, int]]) -> list[T]:
+def _on_all_cores(run: Callable[[Ints], T], calls: Sequence[Ints]) -> list[T]:
     spread = map if len(calls) == 1 or is_modest() else _pool(os.getpid()).map
-    return list(spread(lambda call: run(*call), calls))
+    return list(spread(run, calls))
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from cijie.core.arrays import Floats, Ints, ranges
+from cijie.core.arrays import Bytes, Floats, Ints, ranges
 from cijie.core.text.units import Units
 
 
@@ -51,13 +51,20 @@ class Windows:
         units: Ints = np.minimum(self.starts[:, None] + np.arange(width), self.ends[:, None] - 1)
         return units
 
+    def laid_out(self, values: Bytes, rows: Ints, width: int) -> Bytes:
+        """Each window's row of `values` (by row, unit and feature), by feature and padded place."""
+        by_feature = values.swapaxes(1, 2)
+        laid = np.zeros((len(self), values.shape[2], width), dtype=np.uint8)
+        edges = self.starts.tolist(), self.ends.tolist()
+        for number, (row, start, end) in enumerate(zip(rows.tolist(), *edges, strict=True)):
+            laid[number, :, : end - start] = by_feature[row, :, start:end]
+        return laid
+
     def keep(self, found: Floats, gaps: Floats, rows: Ints) -> None:
-        """Copy what these windows decide from `found` (by row, window and place) into `gaps`."""
-        at = self.starts[:, None] + np.arange(found.shape[2])
-        kept = (at >= self.keep_starts[:, None]) & (at < self.keep_ends[:, None])
-        units = at[kept]
-        for row, by_window in zip(rows.tolist(), found, strict=True):
-            gaps[row][units] = by_window[kept]
+        """Copy what each window decides from `found` (by window and place) to its row of `gaps`."""
+        edges = np.stack([rows, self.starts, self.keep_starts, self.keep_ends], axis=1).tolist()
+        for by_place, (row, start, first, end) in zip(found, edges, strict=True):
+            gaps[row, first:end] = by_place[first - start : end - start]
 
 
 def plan_windows(units: Units, size: int) -> Windows:

@@ -1,35 +1,45 @@
 """Writes the served `lstm`: `LstmNetwork.forward` as two ONNX graphs, the trunk and the heads.
 
-The files hold each weight under its name in torch, and ONNX Runtime rearranges them on loading.
-Embeddings are stored in 8 bits. Products keep full precision: in 8 bits they cost accuracy, gain
-little speed, and make one line's result depend on the others in its batch.
+The embeddings and the large products are in 8 bits. The products' inputs have fixed ranges: a range
+found from the data would make one line's result depend on the others in its batch.
 """
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from onnx import TensorProto
 
+from cijie.core.arrays import Floats
 from cijie.core.models.features import CORPUS_FEATURES, FULL
-from cijie.core.models.graph import Graph
+from cijie.core.models.graph import RUNTIME_DOMAIN, Graph
 from cijie.core.models.manifest import HEADS, NETWORK
-from cijie.core.networks.lstm import LstmNetwork
+from cijie.core.networks.lstm import EMBEDDINGS, LstmNetwork
+from cijie.core.networks.rounding import RoundedMatrices, round_matrices, round_table
 
 _TRUNK_INPUTS = {
     **dict.fromkeys(("symbols", "bigrams", "lengths"), TensorProto.INT64),
     **dict.fromkeys(("shared", "script"), TensorProto.UINT8),
 }
 _HEADS_INPUTS = {
-    **dict.fromkeys(("states", "hint"), TensorProto.FLOAT),
-    "own": TensorProto.UINT8,
-    "rows": TensorProto.INT64,
+    **dict.fromkeys(("windows", "rows"), TensorProto.INT64),
+    **dict.fromkeys(("states", "own"), TensorProto.UINT8),
+    "hint": TensorProto.FLOAT,
 }
 _TORCH_GATES = [0, 3, 1, 2]  # where torch keeps ONNX's input, output, forget and cell gates
 _FRACTION = np.float32(1 / FULL)
+_STATE_STEP, _STATE_ZERO = np.float32(1 / 127), np.uint8(128)  # a state lies between -1 and 1
+
+# The 8-bit LSTM takes the range of its inputs and of its states from the whole batch. So both get
+# two pins: features that always hold the extremes, and that no weight reads.
+_PINS = np.array([-1, 1], dtype=np.float32)
+_PIN_BIASES = 30 * np.vstack([np.ones((3, len(_PINS))), _PINS])  # they saturate the four gates
 
 
 def export_lstm(network: LstmNetwork, folder: Path) -> None:
     trunk, heads = _Trunk(network), _Heads(network)
+    trunk.keep_for_training()
     trunk.graph.save(trunk.forward(), folder / NETWORK)
     heads.graph.save([heads.forward()], folder / HEADS)
 
@@ -38,10 +48,9 @@ class _Part:
     def __init__(self, network: LstmNetwork, graph: Graph) -> None:
         self.graph = graph
         self._shape = network.shape
-        self._weights = {name: w.cpu().numpy() for name, w in network.learned_weights().items()}
-
-    def _weight(self, name: str) -> str:
-        return self.graph.constant(self._weights[name], name)
+        self._weights: dict[str, Floats] = {
+            name: weight.cpu().numpy() for name, weight in network.learned_weights().items()
+        }
 
 
 class _Trunk(_Part):
@@ -50,97 +59,147 @@ class _Trunk(_Part):
     def __init__(self, network: LstmNetwork) -> None:
         super().__init__(network, Graph("trunk", _TRUNK_INPUTS))
 
+    def keep_for_training(self) -> None:
+        """Store the layers unrounded, under their names in torch. No node reads them."""
+        for name, weight in self._weights.items():
+            if not name.startswith(EMBEDDINGS):
+                self.graph.constant(weight, name)
+
     def forward(self) -> tuple[str, str, str]:
         """The states, the guess at each window's corpus, and what [UNC] hears of that guess."""
         g, shape = self.graph, self._shape
         pairs = self._embedding("bigrams", g.Slice("bigrams", [0], [shape.bigram_sides], [2]))
         features = "shared" if shape.counts else g.Slice("shared", [CORPUS_FEATURES], [2**31], [2])
         parts = self._embedding("unigrams", "symbols"), g.Reshape(pairs, [0, 0, -1])
-        inputs = g.Concat(*parts, g.DequantizeLinear(features, _FRACTION), axis=2)
-        states = self._read(self._linear("narrow", inputs) if shape.bottleneck else inputs)
+        states = self._read(g.Concat(*parts, g.DequantizeLinear(features, _FRACTION), axis=2))
         script = g.DequantizeLinear("script", _FRACTION)
-        summary = self._summary(g.Reshape(states, [0, 0, -1]))
-        hidden = self._linear("classifier.0", g.Concat(*summary, script, axis=1))
+        codes = g.QuantizeLinear(states, _STATE_STEP, _STATE_ZERO)
+        summary = g.Concat(self._mean(codes), self._highest(states), script, axis=1)
+        hidden = self._linear("classifier.0", summary)
         guesses = g.Softmax(self._linear("classifier.2", g.Relu(hidden)))
-        return states, guesses, g.MatMul(guesses, g.Transpose(self._weight("from_guess.weight")))
+        hint = g.MatMul(guesses, self._weights["from_guess.weight"].T)
+        return codes, guesses, hint
 
     def _read(self, inputs: str) -> str:
-        """States by window, place, direction and feature."""
+        """States by window, place and feature."""
         g, hidden = self.graph, self._shape.hidden
-        biases = g.Concat(self._gates("bias_ih_l0"), self._gates("bias_hh_l0"), axis=1)
-        states = g.LSTM(
-            g.Transpose(inputs, perm=[1, 0, 2]),
-            self._gates("weight_ih_l0"),
-            self._gates("weight_hh_l0"),
-            g.Reshape(biases, [2, -1]),
+        matrix, bias, reach = self._narrowing()
+        narrowed = g.MatMul(inputs, _with_pins(matrix / reach, axis=1))
+        narrowed = g.Clip(g.Add(narrowed, np.append(bias / reach, _PINS)), *_PINS)
+        from_inputs = _round_gates(self._gates("weight_ih_l0") * reach)
+        from_states = _round_gates(self._gates("weight_hh_l0"))
+        biases = self._gates("bias_ih_l0") + self._gates("bias_hh_l0")
+        biases[..., hidden:] = _PIN_BIASES
+        zero_points = np.zeros_like(from_inputs.codes[:, 0])
+        states = g.DynamicQuantizeLSTM(
+            g.Transpose(narrowed, perm=[1, 0, 2]),
+            from_inputs.codes,
+            from_states.codes,
+            np.hstack([biases, np.zeros_like(biases)]).reshape(2, -1),
             g.Cast("lengths", to=TensorProto.INT32),
-            hidden_size=hidden,
+            *("", "", ""),  # no first states, and no peepholes
+            *(from_inputs.scales[:, 0], zero_points, from_states.scales[:, 0], zero_points),
+            hidden_size=hidden + len(_PINS),
             direction="bidirectional",
+            domain=RUNTIME_DOMAIN,
         )
-        return g.Transpose(states, perm=[2, 0, 1, 3])
+        unpinned = g.Slice(g.Transpose(states, perm=[2, 0, 1, 3]), [0], [hidden], [3])
+        return g.Reshape(unpinned, [0, 0, -1])
 
-    def _gates(self, name: str) -> str:
-        g, hidden = self.graph, self._shape.hidden
-        both = g.Concat(*(self._weight(f"{way}ward.{name}") for way in ("right", "left")), axis=0)
-        reordered = g.Gather(g.Reshape(both, [2, 4, -1]), _TORCH_GATES, axis=1)
-        return g.Reshape(reordered, [2, 4 * hidden, -1])
+    def _narrowing(self) -> tuple[Floats, Floats, Floats]:
+        """The bottleneck's matrix and bias, and how far each of its outputs may reach.
 
-    def _summary(self, states: str) -> tuple[str, str]:
-        """Their mean and their maximum. At padding the states are 0, and nowhere below -1."""
-        g, lengths = self.graph, self.graph.Unsqueeze("lengths", [1, 2])
-        places = g.Range(0, g.Gather(g.Shape(states), 1), 1)
-        # ONNX Runtime rounds a mean differently in a batch and alone, but not a product.
-        shares = g.Div(g.to_float(g.Less(places, lengths)), g.to_float(lengths))
-        is_padding = g.to_float(g.GreaterOrEqual(g.Unsqueeze(places, [1]), lengths))
-        highest = g.ReduceMax(g.Sub(states, is_padding), [1], keepdims=0)
-        return g.Flatten(g.MatMul(shares, states)), highest
+        That allows for any embeddings and the one strongest feature: more than text comes to.
+        """
+        shape, weights = self._shape, self._weights
+        size = weights["rightward.weight_ih_l0"].shape[1]
+        matrix = weights["narrow.weight"].T if shape.bottleneck else np.eye(size, dtype=np.float32)
+        bias = weights["narrow.bias"] if shape.bottleneck else np.zeros(size, dtype=np.float32)
+        # Rounded, as they are read back: a second export must find the same reach.
+        unigrams, bigrams = (round_table(weights[f"{n}.weight"]).restored() for n in EMBEDDINGS)
+        tables = [unigrams, *[bigrams] * shape.bigram_sides]
+        *parts, features = np.split(matrix, np.cumsum([table.shape[1] for table in tables]))
+        terms = [*map(np.matmul, tables, parts), features, bias[None]]
+        return matrix, bias, np.sum([np.abs(term).max(axis=0) for term in terms], axis=0)
+
+    def _gates(self, name: str) -> Floats:
+        """By direction, gate and feature of the state, and then by input if it is a matrix."""
+        both = np.stack([self._weights[f"{way}ward.{name}"] for way in ("right", "left")])
+        by_gate = both.reshape(2, len(_TORCH_GATES), -1, *both.shape[2:])
+        return _with_pins(by_gate[:, _TORCH_GATES], axis=2)
+
+    def _mean(self, codes: str) -> str:
+        """Summed as whole numbers, which no padding can round differently. It adds states of 0."""
+        g = self.graph
+        ones = g.Expand(np.ones(1, np.uint8), g.Shape(codes, start=1, end=2))
+        sums = g.MatMulInteger(ones, codes, np.uint8(0), _STATE_ZERO)
+        lengths = g.to_float(g.Unsqueeze("lengths", [1]))
+        return g.Mul(g.to_float(sums), g.Div(_STATE_STEP, lengths))
+
+    def _highest(self, states: str) -> str:
+        """At padding the states are 0, and nowhere are they below -1."""
+        g = self.graph
+        places = g.Unsqueeze(g.Range(0, g.Gather(g.Shape(states), 1), 1), [1])
+        is_padding = g.to_float(g.GreaterOrEqual(places, g.Unsqueeze("lengths", [1, 2])))
+        return g.ReduceMax(g.Sub(states, is_padding), [1], keepdims=0)
 
     def _linear(self, name: str, values: str) -> str:
-        g = self.graph
-        product = g.MatMul(values, g.Transpose(self._weight(f"{name}.weight")))
-        return g.Add(product, self._weight(f"{name}.bias"))
+        product = self.graph.MatMul(values, self._weights[f"{name}.weight"].T)
+        return self.graph.Add(product, self._weights[f"{name}.bias"])
 
     def _embedding(self, name: str, ids: str) -> str:
-        g, table = self.graph, self._weights[f"{name}.weight"]
-        lowest, highest = table.min(initial=0), table.max(initial=0)
-        scale = np.float32((highest - lowest) / FULL)
-        zero = np.rint(-lowest / scale)
-        codes = (np.rint(table / scale) + zero).clip(0, FULL).astype(np.uint8)
-        return g.DequantizeLinear(
-            g.Gather(g.constant(codes, f"{name}.codes"), ids),
-            g.constant(scale, f"{name}.scale"),
-            g.constant(np.uint8(zero), f"{name}.zero"),
+        g, table = self.graph, round_table(self._weights[f"{name}.weight"])
+        codes, scale, zero = (
+            g.constant(v, f"{name}.{part}") for part, v in table._asdict().items()
         )
+        return g.DequantizeLinear(g.Gather(codes, ids), scale, zero)
 
 
 class _Heads(_Part):
-    """Gives gaps by row, window and place. Products take the windows end to end."""
+    """Takes pairs of one of the trunk's windows and a row, and gives gaps by pair and place."""
 
     def __init__(self, network: LstmNetwork) -> None:
         super().__init__(network, Graph("heads", _HEADS_INPUTS))
 
     def forward(self) -> str:
         g, shape = self.graph, self._shape
-        by_window = g.Concat(g.Shape("own", end=3), [-1], axis=0)
-        end_to_end = g.Reshape("states", [1, -1, 2 * shape.hidden])
-        hidden = g.MatMul(end_to_end, self._of_rows(self._matrices("from_state")))
-        bias = self._weight("from_state.bias")
+        inputs = g.Gather("states", "windows")
         if shape.counts:
-            own = g.to_float(g.Reshape("own", [0, -1, CORPUS_FEATURES]))
-            matrices = g.Mul(self._matrices("from_counts"), _FRACTION)
-            hidden = g.Add(hidden, g.MatMul(own, self._of_rows(matrices)))
-            bias = g.Add(bias, self._weight("from_counts.bias"))
+            inputs = g.Concat(inputs, g.Transpose("own", perm=[0, 2, 1]), axis=2)
+        (codes, scales), bias = self._first_layer()
         is_unc = np.eye(shape.rows, dtype=np.float32)[:, -1:, None]
-        bias = g.Add(self._of_rows(bias), g.Mul(self._of_rows(g.constant(is_unc)), "hint"))
-        hidden = g.Add(g.Reshape(hidden, by_window), g.Unsqueeze(bias, [2]))
-        if shape.head_size:
-            hidden = g.Relu(g.Reshape(hidden, [0, -1, shape.head_size]))
-            tags = g.MatMul(hidden, self._of_rows(self._matrices("to_tags")))
-            hidden = g.Reshape(g.Add(tags, self._of_rows(self._weight("to_tags.bias"))), by_window)
-        return g.gap_probabilities(hidden)
+        hint = g.Mul(self._of_rows(is_unc / scales), g.Gather(g.Unsqueeze("hint", [1]), "windows"))
+        sums = g.to_float(g.MatMulInteger(inputs, self._of_rows(codes)))
+        hidden = g.Add(sums, g.Add(self._of_rows(bias / scales), hint))
+        if not shape.head_size:
+            return g.gap_probabilities(g.Mul(hidden, self._of_rows(scales)))
+        # The scales are positive, so they can wait until after the ReLU.
+        to_tags = self._of_rows(scales.swapaxes(1, 2) * self._matrices("to_tags"))
+        tags = g.MatMul(g.Relu(hidden), to_tags)
+        return g.gap_probabilities(g.Add(tags, self._of_rows(self._weights["to_tags.bias"])))
 
-    def _matrices(self, name: str) -> str:
-        return self.graph.Add(self._weight(f"{name}.shared"), self._weight(f"{name}.difference"))
+    def _first_layer(self) -> tuple[RoundedMatrices, Floats]:
+        """Each row's matrix and bias, for the bytes of the states and then of its counts."""
+        matrices = self._matrices("from_state") * _STATE_STEP
+        bias = self._weights["from_state.bias"]
+        if self._shape.counts:
+            matrices = np.hstack([matrices, self._matrices("from_counts") * _FRACTION])
+            bias = bias + self._weights["from_counts.bias"]
+        codes, scales = rounded = round_matrices(matrices)
+        from_states = codes[:, : 2 * self._shape.hidden].sum(1, np.float32, keepdims=True)
+        return rounded, bias - _STATE_ZERO * from_states * scales
 
-    def _of_rows(self, table: str) -> str:
+    def _matrices(self, name: str) -> Floats:
+        return self._weights[f"{name}.shared"] + self._weights[f"{name}.difference"]
+
+    def _of_rows(self, table: NDArray[Any]) -> str:
         return self.graph.Gather(table, "rows")
+
+
+def _with_pins(weights: Floats, axis: int) -> Floats:
+    return np.insert(weights, [weights.shape[axis]] * len(_PINS), 0, axis=axis)
+
+
+def _round_gates(gates: Floats) -> RoundedMatrices:
+    pinned = _with_pins(gates, axis=3)
+    return round_matrices(pinned.reshape(2, -1, pinned.shape[3]).swapaxes(1, 2))

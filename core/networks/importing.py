@@ -9,7 +9,8 @@ from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
 from cijie.core.models.manifest import HEADS, NETWORK
-from cijie.core.networks.lstm import LstmNetwork, RowLinear
+from cijie.core.networks.lstm import EMBEDDINGS, LstmNetwork, RowLinear
+from cijie.core.networks.rounding import RoundedTable
 
 _ONNX_GATES = [0, 2, 3, 1]  # where ONNX keeps torch's input, forget, cell and output gates
 
@@ -19,9 +20,8 @@ def lstm_weights(network: LstmNetwork, folder: Path) -> dict[str, Tensor]:
     if not (folder / HEADS).exists():
         return _traced_weights(network, folder / NETWORK)
     stored = _constants(onnx.load(folder / NETWORK).graph)
-    stored |= _constants(onnx.load(folder / HEADS).graph)
-    for name in ("unigrams", "bigrams"):
-        parts = (stored[f"{name}.{part}"] for part in ("codes", "scale", "zero"))
+    for name in EMBEDDINGS:
+        parts = (stored[f"{name}.{part}"] for part in RoundedTable._fields)
         stored[f"{name}.weight"] = _dequantised(*parts)
     return {name: stored[name] for name in network.learned_weights()}
 
@@ -30,8 +30,8 @@ def _constants(graph: onnx.GraphProto) -> dict[str, Tensor]:
     return {item.name: torch.tensor(to_array(item)) for item in graph.initializer}
 
 
-def _dequantised(codes: Tensor, scale: Tensor, zero: Tensor) -> Tensor:
-    return (codes.float() - zero) * scale
+def _dequantised(*parts: Tensor) -> Tensor:
+    return torch.from_numpy(RoundedTable._make(part.numpy() for part in parts).restored())
 
 
 def _traced_weights(network: LstmNetwork, path: Path) -> dict[str, Tensor]:

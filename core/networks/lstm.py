@@ -8,6 +8,8 @@ from torch import Tensor, nn
 from cijie.core.models.features import CORPUS_FEATURES, USER_FEATURES
 from cijie.core.networks.base import TAGS, Network, to_fraction, unpadded
 
+EMBEDDINGS = ("unigrams", "bigrams")
+
 _SCRIPT_FEATURES = 2
 
 

@@ -1,6 +1,7 @@
 """The value that every view, score, export and annotation shares."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from types import MappingProxyType
 from typing import Any, Self, SupportsIndex, overload
 
@@ -14,6 +15,7 @@ Span = tuple[int, int]
 Bounds = NDArray[np.int32]
 
 _MANY_WORDS = 150  # from here on, a string for each word costs more time and memory than arrays
+_CHARACTERS_AT_ONCE = 100_000  # more would take much memory as one array
 
 
 class Segmentation(Sequence[str]):
@@ -156,14 +158,32 @@ class Segmentation(Sequence[str]):
     def __str__(self) -> str:
         if len(self) < _MANY_WORDS:
             return " ".join(self.words)
-        starts, ends = self._bounds.T
-        sizes = ends - starts + 1  # each word takes the character after it, which becomes a space
-        spaced = code_points(self._text).take(ranges(starts, sizes), mode="clip")
-        spaced[sizes.cumsum() - 1] = ord(" ")
-        return text_of(spaced[:-1])
+        return _spaced(self._text, self._bounds, [])
 
     def __repr__(self) -> str:
         return f"Segmentation({self._text!r}, {list(self.spans)})"
+
+
+def side_by_side(rows: Sequence[Segmentation]) -> Iterator[str]:
+    """Rows of one text, in pieces, with spaces between the words and tabs between the rows."""
+    text = rows[0].text.replace("\t", " ")  # a forced entry may hold a tab
+    if len(rows) > 1 and len(text) * len(rows) <= _CHARACTERS_AT_ONCE:
+        bounds = np.concatenate([row.bounds for row in rows])
+        yield _spaced(text, bounds, [*accumulate(map(len, rows[:-1]))])
+    else:
+        for number, row in enumerate(rows):
+            yield "\t" * bool(number) + str(Segmentation.from_arrays(text, row.bounds))
+
+
+def _spaced(text: str, bounds: Bounds, tabs: Sequence[int]) -> str:
+    """The words with spaces between them, but a tab before each word that is numbered in `tabs`."""
+    starts, ends = bounds.T
+    sizes = ends - starts + 1  # each word takes the character after it, to be written over
+    spaced = code_points(text).take(ranges(starts, sizes), mode="clip")
+    afters = sizes.cumsum() - 1
+    spaced[afters] = ord(" ")
+    spaced[afters[[number - 1 for number in tabs]]] = ord("\t")
+    return text_of(spaced[:-1])
 
 
 def _unpickled(

@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 import torch
@@ -48,7 +50,23 @@ def test_an_exported_lstm_computes_what_was_trained(lstm, shape, tmp_path):
     network.load_learned_weights(lstm_weights(network, tmp_path))  # for the rounded embeddings
     parts = lstm.lexicon, Vocabulary.load(model_folder("lstm") / VOCABULARY)
     runners = TorchRunner(network, mixed_precision=False), SplitRunner(tmp_path, 10)
-    assert_alike(*(NeuralModel("lstm", lstm.manifest, *parts, run) for run in runners), 1e-4)
+    assert_alike(*(NeuralModel("lstm", lstm.manifest, *parts, run) for run in runners), 0.01)
+
+
+def test_eight_bits_move_the_shipped_lstm_little(lstm):
+    network = LstmNetwork(LstmShape(**lstm.manifest.network)).eval()
+    network.load_learned_weights(lstm_weights(network, model_folder("lstm")))
+    vocabulary = Vocabulary.load(model_folder("lstm") / VOCABULARY)
+    runner = TorchRunner(network, mixed_precision=False)
+    assert_alike(lstm, NeuralModel("lstm", lstm.manifest, lstm.lexicon, vocabulary, runner), 0.03)
+
+
+def test_a_line_is_rounded_alike_whatever_shares_its_call(lstm):
+    text = "他们当时正在研究长江流域的气候变化，他說的確實在理ok？2024年"
+    lines = ["".join(random.Random(seed).sample(text, 17 + seed % 2)) for seed in range(40)]
+    for line, rows in zip(lines, Engine(lstm).batch(lines), strict=True):
+        for name, alone in Engine(lstm).compare(line).items():
+            assert np.array_equal(alone.probabilities, rows[name].probabilities)
 
 
 @pytest.mark.parametrize("shape", SHAPES)
