@@ -17,6 +17,7 @@ from cijie.core.formats.records import Format, Output, ReadOptions, Record
 from cijie.core.formats.table_writers import write_csv, write_xlsx
 from cijie.core.formats.writing import check_output, export, safe_file_name, save
 from cijie.core.text.alignment import align
+from cijie.core.text.segmentation import Segmentation
 
 MADE_BY = Provenance("lstm", ("医学",))
 COLUMNS = {"编号": "007", "note": "=1+1"}
@@ -43,6 +44,17 @@ def test_text_has_a_line_for_each_record_and_a_tab_between_criteria():
         "𠮷家 & 面馆\t𠮷 家 & 面馆",
         "",
     ]
+
+
+@pytest.mark.parametrize("times", [1, 100, 20_000])
+def test_a_text_line_of_any_length_has_no_tab_but_between_criteria(times):
+    text = "甲\t乙丙" * times
+    rows = {
+        name: Segmentation(text, [(4 * n + a, 4 * n + b) for n in range(times) for a, b in spans])
+        for name, spans in {"PKU": [(0, 3), (3, 4)], "UD": [(0, 1), (2, 4)]}.items()
+    }
+    line = export(Output.TEXT, [(Record(text, "a.txt", 1, {}), rows)], MADE_BY).decode()
+    assert line == " ".join(["甲 乙 丙"] * times) + "\t" + " ".join(["甲 乙丙"] * times) + "\n"
 
 
 def test_jsonl_has_offsets_in_code_points_and_the_origin():
