@@ -57,7 +57,7 @@ def table_row(title: str, small: Cost, large: Cost, millions: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, help="any text or corpus")
-    parser.add_argument("--characters", type=int, default=500_000, help="the smaller input")
+    parser.add_argument("--characters", type=int, default=2_000_000, help="the smaller input")
     parser.add_argument("--model", default="lstm")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, running_cluster(Path(scratch), 2) as cluster:

@@ -29,6 +29,8 @@ _BERT_TASK_CHARACTERS = 2_000
 # Above two, Dask queues the tasks itself and hands each to whichever worker is free.
 _TASKS_A_THREAD = 3
 _CONNECT_SECONDS = 10
+# For debugging, Dask keeps the last thousand messages that it sent, and ours hold the text.
+_NO_MESSAGE_LOG = {"distributed.admin.low-level-log-length": 0}
 
 
 class Cluster:
@@ -122,12 +124,13 @@ def on_cluster(engine: Engine, address: str | None) -> Iterator[Engine]:
 
 def _connect(address: str) -> "Client":
     try:
+        from dask import config
         from distributed import Client
     except ModuleNotFoundError:
         raise CijieError("A cluster needs Dask. Install it: pip install distributed") from None
     # Whatever matters reaches the user as one line, and Dask's own account has tracebacks.
     logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
-    with suppress(OSError, ValueError, KeyError, TypeError):
+    with config.set(_NO_MESSAGE_LOG), suppress(OSError, ValueError, KeyError, TypeError):
         # Read here, since Dask would wait for ever for a file that is missing.
         has_port = address.rpartition(":")[2].isdecimal()
         place = address if has_port else json.loads(Path(address).read_bytes())["address"]

@@ -5,6 +5,7 @@ import itertools
 import shutil
 import socket
 import sys
+import tracemalloc
 
 import pytest
 from typer.testing import CliRunner
@@ -75,6 +76,17 @@ def test_an_endless_input_is_read_only_a_little_ahead(cluster, segmenter):
         results = engine.stream((LINES[1] * 5 for _ in numbers), "PKU")  # each line is a task
         assert len(list(itertools.islice(results, 20))) == 20
     assert next(numbers) <= 20 + 2 * clustering._TASKS_A_THREAD
+
+
+def test_the_client_keeps_nothing_of_what_it_has_sent(cluster, segmenter):
+    size, count = 200_000, 50
+    with on_cluster(segmenter.engine, cluster.address) as engine:
+        tracemalloc.start()
+        sent = sum(engine.cluster.map(len, itertools.repeat(bytes(size), count)))
+        kept, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert sent == size * count
+    assert kept < sent / 4
 
 
 def test_a_worker_s_mistake_gets_its_own_line_and_no_output(cluster, text, tmp_path):
