@@ -9,7 +9,6 @@ from onnx import TensorProto, helper, numpy_helper, save_model
 
 _END = 2**31  # of any axis
 RUNTIME_DOMAIN = "com.microsoft"  # of the operators that ONNX Runtime adds to the standard
-
 _OPSET = 23
 
 

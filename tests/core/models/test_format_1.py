@@ -14,12 +14,14 @@ from onnxruntime.quantization import quantize_dynamic
 from cijie.core.engine import Engine
 from cijie.core.models.loading import load_model, model_folder
 from cijie.core.models.manifest import COUNTS, NETWORK, VOCABULARY
+from cijie.core.models.model import NeuralModel
 from cijie.core.models.runners import NetworkInputs
 from cijie.core.models.vocabulary import Vocabulary
 from cijie.core.networks.base import gap_probabilities
 from cijie.core.networks.export import export_lstm
 from cijie.core.networks.importing import lstm_weights
 from cijie.core.networks.lstm import LstmNetwork, LstmShape
+from cijie.core.networks.runner import TorchRunner
 
 LINES = ["研究生命的起源", "南京市长江大桥", "他說的確實在理，ok？", "好", "会议在北京举行，" * 40]
 BIGRAM_MINIMUM = 3000
@@ -76,13 +78,19 @@ def twins(lstm, tmp_path_factory):
     for folder, version in ((old, 1), (new, 2)):
         shutil.copyfile(model_folder("lstm") / COUNTS, folder / COUNTS)
         replace(lstm.manifest, format_version=version).save(folder)
-    return load_model(old), load_model(new)
+    stored = LstmNetwork(shape).eval()
+    stored.load_learned_weights(lstm_weights(stored, new))
+    runner = TorchRunner(stored, mixed_precision=False)
+    unrounded = NeuralModel("lstm", lstm.manifest, lstm.lexicon, vocabulary, runner)
+    return {"format 1": load_model(old), "in 8 bits": load_model(new), "in torch": unrounded}
 
 
-def test_it_cuts_as_the_same_weights_do_in_todays_format(twins):
-    for old, new in zip(*(Engine(m).batch(LINES, ["UD", "UNC"]) for m in twins), strict=True):
+@pytest.mark.parametrize(("served", "tolerance"), [("in torch", 1e-4), ("in 8 bits", 0.01)])
+def test_it_cuts_as_the_same_weights_do_in_todays_format(twins, served, tolerance):
+    models = twins["format 1"], twins[served]
+    for old, new in zip(*(Engine(m).batch(LINES, ["UD", "UNC"]) for m in models), strict=True):
         for name, row in old.items():
-            assert row.probabilities == pytest.approx(new[name].probabilities, abs=0.01)
+            assert row.probabilities == pytest.approx(new[name].probabilities, abs=tolerance)
 
 
 def test_its_pairs_are_numbered_in_the_order_of_its_counts(lstm):
