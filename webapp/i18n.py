@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -21,17 +22,23 @@ _CHOICE = "chosen_language"
 LANGUAGE_PARAMETER = "lang"
 _FLAG = re.compile(r" ?[(（]--[-a-z]+[)）]")
 
+# A page asks hundreds of times, and its thread ends with the action.
+_page_language = ContextVar[str | None]("page_language", default=None)
+
 
 def language() -> str:
     """The visitor's choice, or else her browser's language. English outside a page's thread."""
     if get_script_run_ctx(suppress_warning=True) is None:
         return "en"
-    is_chinese = (st.context.locale or "").lower().startswith("zh")
-    return chosen_language() or ("zh" if is_chinese else "en")
+    if (code := _page_language.get()) is None:
+        is_chinese = (st.context.locale or "").lower().startswith("zh")
+        _page_language.set(code := chosen_language() or ("zh" if is_chinese else "en"))
+    return code
 
 
 def choose_language(code: str) -> None:
     st.session_state[_CHOICE] = code
+    _page_language.set(code)
 
 
 def chosen_language() -> str | None:

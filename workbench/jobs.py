@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from enum import Enum, auto
 from typing import Any, Generic, Self, TypeVar
 
+from cijie.core.cores import give_way
 from cijie.core.errors import CijieError
 from cijie.core.progress import Progress
 from cijie.workbench.journal import Journal
@@ -87,6 +88,7 @@ class Job(Generic[T]):
     def _report(self, done: float, total: float) -> None:
         if self._cancelling.is_set():
             raise _CancelledError
+        give_way()
         if time.monotonic() - self._reported > _TURN_SECONDS:
             time.sleep(0)  # hands the interpreter to any page that is waiting for it
             self._reported = time.monotonic()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cijie.core.arrays import Symbols, code_points
+from cijie.core.cores import give_way
 from cijie.core.errors import CijieError
 from cijie.core.evidence.cut_text import BAR
 from cijie.core.evidence.matching import PatternMatches, span_keys
@@ -39,6 +40,7 @@ class Construction:
         return self.titles.get(language, self.name)
 
     def find(self, folded: Symbols) -> PatternMatches:
+        give_way()
         matches = self.pattern.find(folded)
         for sieve, is_wanted in ((self.only, True), (self.unless, False)):
             if sieve and len(matches):

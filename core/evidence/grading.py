@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from cijie.core.cores import give_way
 from cijie.core.criteria import ALL
 from cijie.core.engine import Engine, Rows
 from cijie.core.evidence.clues import Clues
@@ -45,6 +46,7 @@ def gather_clues(engine: Engine, lines: Sequence[Rows]) -> Iterator[Clues]:
         return
     model, passage = engine.model, Passage(engine.model, texts)
     for name, free in engine.free_gaps(passage.units, list(lines[0])).items():
+        give_way()
         slips = grader_of(model, name).slips.get(name, {})
         yield Clues(model, passage, name, [rows[name] for rows in lines], free, slips)
 

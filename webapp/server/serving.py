@@ -20,6 +20,7 @@ from cijie.webapp.server import hosting
 from cijie.webapp.server.access import ROUTES
 from cijie.webapp.server.doorkeeper import Doorkeeper
 from cijie.webapp.server.tuning import tune_process
+from cijie.webapp.server.turns import TurnTaking
 from cijie.workbench import invitations
 from cijie.workbench.workspace import NotPermittedError, Person, Workspace
 
@@ -65,9 +66,8 @@ def serve(
     }
     logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_is_a_fault)
     sys.argv = [str(_SCRIPT)]  # Streamlit looks for .streamlit/config.toml beside this
-    app = st.App(
-        _SCRIPT, lifespan=lifespan, routes=[*ROUTES, *routes], middleware=[Middleware(Doorkeeper)]
-    )
+    middleware = [Middleware(Doorkeeper), Middleware(TurnTaking)]
+    app = st.App(_SCRIPT, lifespan=lifespan, routes=[*ROUTES, *routes], middleware=middleware)
     with suppress(KeyboardInterrupt):
         app.run(config=config)
 

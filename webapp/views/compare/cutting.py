@@ -7,14 +7,13 @@ from typing import TypeVar
 
 import streamlit as st
 
-from cijie.core.dictionary.index import Dictionary
 from cijie.core.dictionary.matching import occurrences
 from cijie.core.engine import Engine, Rows
 from cijie.core.evidence.reasons import explain
 from cijie.core.grid.view import SteeredRows
 from cijie.webapp.i18n import language, t, translator
 from cijie.webapp.markdown import escape
-from cijie.webapp.state import active_model, is_slow
+from cijie.webapp.state import is_slow
 
 T = TypeVar("T")
 
@@ -22,21 +21,18 @@ _REMEMBERED = 20
 _NOTICEABLE = 80  # characters; below this, a notice would only make the grid jump
 
 
-def cut(
-    text: str, model: str, criteria: Sequence[str], dictionaries: Sequence[Dictionary]
-) -> SteeredRows:
-    loaded = active_model(model)
+def cut(text: str, steered: Engine, criteria: Sequence[str]) -> SteeredRows:
     waiting = t(
         "Cutting {count:,} characters with {model}. Fewer rows, or lstm, would be quicker.",
         count=len(text),
-        model=escape(model),
+        model=escape(steered.model.name),
     )
-    is_long_wait = is_slow(loaded) and len(text) >= _NOTICEABLE
+    is_long_wait = is_slow(steered.model) and len(text) >= _NOTICEABLE
     with st.spinner(waiting, show_time=True) if is_long_wait else nullcontext():
-        engine = Engine(loaded)
+        engine = Engine(steered.model)
         rows = plain = _rows(engine, text, criteria)
-        if len(occurrences(dictionaries, text)):
-            engine = Engine(loaded, dictionaries)
+        if len(occurrences(steered.dictionaries, text)):
+            engine = steered
             rows = _rows(engine, text, criteria)
     key = (text, engine.version, tuple(criteria), language())
     graded, reasons, is_unfamiliar = _remembered(key, partial(explain, engine, rows, translator()))

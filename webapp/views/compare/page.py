@@ -74,15 +74,15 @@ def _show_comparison(chosen: Settings) -> None:
     with st.container():
         with show_errors():
             add, dictionaries = entry_adder(), in_memory(state.workspace())
-        by_model = {n: cut(chosen.text, n, lineup.shown, dictionaries) for n in lineup.compared}
+        engines = {name: Engine(one, dictionaries) for name, one in lineup.models.items()}
+        by_model = {n: cut(chosen.text, engines[n], lineup.shown) for n in lineup.compared}
         rows = by_model[model]
         if lineup.open_shown:
-            rows = rows.followed_by(cut(chosen.text, OPEN_MODEL, lineup.open_shown, dictionaries))
+            rows = rows.followed_by(cut(chosen.text, engines[OPEN_MODEL], lineup.open_shown))
         beside = put_beside(rows.rows, lineup.added)
     drawn = by_model | {model: rows.with_rows(beside.rows)}
     figure = describe(Comparison(drawn, reference, chosen.fold, beside.notes), translator())
-    engines = [Engine(state.active_model(name), dictionaries) for name in lineup.models]
-    made_by = [engine.provenance for engine in engines]
+    made_by = [engine.provenance for engine in engines.values()]
     summary.markdown(figure.headline)
     with st.container():
         if figure.warning:
@@ -90,7 +90,7 @@ def _show_comparison(chosen: Settings) -> None:
             open_rows.offer_other_varieties(lineup.open_available, lineup.open_shown)
     with tools:
         _show_export(figure, made_by)
-    lexicons = [engine.model.lexicon for engine in engines]
+    lexicons = [one.lexicon for one in lineup.models.values()]
     show_grid(
         grid_content(figure, lexicons),
         key="grid",
@@ -150,7 +150,7 @@ def _say_what_rows_are(lineup: Lineup) -> None:
         "or split them.",
         model=" / ".join(f"**{escape(name)}**" for name in lineup.compared),
     )
-    manifest = state.active_model().manifest
+    manifest = lineup.models[lineup.model].manifest
     about += " " + manifest.terms.describe(translator())
     if lineup.open_shown:
         names = ", ".join(lineup.open_shown)
