@@ -1,5 +1,6 @@
 """The `cijie` command: a table of subcommands, and the one place where errors become a line."""
 
+import gc
 import os
 import sys
 import warnings
@@ -91,6 +92,7 @@ def main() -> None:
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}.")
+    gc.freeze()  # or Python would search all its objects for garbage as it ends
     sys.exit(status)
 
 

@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cijie.core.arrays import Bools, Bytes, Floats, Hashes, Ints, Symbols, code_points
 from cijie.core.batching import overlapped
@@ -65,6 +66,14 @@ def _hasher(symbols: Symbols) -> Callable[[Ints, Ints], Hashes]:
     return lambda starts, ends: (sums[ends] - sums[starts]) * rising[ends]
 
 
+class KeyTable(NamedTuple):
+    keys: Hashes  # sorted, and then one that ends every search
+    entries: NDArray[np.int32]  # of each key
+    first_slots: NDArray[np.int32]  # where each bucket begins among the keys
+    # By the bucket of a beginning, a bit for each length of string that may follow from it.
+    lengths: NDArray[np.uint16]
+
+
 class StringIndex:
     """Numbers every training word and every recurring pair of units, shortest strings first.
 
@@ -72,31 +81,33 @@ class StringIndex:
     leading bits name a bucket that seldom holds two.
     """
 
-    def __init__(self, strings: Sequence[Symbols]) -> None:
+    def __init__(self, strings: Sequence[Symbols], table: KeyTable | None = None) -> None:
+        """`table` is that of an earlier index of the same strings."""
         self.strings = strings
         self.first_entries = np.cumsum([0, *map(len, strings)]).tolist()
-        keys = np.concatenate([hash_strings(each) + each.shape[1] for each in strings])
-        self._entries = keys.argsort().astype(np.int32)
-        self._keys = np.append(keys[self._entries], ~np.uint64(0))  # ends every search
-        bits = len(keys).bit_length() + 1
-        self._shift = 64 - bits
-        sizes = np.bincount(self._bucket(keys), minlength=1 << bits)
-        self._first_slots = (sizes.cumsum() - sizes).astype(np.int32)
-        # By the bucket of a beginning, a bit for each length of string that may follow from it.
-        self._lengths = np.full(1 << bits, _LENGTH_BITS[: _BEGINNING - 1].sum(), dtype=np.uint16)
-        for bit, each in zip(_LENGTH_BITS, strings, strict=True):
-            if each.shape[1] >= _BEGINNING:
-                self._lengths[self._bucket(hash_strings(each[:, :_BEGINNING]))] |= bit
+        self._bucket_bits = len(self).bit_length() + 1
+        self.table = table or self._build_table()
 
     def __len__(self) -> int:
         return int(self.first_entries[-1])
+
+    def _build_table(self) -> KeyTable:
+        keys = np.concatenate([hash_strings(each) + each.shape[1] for each in self.strings])
+        entries = keys.argsort().astype(np.int32)
+        sizes = np.bincount(self._bucket(keys), minlength=1 << self._bucket_bits)
+        lengths = np.full(len(sizes), _LENGTH_BITS[: _BEGINNING - 1].sum(), dtype=np.uint16)
+        for bit, each in zip(_LENGTH_BITS, self.strings, strict=True):
+            if each.shape[1] >= _BEGINNING:
+                lengths[self._bucket(hash_strings(each[:, :_BEGINNING]))] |= bit
+        first_slots = (sizes.cumsum() - sizes).astype(np.int32)
+        return KeyTable(np.append(keys[entries], ~np.uint64(0)), entries, first_slots, lengths)
 
     def find(self, symbols: Symbols, ends_line: Bools) -> list[Hits]:
         """Every known string that lies within one line, by length."""
         size, hashes = len(symbols), _hasher(symbols)
         places = np.arange(size)
         line_ends = np.minimum.accumulate(np.where(ends_line, places + 1, size)[::-1])[::-1]
-        possible = self._lengths[
+        possible = self.table.lengths[
             self._bucket(hashes(places, np.minimum(places + _BEGINNING, size)))
         ]
         possible &= _UP_TO_LENGTH.take(line_ends - places, mode="clip")
@@ -113,45 +124,49 @@ class StringIndex:
         return self._look_up(hash_strings(strings) + strings.shape[1])
 
     def _look_up(self, keys: Hashes) -> tuple[Ints, Ints]:
-        slots = self._first_slots[self._bucket(keys)].astype(np.int64)
-        held = self._keys[slots]
+        table = self.table
+        slots = table.first_slots[self._bucket(keys)].astype(np.int64)
+        held = table.keys[slots]
         early = (held < keys).nonzero()[0]
         while len(early):
             slots[early] += 1
-            held[early] = self._keys[slots[early]]
+            held[early] = table.keys[slots[early]]
             early = early[held[early] < keys[early]]
         known = (held == keys).nonzero()[0]
-        return known, self._entries[slots[known]].astype(np.int64)
+        return known, table.entries[slots[known]].astype(np.int64)
 
     def _bucket(self, keys: Hashes) -> Ints:
-        return (keys >> self._shift).view(np.int64)
+        return (keys >> 64 - self._bucket_bits).view(np.int64)
 
 
 class Lexicon:
     """Counts for each row. The last row, [UNC], holds the sums over all corpora."""
 
     def __init__(
-        self, index: StringIndex, rows: Sequence[str], counts: Callable[[str], CorpusCounts]
+        self,
+        index: StringIndex,
+        rows: Sequence[str],
+        counts: Callable[[str], CorpusCounts],
+        strengths: Bytes | None = None,
     ) -> None:
+        """`strengths` are those of all the rows, if they have been worked out before."""
         self.index = index
         self.rows = tuple(rows)
         self.counts = cache(counts)
-        self._strengths = np.zeros((len(rows), len(index), 5), dtype=np.uint8)
-        self._ready: set[int] = set()
+        self._ready = set() if strengths is None else set(range(len(rows)))
+        if strengths is None:
+            strengths = np.zeros((len(rows), len(index), 5), dtype=np.uint8)
+        self._strengths = strengths
         self._lock = threading.Lock()
 
     @classmethod
     def load(cls, path: Path, rows: Sequence[str]) -> Self:
         """Rows are read on first use, so that one criterion starts quickly."""
-
-        def counts(row: str) -> CorpusCounts:
-            with np.load(path) as arrays:
-                steps, *numbers = _from_planes(arrays[f"counts_{rows.index(row)}"])
-            return CorpusCounts(np.cumsum(steps, dtype=np.int64), *numbers)
-
         with np.load(path) as arrays:
             strings = [_from_planes(arrays[f"strings_{n + 1}"]).T for n in range(LONGEST_WORD)]
-        return cls(StringIndex(list(map(_refolded, strings))), rows, counts)
+        return cls(
+            StringIndex(list(map(_refolded, strings))), rows, partial(read_counts, path, rows)
+        )
 
     def save(self, path: Path) -> None:
         arrays = {f"strings_{s.shape[1]}": _to_planes(s.T) for s in self.index.strings}
@@ -217,6 +232,12 @@ class Lexicon:
                 seen, whole, joined = (int(column[slot]) * int(occurs) for column in counts[1:])
                 found[string] = Evidence(whole, joined - whole, seen - joined)
         return found
+
+
+def read_counts(path: Path, rows: Sequence[str], row: str) -> CorpusCounts:
+    with np.load(path) as arrays:
+        steps, *numbers = _from_planes(arrays[f"counts_{rows.index(row)}"])
+    return CorpusCounts(np.cumsum(steps, dtype=np.int64), *numbers)
 
 
 def _refolded(strings: Symbols) -> Symbols:

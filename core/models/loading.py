@@ -23,6 +23,7 @@ from cijie.core.models.model import Model, NeuralModel
 from cijie.core.models.own.criterion import OwnCriterion
 from cijie.core.models.own.folder import KIND, WEIGHTS, base_folder, open_criterion
 from cijie.core.models.own.model import AdaptedModel
+from cijie.core.models.prepared_lexicon import prepared_lexicon
 from cijie.core.models.runners import Runner
 from cijie.core.models.runtime import OnnxRunner, SplitRunner
 from cijie.core.models.vocabulary import Vocabulary
@@ -74,7 +75,11 @@ def _open(folder: Path, progress: SetupListener | None) -> Model:
         own = open_criterion(folder, manifest, _open_base)
         return AdaptedModel(own.base, [own], manifest.checksum, folder.name)
     rows = (*manifest.criteria, UNC)
-    lexicon, vocabulary = Lexicon.load(folder / COUNTS, rows), Vocabulary.load(folder / VOCABULARY)
+    if folder == model_folder("lstm"):  # the one model that is quick enough for this to matter
+        lexicon = prepared_lexicon(folder / COUNTS, rows, manifest.checksums[COUNTS])
+    else:
+        lexicon = Lexicon.load(folder / COUNTS, rows)
+    vocabulary = Vocabulary.load(folder / VOCABULARY)
     runner = _runner(folder, manifest, progress)
     return NeuralModel(folder.name, manifest, lexicon, vocabulary, runner)
 
