@@ -16,7 +16,7 @@ from cijie.core.models.features import CORPUS_FEATURES, FULL
 from cijie.core.models.graph import RUNTIME_DOMAIN, Graph
 from cijie.core.models.manifest import HEADS, NETWORK
 from cijie.core.networks.lstm import EMBEDDINGS, LstmNetwork
-from cijie.core.networks.rounding import RoundedMatrices, round_matrices, round_table
+from cijie.core.networks.rounding import RoundedMatrices, RoundedTable, round_matrices, round_table
 
 _TRUNK_INPUTS = {
     **dict.fromkeys(("symbols", "bigrams", "lengths"), TensorProto.INT64),
@@ -71,28 +71,25 @@ class _Trunk(_Part):
         pairs = self._embedding("bigrams", g.Slice("bigrams", [0], [shape.bigram_sides], [2]))
         features = "shared" if shape.counts else g.Slice("shared", [CORPUS_FEATURES], [2**31], [2])
         parts = self._embedding("unigrams", "symbols"), g.Reshape(pairs, [0, 0, -1])
-        states = self._read(g.Concat(*parts, g.DequantizeLinear(features, _FRACTION), axis=2))
+        states = self._read(g.Concat(*parts, features, axis=2))
         script = g.DequantizeLinear("script", _FRACTION)
-        codes = g.QuantizeLinear(states, _STATE_STEP, _STATE_ZERO)
-        summary = g.Concat(self._mean(codes), self._highest(states), script, axis=1)
+        summary = g.Concat(self._mean(states), self._highest(states), script, axis=1)
         hidden = self._linear("classifier.0", summary)
         guesses = g.Softmax(self._linear("classifier.2", g.Relu(hidden)))
         hint = g.MatMul(guesses, self._weights["from_guess.weight"].T)
-        return codes, guesses, hint
+        return states, guesses, hint
 
     def _read(self, inputs: str) -> str:
-        """States by window, place and feature."""
+        """From bytes to the bytes of the states, both by window, place and feature."""
         g, hidden = self.graph, self._shape.hidden
-        matrix, bias, reach = self._narrowing()
-        narrowed = g.MatMul(inputs, _with_pins(matrix / reach, axis=1))
-        narrowed = g.Clip(g.Add(narrowed, np.append(bias / reach, _PINS)), *_PINS)
+        narrowed, reach = self._narrow(g.Transpose(inputs, perm=[1, 0, 2]))
         from_inputs = _round_gates(self._gates("weight_ih_l0") * reach)
         from_states = _round_gates(self._gates("weight_hh_l0"))
         biases = self._gates("bias_ih_l0") + self._gates("bias_hh_l0")
         biases[..., hidden:] = _PIN_BIASES
         zero_points = np.zeros_like(from_inputs.codes[:, 0])
         states = g.DynamicQuantizeLSTM(
-            g.Transpose(narrowed, perm=[1, 0, 2]),
+            narrowed,
             from_inputs.codes,
             from_states.codes,
             np.hstack([biases, np.zeros_like(biases)]).reshape(2, -1),
@@ -103,8 +100,29 @@ class _Trunk(_Part):
             direction="bidirectional",
             domain=RUNTIME_DOMAIN,
         )
-        unpinned = g.Slice(g.Transpose(states, perm=[2, 0, 1, 3]), [0], [hidden], [3])
-        return g.Reshape(unpinned, [0, 0, -1])
+        codes = g.Transpose(g.QuantizeLinear(states, _STATE_STEP, _STATE_ZERO), perm=[2, 0, 1, 3])
+        return g.Reshape(g.Slice(codes, [0], [hidden], [3]), [0, 0, -1])
+
+    def _narrow(self, inputs: str) -> tuple[str, Floats]:
+        """The bottleneck's outputs and the pins, as fractions of their reach, and that reach."""
+        g, (matrix, bias, reach) = self.graph, self._narrowing()
+        steps, zeros = np.zeros((2, len(matrix)), np.float32)
+        steps[:], first = _FRACTION, 0
+        for table in self._tables():
+            columns = slice(first, first := first + table.codes.shape[1])
+            steps[columns], zeros[columns] = table.scale, table.zero
+        rounded = round_matrices(_with_pins(steps[:, None] * matrix / reach, axis=1)[None])
+        codes, scales = rounded.codes[0], rounded.scales[0, 0]
+        bias = np.append(bias / reach, _PINS) - zeros @ codes * scales
+        narrowed = g.MatMulIntegerToFloat(
+            inputs, codes, np.float32(1), scales, "", "", bias, domain=RUNTIME_DOMAIN
+        )
+        return g.Clip(narrowed, *_PINS), reach
+
+    def _tables(self) -> list[RoundedTable]:
+        """Those of the embeddings that a unit's input begins with."""
+        unigrams, bigrams = (round_table(self._weights[f"{n}.weight"]) for n in EMBEDDINGS)
+        return [unigrams, *[bigrams] * self._shape.bigram_sides]
 
     def _narrowing(self) -> tuple[Floats, Floats, Floats]:
         """The bottleneck's matrix and bias, and how far each of its outputs may reach.
@@ -116,8 +134,7 @@ class _Trunk(_Part):
         matrix = weights["narrow.weight"].T if shape.bottleneck else np.eye(size, dtype=np.float32)
         bias = weights["narrow.bias"] if shape.bottleneck else np.zeros(size, dtype=np.float32)
         # Rounded, as they are read back: a second export must find the same reach.
-        unigrams, bigrams = (round_table(weights[f"{n}.weight"]).restored() for n in EMBEDDINGS)
-        tables = [unigrams, *[bigrams] * shape.bigram_sides]
+        tables = [table.restored() for table in self._tables()]
         *parts, features = np.split(matrix, np.cumsum([table.shape[1] for table in tables]))
         terms = [*map(np.matmul, tables, parts), features, bias[None]]
         return matrix, bias, np.sum([np.abs(term).max(axis=0) for term in terms], axis=0)
@@ -137,11 +154,11 @@ class _Trunk(_Part):
         return g.Mul(g.to_float(sums), g.Div(_STATE_STEP, lengths))
 
     def _highest(self, states: str) -> str:
-        """At padding the states are 0, and nowhere are they below -1."""
         g = self.graph
         places = g.Unsqueeze(g.Range(0, g.Gather(g.Shape(states), 1), 1), [1])
-        is_padding = g.to_float(g.GreaterOrEqual(places, g.Unsqueeze("lengths", [1, 2])))
-        return g.ReduceMax(g.Sub(states, is_padding), [1], keepdims=0)
+        is_real = g.Cast(g.Less(places, g.Unsqueeze("lengths", [1, 2])), to=TensorProto.UINT8)
+        highest = g.ReduceMax(g.to_float(g.Mul(states, is_real)), [1], keepdims=0)  # bytes are slow
+        return g.Mul(g.Sub(highest, np.float32(_STATE_ZERO)), _STATE_STEP)
 
     def _linear(self, name: str, values: str) -> str:
         product = self.graph.MatMul(values, self._weights[f"{name}.weight"].T)
@@ -149,10 +166,8 @@ class _Trunk(_Part):
 
     def _embedding(self, name: str, ids: str) -> str:
         g, table = self.graph, round_table(self._weights[f"{name}.weight"])
-        codes, scale, zero = (
-            g.constant(v, f"{name}.{part}") for part, v in table._asdict().items()
-        )
-        return g.DequantizeLinear(g.Gather(codes, ids), scale, zero)
+        codes, *_ = (g.constant(v, f"{name}.{part}") for part, v in table._asdict().items())
+        return g.Gather(codes, ids)
 
 
 class _Heads(_Part):
@@ -169,7 +184,8 @@ class _Heads(_Part):
         (codes, scales), bias = self._first_layer()
         is_unc = np.eye(shape.rows, dtype=np.float32)[:, -1:, None]
         hint = g.Mul(self._of_rows(is_unc / scales), g.Gather(g.Unsqueeze("hint", [1]), "windows"))
-        sums = g.to_float(g.MatMulInteger(inputs, self._of_rows(codes)))
+        one = np.float32(1)
+        sums = g.MatMulIntegerToFloat(inputs, self._of_rows(codes), one, one, domain=RUNTIME_DOMAIN)
         hidden = g.Add(sums, g.Add(self._of_rows(bias / scales), hint))
         if not shape.head_size:
             return g.gap_probabilities(g.Mul(hidden, self._of_rows(scales)))
