@@ -1,12 +1,13 @@
 """Training that goes on from a finished model, for all of it or for some of its rows."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from safetensors.torch import load_file
+from torch import nn
 
 from cijie.core.errors import CijieError
 from cijie.core.models.bert.base import base_folder
@@ -16,13 +17,15 @@ from cijie.core.models.vocabulary import Vocabulary
 from cijie.core.networks.base import Network
 from cijie.core.networks.bert import BertNetwork
 from cijie.core.networks.importing import lstm_weights
-from cijie.core.networks.lstm import LstmNetwork
+from cijie.core.networks.lstm import EMBEDDINGS, LstmNetwork, LstmShape
 from cijie.trainer.building import AnyNetwork
 from cijie.trainer.recipes import Recipe
 from cijie.trainer.recounting import vocabulary_of
+from cijie.trainer.slimming import WIDTHS, slimmed
 
 
-def check_start(folder: Path, earlier: Manifest, recipe: Recipe) -> None:
+def fitted(recipe: Recipe, folder: Path, earlier: Manifest) -> Recipe:
+    """The recipe for going on from a model. An `lstm` keeps each width that is not set anew."""
     if earlier.kind != recipe.kind:
         raise CijieError(
             "The model in {folder} is of the kind {kind}. Choose a preset of its kind.",
@@ -30,12 +33,18 @@ def check_start(folder: Path, earlier: Manifest, recipe: Recipe) -> None:
             kind=earlier.kind,
         )
     planned, shape = recipe.settings(), _without_dropout(earlier)
+    for name in shape.keys() & WIDTHS:
+        if recipe.imitating and 0 < planned[name] < shape[name]:
+            shape[name] = planned[name]
+        elif planned[name] == getattr(LstmShape, name):
+            planned[name] = shape[name]
     if changed := [name for name, value in shape.items() if planned.get(name, value) != value]:
         raise CijieError(
             "The model in {folder} has another shape ({names}). Use the settings in its manifest.",
             folder=folder,
             names=", ".join(changed),
         )
+    return replace(recipe, shape=replace(recipe.shape, **shape))
 
 
 def reopen(folder: Path, recipe: Recipe) -> tuple[AnyNetwork, Vocabulary]:
@@ -52,17 +61,30 @@ def reopen(folder: Path, recipe: Recipe) -> tuple[AnyNetwork, Vocabulary]:
     return network, vocabulary_of(folder, earlier)
 
 
-@contextmanager
-def only_row_weights(network: Network) -> Iterator[None]:
+def imitator(start: Network, recipe: Recipe) -> LstmNetwork:
+    assert isinstance(start, LstmNetwork)
+    assert isinstance(recipe.shape, LstmShape)
+    return slimmed(start, recipe.shape)
+
+
+def only_row_weights(network: Network) -> AbstractContextManager[None]:
     """Freeze all that the rows share. A row that gets no text then stays as it is."""
     kept = set(network.row_weights())
-    frozen = [w for w in network.parameters() if w.requires_grad and w not in kept]
-    for weight in frozen:
+    return _frozen([w for w in network.parameters() if w.requires_grad and w not in kept])
+
+
+def same_embeddings(network: Network) -> AbstractContextManager[None]:
+    return _frozen([w for name, w in network.named_parameters() if name.startswith(EMBEDDINGS)])
+
+
+@contextmanager
+def _frozen(weights: Sequence[nn.Parameter]) -> Iterator[None]:
+    for weight in weights:
         weight.requires_grad_(False)
     try:
         yield
     finally:
-        for weight in frozen:
+        for weight in weights:
             weight.requires_grad_(True)
 
 

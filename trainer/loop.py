@@ -39,13 +39,18 @@ def rate_factor(done: float, recipe: Recipe) -> float:
     return (1 - done) / (1 - recipe.warmup) if recipe.decay and recipe.warmup < 1 else 1.0
 
 
-def batch_loss(network: nn.Module, batch: Batch, recipe: Recipe) -> Tensor:
+def batch_loss(
+    network: nn.Module, batch: Batch, recipe: Recipe, imitated: Network | None = None
+) -> Tensor:
     tag_logits, criterion_logits = network(*batch.inputs)
-    smoothing = recipe.label_smoothing
-    targets = tag_probabilities(batch.gaps) * (1 - smoothing) + smoothing / len(TAGS)
+    tags, corpus = tag_probabilities(batch.gaps), batch.corpus
+    if imitated is not None:
+        with torch.no_grad():
+            tags, corpus = (logits.softmax(-1) for logits in imitated(*batch.inputs))
+    targets = tags * (1 - recipe.label_smoothing) + recipe.label_smoothing / len(TAGS)
     by_unit = -(targets * tag_logits.float().log_softmax(-1)).sum(-1)
     tagging: Tensor = (by_unit * batch.weights).sum() / batch.weights.sum()
-    classifying = nn.functional.cross_entropy(criterion_logits.float(), batch.corpus)
+    classifying = nn.functional.cross_entropy(criterion_logits.float(), corpus)
     return tagging + recipe.classifier_weight * classifying
 
 
@@ -58,6 +63,7 @@ def optimise(
     identity: dict[str, Any],
     minutes: float | None,
     report: Callable[[TrainingState], None],
+    imitated: Network | None = None,
 ) -> RunState:
     """Train until the steps or the minutes are used up, keeping the best weights on dev."""
     recipe = maker.recipe
@@ -85,7 +91,7 @@ def optimise(
         if not network.training:
             network.train()
         batch = send_to_device(next(batches), accelerator.device, non_blocking=True)
-        accelerator.backward(batch_loss(parallel, batch, recipe))
+        accelerator.backward(batch_loss(parallel, batch, recipe, imitated))
         accelerator.clip_grad_norm_(learned, _GRADIENT_NORM)
         optimizer.step()
         optimizer.zero_grad()

@@ -44,6 +44,8 @@ class Recipe:
     teacher_rows: int = 3  # other rows that each sequence teaches, if there is a teacher
     teacher_weight: float = 1.0
     teacher_units: int = 2_500_000  # the most that the teacher labels of each corpus
+    # Whether an `lstm` learns its start's outputs in place of the gold. It may then be slimmer.
+    imitating: bool = False
 
     mixture: bool = False  # whether [UNC] is served as a vote of rows
     evaluations: int = 5
@@ -230,6 +232,21 @@ _ROWS: dict[str, Any] = {
 }
 PRESETS["lstm-rows"] = replace(
     PRESETS["lstm"], steps=300, learning_rate=5e-4, masking=0.15, **_ROWS
+)
+# With the export's two pins, these widths are multiples of 16, which are the quickest.
+PRESETS["lstm-slim"] = replace(
+    PRESETS["lstm"],
+    shape=LstmShape(bottleneck=46, hidden=78, input_dropout=0.0, output_dropout=0.0),
+    steps=8_000,
+    batch_units=3_000,
+    learning_rate=2.5e-3,
+    weight_decay=0.03,
+    warmup=0.02,
+    balance=0.5,
+    masking=0.03,
+    grafting=1.0,
+    imitating=True,
+    evaluations=1,
 )
 PRESETS["bert-rows"] = replace(
     PRESETS["bert"], shape=BertShape(dropout=0.0), steps=40, learning_rate=1e-3, **_ROWS

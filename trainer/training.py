@@ -21,7 +21,7 @@ from cijie.core.models.terms import strictest, terms_of
 from cijie.core.networks.runner import TorchRunner
 from cijie.trainer.building import build, save_model
 from cijie.trainer.checkpoint import RunState
-from cijie.trainer.continuing import check_start, only_row_weights, reopen
+from cijie.trainer.continuing import fitted, imitator, only_row_weights, reopen, same_embeddings
 from cijie.trainer.data.batches import BatchMaker
 from cijie.trainer.data.corpora import Corpus, sample
 from cijie.trainer.data.counting import count_strings
@@ -55,8 +55,7 @@ def train(
     """
     earlier = Manifest.load(start) if start else None
     if start and earlier:
-        check_start(start, earlier, recipe)
-        corpora = corpora_of(earlier, corpora)
+        recipe, corpora = fitted(recipe, start, earlier), corpora_of(earlier, corpora)
     criteria = [corpus.name for corpus in corpora]
     _check_request(criteria, recipe, teacher, start, rows)
     rows = resolve(rows, criteria) if rows else ()
@@ -78,12 +77,16 @@ def train(
     accelerator = _accelerator()
     torch.manual_seed(recipe.seed)
     network, vocabulary = reopen(start, recipe) if start else build(recipe, text.symbols, lexicon)
+    imitated, freezing = None, only_row_weights if rows else nullcontext
+    if recipe.imitating:
+        imitated, network, freezing = network, imitator(network, recipe), same_embeddings
+        imitated.to(accelerator.device).eval()
     settings = recipe.settings() | origins | {"processes": accelerator.num_processes}
     inherited = (one.terms for one in (teaching, earlier) if one)
     shape, terms = asdict(network.shape), strictest([terms_of(criteria), *inherited])
     manifest = Manifest(recipe.kind, criteria, recipe.window, shape, settings, data, terms=terms)
     if recipe.mixture:
-        kept = earlier.mixture if earlier and rows else None  # as the classifier is
+        kept = earlier.mixture if earlier and (rows or imitated) else None  # as the classifier is
         shares = corpus_shares(text, _balance(settings))
         manifest = replace(manifest, mixture=kept or Mixture(shares.tolist()))
     runner = TorchRunner(network, mixed_precision=True)
@@ -96,7 +99,7 @@ def train(
     if teacher:
         labels = label(teacher, text, criteria, recipe.teacher_units, accelerator.device)
     watched = {name: dev[name] for name in rows or criteria}
-    with only_row_weights(network) if rows else nullcontext():
+    with freezing(network):
         state = optimise(
             network,
             BatchMaker(text, lexicon, held_out, vocabulary, recipe, labels, bool(rows)),
@@ -106,6 +109,7 @@ def train(
             settings | {"minutes": minutes, "data": data},
             minutes,
             report,
+            imitated,
         )
         accelerator.end_training()
         if not accelerator.is_main_process:
@@ -145,6 +149,8 @@ def _check_request(
         raise CijieError("A corpus cannot be called {name}. Rename its folder.", name=reserved[0])
     if teacher and recipe.kind != "lstm":
         raise CijieError("Only an lstm preset can learn from a teacher.")
+    if recipe.imitating and (recipe.kind != "lstm" or rows or teacher or not start):
+        raise CijieError("Imitating needs an lstm as --start, and takes no --row or --teacher.")
     if rows and (teacher or not start):
         raise CijieError("--row needs --start, and takes no --teacher.")
 
@@ -154,8 +160,8 @@ def _describe(start: Manifest) -> dict[str, Any]:
 
 
 def _balance(settings: dict[str, Any]) -> float:
-    """The balance of corpora at which the classifier last trained. Tuning rows leaves it alone."""
-    while settings.get("tuned_rows"):
+    """The balance of corpora at which the classifier last learned from their text."""
+    while settings.get("tuned_rows") or settings.get("imitating"):
         settings = settings["start"]["training"]
     return float(settings["balance"])
 

@@ -31,7 +31,8 @@ def command(
     preset: Annotated[
         str,
         typer.Option(
-            help="lstm, bert, open, lstm-cpu, bert-cpu, lstm-rows, bert-rows, sun or chou."
+            help="lstm, bert, open, lstm-cpu, bert-cpu, lstm-rows, bert-rows, lstm-slim, sun "
+            "or chou."
         ),
     ] = "lstm-cpu",
     minutes: Annotated[

@@ -30,6 +30,7 @@ _HEADS_INPUTS = {
 _TORCH_GATES = [0, 3, 1, 2]  # where torch keeps ONNX's input, output, forget and cell gates
 _FRACTION = np.float32(1 / FULL)
 _STATE_STEP, _STATE_ZERO = np.float32(1 / 127), np.uint8(128)  # a state lies between -1 and 1
+_USUAL_REACH = 0.6  # so few outputs go further that finer steps gain more than clipping loses
 
 # The 8-bit LSTM takes the range of its inputs and of its states from the whole batch. So both get
 # two pins: features that always hold the extremes, and that no weight reads.
@@ -82,7 +83,7 @@ class _Trunk(_Part):
     def _read(self, inputs: str) -> str:
         """From bytes to the bytes of the states, both by window, place and feature."""
         g, hidden = self.graph, self._shape.hidden
-        narrowed, reach = self._narrow(g.Transpose(inputs, perm=[1, 0, 2]))
+        narrowed, reach = self._bottleneck(g.Transpose(inputs, perm=[1, 0, 2]))
         from_inputs = _round_gates(self._gates("weight_ih_l0") * reach)
         from_states = _round_gates(self._gates("weight_hh_l0"))
         biases = self._gates("bias_ih_l0") + self._gates("bias_hh_l0")
@@ -103,9 +104,9 @@ class _Trunk(_Part):
         codes = g.Transpose(g.QuantizeLinear(states, _STATE_STEP, _STATE_ZERO), perm=[2, 0, 1, 3])
         return g.Reshape(g.Slice(codes, [0], [hidden], [3]), [0, 0, -1])
 
-    def _narrow(self, inputs: str) -> tuple[str, Floats]:
+    def _bottleneck(self, inputs: str) -> tuple[str, Floats]:
         """The bottleneck's outputs and the pins, as fractions of their reach, and that reach."""
-        g, (matrix, bias, reach) = self.graph, self._narrowing()
+        g, (matrix, bias, reach) = self.graph, self._bottleneck_weights()
         steps, zeros = np.zeros((2, len(matrix)), np.float32)
         steps[:], first = _FRACTION, 0
         for table in self._tables():
@@ -124,10 +125,10 @@ class _Trunk(_Part):
         unigrams, bigrams = (round_table(self._weights[f"{n}.weight"]) for n in EMBEDDINGS)
         return [unigrams, *[bigrams] * self._shape.bigram_sides]
 
-    def _narrowing(self) -> tuple[Floats, Floats, Floats]:
+    def _bottleneck_weights(self) -> tuple[Floats, Floats, Floats]:
         """The bottleneck's matrix and bias, and how far each of its outputs may reach.
 
-        That allows for any embeddings and the one strongest feature: more than text comes to.
+        That is a share of what any embeddings and the one strongest feature could come to.
         """
         shape, weights = self._shape, self._weights
         size = weights["rightward.weight_ih_l0"].shape[1]
@@ -137,7 +138,8 @@ class _Trunk(_Part):
         tables = [table.restored() for table in self._tables()]
         *parts, features = np.split(matrix, np.cumsum([table.shape[1] for table in tables]))
         terms = [*map(np.matmul, tables, parts), features, bias[None]]
-        return matrix, bias, np.sum([np.abs(term).max(axis=0) for term in terms], axis=0)
+        extreme = np.sum([np.abs(term).max(axis=0) for term in terms], axis=0)
+        return matrix, bias, extreme * (_USUAL_REACH if shape.bottleneck else 1)
 
     def _gates(self, name: str) -> Floats:
         """By direction, gate and feature of the state, and then by input if it is a matrix."""

@@ -9,6 +9,7 @@ from cijie.core.models.lexicon import Lexicon
 from cijie.core.models.loading import load_model
 from cijie.core.models.manifest import COUNTS, Manifest
 from cijie.core.networks.runner import load_bert
+from cijie.trainer.continuing import fitted
 from cijie.trainer.data.corpora import find_corpora
 from cijie.trainer.recipes import preset
 from cijie.trainer.recounting import recount
@@ -56,6 +57,11 @@ def test_tuning_a_row_leaves_the_others_as_they_were(toy_corpora, starts, tmp_pa
     ("changes", "options", "message"),
     [
         (["hidden=32"], {}, r"another shape \(hidden\)"),
+        (["hidden=16"], {}, r"another shape \(hidden\)"),
+        (["hidden=32", "imitating=true"], {}, r"another shape \(hidden\)"),
+        (["head_size=0", "imitating=true"], {}, r"another shape \(head_size\)"),
+        (["imitating=true"], {"start": None}, "Imitating needs an lstm as --start"),
+        (["imitating=true"], {"rows": ["FINE"]}, "takes no --row"),
         ([], {"rows": ["MEDIUM"]}, "Unknown criterion 'MEDIUM'"),
         ([], {"rows": ["FINE"], "start": None}, "needs --start"),
     ],
@@ -66,6 +72,24 @@ def test_a_start_that_does_not_fit_is_refused(
     options = {"start": starts["lstm"]} | options
     with pytest.raises(CijieError, match=message):
         train(find_corpora(toy_corpora), recipe("lstm", *changes), tmp_path, **options)
+
+
+@pytest.mark.parametrize("name", ["lstm", "lstm-cpu", "lstm-rows"])
+def test_a_width_that_is_not_set_follows_the_start(starts, name):
+    assert fitted(preset(name), starts["lstm"], Manifest.load(starts["lstm"])).shape.hidden == 24
+
+
+def test_a_slimmer_model_learns_to_cut_as_its_start(toy_corpora, starts, tmp_path):
+    def distance(steps):
+        folder = tmp_path / str(steps)
+        slim = recipe("lstm", "hidden=12", f"steps={steps}", "learning_rate=0.01", stage="-slim")
+        model = train(find_corpora(toy_corpora), slim, folder, start=starts["lstm"])
+        assert model.manifest.network["hidden"] == 12
+        assert model.manifest.mixture == Manifest.load(starts["lstm"]).mixture
+        wide, ours = chances("lstm", starts["lstm"]), chances("lstm", folder / "model")
+        return sum(abs(ours[name] - wide[name]).mean() for name in wide)
+
+    assert distance(40) < distance(1) / 2
 
 
 def test_a_start_of_another_kind_or_other_corpora_is_refused(toy_corpora, starts, tmp_path):

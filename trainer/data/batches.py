@@ -110,7 +110,8 @@ class BatchMaker(Dataset[Batch]):
         if recipe.kind == "bert":
             denoised = random.random(len(corpus)) < recipe.denoising
             return np.where(denoised, unc, corpus)[:, None], np.ones((len(corpus), 1))
-        taught = 0 if self.model_labelled is None else min(recipe.teacher_rows, unc - 1)
+        is_taught = recipe.imitating or self.model_labelled is not None
+        taught = min(recipe.teacher_rows, unc - 1) if is_taught else 0
         distances = 1 + random.random((len(corpus), unc - 1)).argsort(axis=1)[:, :taught]
         others = (corpus[:, None] + distances) % unc
         rows = np.column_stack([corpus, np.full(len(corpus), unc), others])
