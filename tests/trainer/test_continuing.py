@@ -82,14 +82,14 @@ def test_a_width_that_is_not_set_follows_the_start(starts, name):
 def test_a_slimmer_model_learns_to_cut_as_its_start(toy_corpora, starts, tmp_path):
     def distance(steps):
         folder = tmp_path / str(steps)
-        slim = recipe("lstm", "hidden=12", f"steps={steps}", "learning_rate=0.01", stage="-slim")
+        slim = recipe("lstm", "hidden=6", f"steps={steps}", "learning_rate=0.01", stage="-slim")
         model = train(find_corpora(toy_corpora), slim, folder, start=starts["lstm"])
-        assert model.manifest.network["hidden"] == 12
+        assert model.manifest.network["hidden"] == 6
         assert model.manifest.mixture == Manifest.load(starts["lstm"]).mixture
         wide, ours = chances("lstm", starts["lstm"]), chances("lstm", folder / "model")
         return sum(abs(ours[name] - wide[name]).mean() for name in wide)
 
-    assert distance(40) < distance(1) / 2
+    assert distance(100) < distance(1) / 2
 
 
 def test_a_start_of_another_kind_or_other_corpora_is_refused(toy_corpora, starts, tmp_path):
