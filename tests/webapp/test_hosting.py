@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from cijie.core.models import loading
+from cijie.core.models.prepared_lexicon import PREPARED
 from cijie.webapp.server import hosting, offered_models
 
 
@@ -47,4 +48,4 @@ def test_on_a_small_host_bert_is_not_even_downloaded(monkeypatch, tmp_path):
     assert list(models.ready) == ["lstm"]
     assert "leaves out bert" in str(models.unready["bert"].error)
     assert not models.unready["bert"].can_retry
-    assert not list(tmp_path.iterdir())
+    assert [path.name for path in tmp_path.iterdir()] == [PREPARED]

@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -41,6 +42,12 @@ class Tabs:
             await asyncio.sleep(0)
 
 
+def run(play):
+    """In a thread, since Playwright may have left a loop running in this one."""
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, play(Tabs())).result()
+
+
 @pytest.fixture(autouse=True)
 def patience(monkeypatch):
     monkeypatch.setattr(turns, "LONGEST_TURN_SECONDS", 600)
@@ -57,7 +64,7 @@ def test_actions_are_let_in_one_at_a_time_and_jobs_wait_for_them_all():
             await tabs.answer(tab)
         assert not cores._urgent
 
-    asyncio.run(play(Tabs()))
+    run(play)
 
 
 def test_a_tab_may_change_its_mind_within_its_turn_but_then_queues_again():
@@ -71,7 +78,7 @@ def test_a_tab_may_change_its_mind_within_its_turn_but_then_queues_again():
         await tabs.ask("a")
         assert tabs.arrived == "aab"
 
-    asyncio.run(play(Tabs()))
+    run(play)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +90,7 @@ def test_what_draws_no_page_does_not_queue(data):
         await tabs.ask("b", data)
         assert tabs.arrived == "ab"
 
-    asyncio.run(play(Tabs()))
+    run(play)
 
 
 @pytest.mark.parametrize("limit", ["LONGEST_TURN_SECONDS", "LONGEST_WAIT_SECONDS"])
@@ -95,4 +102,4 @@ def test_a_page_that_is_never_answered_holds_nobody_up(monkeypatch, limit):
             await tabs.ask(tab)
         assert tabs.arrived == "ab"
 
-    asyncio.run(play(Tabs()))
+    run(play)
