@@ -233,7 +233,7 @@ _ROWS: dict[str, Any] = {
 PRESETS["lstm-rows"] = replace(
     PRESETS["lstm"], steps=300, learning_rate=5e-4, masking=0.15, **_ROWS
 )
-# With the export's two pins, these widths are multiples of 16, which are the quickest.
+# With the export's two pins, these widths fill whole vectors of 16.
 PRESETS["lstm-slim"] = replace(
     PRESETS["lstm"],
     shape=LstmShape(bottleneck=46, hidden=78, input_dropout=0.0, output_dropout=0.0),
