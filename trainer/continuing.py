@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,13 @@ from cijie.core.networks.bert import BertNetwork
 from cijie.core.networks.importing import lstm_weights
 from cijie.core.networks.lstm import EMBEDDINGS, LstmNetwork, LstmShape
 from cijie.trainer.building import AnyNetwork
+from cijie.trainer.data.batches import BatchMaker
+from cijie.trainer.data.sampling import plan_batches
 from cijie.trainer.recipes import Recipe
 from cijie.trainer.recounting import vocabulary_of
 from cijie.trainer.slimming import WIDTHS, slimmed
+
+_OBSERVED_BATCHES = 50
 
 
 def fitted(recipe: Recipe, folder: Path, earlier: Manifest) -> Recipe:
@@ -61,10 +66,11 @@ def reopen(folder: Path, recipe: Recipe) -> tuple[AnyNetwork, Vocabulary]:
     return network, vocabulary_of(folder, earlier)
 
 
-def imitator(start: Network, recipe: Recipe) -> LstmNetwork:
+def imitator(start: Network, maker: BatchMaker) -> LstmNetwork:
     assert isinstance(start, LstmNetwork)
-    assert isinstance(recipe.shape, LstmShape)
-    return slimmed(start, recipe.shape)
+    assert isinstance(maker.recipe.shape, LstmShape)
+    plan = islice(enumerate(plan_batches(maker.text, maker.recipe)), _OBSERVED_BATCHES)
+    return slimmed(start, maker.recipe.shape, (maker[planned] for planned in plan))
 
 
 def only_row_weights(network: Network) -> AbstractContextManager[None]:

@@ -237,10 +237,10 @@ PRESETS["lstm-rows"] = replace(
 PRESETS["lstm-slim"] = replace(
     PRESETS["lstm"],
     shape=LstmShape(bottleneck=46, hidden=78, input_dropout=0.0, output_dropout=0.0),
-    steps=8_000,
+    steps=12_000,
     batch_units=3_000,
-    learning_rate=2.5e-3,
-    weight_decay=0.03,
+    learning_rate=1.5e-3,
+    weight_decay=0.01,
     warmup=0.02,
     balance=0.5,
     masking=0.03,

@@ -79,8 +79,9 @@ def train(
     network, vocabulary = reopen(start, recipe) if start else build(recipe, text.symbols, lexicon)
     imitated, freezing = None, only_row_weights if rows else nullcontext
     if recipe.imitating:
-        imitated, network, freezing = network, imitator(network, recipe), same_embeddings
-        imitated.to(accelerator.device).eval()
+        imitated, freezing = network.eval(), same_embeddings
+        network = imitator(imitated, BatchMaker(text, lexicon, held_out, vocabulary, recipe))
+        imitated.to(accelerator.device)
     settings = recipe.settings() | origins | {"processes": accelerator.num_processes}
     inherited = (one.terms for one in (teaching, earlier) if one)
     shape, terms = asdict(network.shape), strictest([terms_of(criteria), *inherited])

@@ -94,10 +94,7 @@ class LstmNetwork(Network):
         script: Tensor,
         lengths: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        pairs = self.bigrams(bigrams[..., : self.shape.bigram_sides]).flatten(2)
-        embedded = self.input_dropout(torch.cat([self.unigrams(symbols), pairs], dim=-1))
-        features = shared if self.shape.counts else shared[..., CORPUS_FEATURES:]
-        states = self._read(torch.cat([embedded, to_fraction(features)], dim=-1), lengths)
+        states = self.read(self.embed(symbols, bigrams, shared), lengths)
         guess = self.classifier(torch.cat([_summary(states, lengths), to_fraction(script)], -1))
 
         hidden = self.from_state(self.output_dropout(states)[:, None], rows)
@@ -108,7 +105,13 @@ class LstmNetwork(Network):
         hidden = hidden + is_unc * self.from_guess(guess.softmax(-1))[:, None, None]
         return (hidden if self.to_tags is None else self.to_tags(hidden.relu(), rows)), guess
 
-    def _read(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+    def embed(self, symbols: Tensor, bigrams: Tensor, shared: Tensor) -> Tensor:
+        pairs = self.bigrams(bigrams[..., : self.shape.bigram_sides]).flatten(2)
+        embedded = self.input_dropout(torch.cat([self.unigrams(symbols), pairs], dim=-1))
+        features = shared if self.shape.counts else shared[..., CORPUS_FEATURES:]
+        return torch.cat([embedded, to_fraction(features)], dim=-1)
+
+    def read(self, inputs: Tensor, lengths: Tensor) -> Tensor:
         # cuDNN's mixed precision is float16, whose small gradients would vanish unscaled.
         with torch.autocast(inputs.device.type, enabled=False):
             inputs = self.narrow(inputs)

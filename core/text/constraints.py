@@ -14,7 +14,7 @@ _FREE, _CUT, _JOINED = -1, 1, 0
 
 _DIGIT_AND_SIGN = re.compile(r"\d\W\d")  # no number or date is without it
 # Matched on the original: a full-width comma between digits is punctuation, not a separator.
-_NUMBER = re.compile(r"(?<!\d)(?:\d{1,3}(?:,\d{3}(?!\d))+(?:[.．]\d+)*|\d+(?:[.．]\d+)+)")
+_NUMBER = re.compile(r"\d(?<!\d\d)(?:\d{0,2}(?:,\d{3}(?!\d))+(?:[.．]\d+)*|\d*(?:[.．]\d+)+)")
 # Dates, times, phone numbers and ranges. In a table's 0.8－1.2, the dash is a minus sign.
 _SEPARATED = re.compile(r"\d(?<!\d\d)\d*(?:(?:[‐‑–—/／:：∶]|(?<!\d[.．·]\d)[-－])\d+)+")
 _AREA_CODE = re.compile(r"\(\+?\d{2,4}\)(?=\d{3})")
