@@ -1,6 +1,6 @@
-"""What `cijie segment --cluster` costs, on a scheduler and two workers of this machine.
+"""What `--cluster` costs, on a scheduler and two workers of this machine.
 
-python -m benchmarks.cluster corpora/PKU/train.txt
+python -m benchmarks.cluster corpora/CNC/train.txt
 """
 
 import argparse
@@ -15,8 +15,12 @@ import psutil
 from benchmarks.streaming import write_input
 from scripts.local_cluster import LoopbackCluster, running_cluster
 
-# The format, the criteria, and the share of the input: all rows take longer.
-RUNS = {"Text, one row": ("text", "PKU", 1.0), "JSONL, eleven rows": ("jsonl", "all", 0.4)}
+# The arguments, and the share of the input: all rows take longer.
+RUNS = {
+    "Text, one row": ("segment --criterion PKU", 1.0),
+    "JSONL, eleven rows": ("segment --criterion all --format jsonl", 0.4),
+    "`compare`, eleven rows": ("compare --top 100", 0.5),
+}
 GROWTH = 4
 MANY_WORKERS = 50
 
@@ -27,16 +31,16 @@ class Cost(NamedTuple):
     megabytes: float  # the client's peak
 
 
-def measure(cluster: LoopbackCluster, path: Path, *options: str) -> Cost:
+def measure(cluster: LoopbackCluster, *arguments: str) -> Cost:
     def spent() -> float:
         return sum(sum(psutil.Process(w.pid).cpu_times()[:2]) for w in cluster.processes[1:])
 
-    command = [sys.executable, "-m", "cijie", "segment", str(path), *options]
+    command = [sys.executable, "-m", "cijie", *arguments]
     command += ["--cluster", cluster.address, "--out", os.devnull]
     before = spent()
     _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
     if status:
-        sys.exit("cijie segment failed.")
+        sys.exit("The command failed.")
     unit = 1 if sys.platform == "darwin" else 1024
     return Cost(spent() - before, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
 
@@ -63,15 +67,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, running_cluster(Path(scratch), 2) as cluster:
         path = Path(scratch, "input.txt")
 
-        def cost(characters: float, output: str, criteria: str) -> Cost:
+        def cost(characters: float, command: str) -> Cost:
             write_input(arguments.file, path, int(characters))
-            options = ("--format", output, "--criterion", criteria, "--model", arguments.model)
-            return measure(cluster, path, *options)
+            return measure(cluster, *command.split(), str(path), "--model", arguments.model)
 
-        cost(arguments.characters / 4, "text", "all")  # both workers load the model
-        for title, (output, criteria, share) in RUNS.items():
+        cost(arguments.characters / 4, "segment --criterion all")  # both workers load the model
+        for title, (command, share) in RUNS.items():
             size = arguments.characters * share
-            small, large = cost(size, output, criteria), cost(size * GROWTH, output, criteria)
+            small, large = cost(size, command), cost(size * GROWTH, command)
             print(table_row(title, small, large, size * (GROWTH - 1) / 1e6), flush=True)
 
 

@@ -76,7 +76,7 @@ def main() -> None:
         disagreements_table(analysis, analysis.disagreements(), analysis.disagreements().select())
     for output in Output:
         with timed(f"Export all rows as {output}"):
-            package(analysis.corpus, records, analysis.criteria, output, engine.provenance)
+            package(analysis.corpus.parts[0], records, analysis.criteria, output, engine.provenance)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import tee
 from pathlib import Path
 
-from cijie.core.batching import batches, batches_as_they_come, line_weight
+from cijie.core.batching import batches, batches_as_they_come
 from cijie.core.cluster import ClusterEngine
 from cijie.core.engine import Engine
 from cijie.core.errors import warn
@@ -14,7 +14,7 @@ from cijie.core.formats import sources, writing
 from cijie.core.formats.destinations import Destination, open_destination
 from cijie.core.formats.line_writers import Results
 from cijie.core.formats.paths import DASH
-from cijie.core.formats.records import Output, ReadOptions, Record
+from cijie.core.formats.records import Output, ReadOptions, Record, record_weight
 from cijie.core.rows import ModelRows, RowSource, cut_lines
 
 _LINE_FOR_LINE = (Output.TEXT, Output.JSONL)  # no line of these depends on another
@@ -61,7 +61,7 @@ class FileTask:
         self, records: Iterable[Record], row_sources: Sequence[RowSource]
     ) -> Results:
         """All that has been read is written before more is waited for."""
-        for batch in batches_as_they_come(records, _CHARACTERS_READ_AHEAD, _record_weight):
+        for batch in batches_as_they_come(records, _CHARACTERS_READ_AHEAD, record_weight):
             yield from cut_records(batch, row_sources)
             if not isinstance(self.target, Path):
                 self.target.flush()
@@ -75,7 +75,7 @@ class FileTask:
     ) -> None:
         """The workers write the lines too: one process could not keep up with many of them."""
         work = partial(_exported, ModelRows(engine.local, criteria), self.output)
-        tasks = batches(records, engine.task_characters, _record_weight)
+        tasks = batches(records, engine.task_characters, record_weight)
         with open_destination(self.target) as file:
             for count, lines in engine.cluster.map(work, tasks):
                 file.write(lines)
@@ -86,7 +86,3 @@ class FileTask:
 def _exported(rows: ModelRows, output: Output, records: list[Record]) -> tuple[int, bytes]:
     results = cut_records(records, [rows])
     return len(records), writing.export(output, results, rows.engine.provenance)
-
-
-def _record_weight(record: Record) -> int:
-    return line_weight(record.text) + sum(map(len, record.columns.values()))

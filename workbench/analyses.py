@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from cijie.core.comparison.analysis import Analysis, analyse, summarise
+from cijie.core.comparison.corpus import SegmentedCorpus
 from cijie.core.comparison.export import Package, package
 from cijie.core.engine import Engine
 from cijie.core.errors import CijieError
@@ -35,6 +36,7 @@ class AnalysedText:
     provenance: Provenance
     engine_version: str
     has_imported_words: bool
+    corpus: SegmentedCorpus
     analysis: Analysis
 
     def is_stale(self, engine: Engine) -> bool:
@@ -50,7 +52,8 @@ def start_analysis(
         records = texts.records(granted, text)
         grading = GradingEngine(engine.model, engine.dictionaries)
         found = analyse(grading, records, report=report, added=outside_rows.load(granted, rows))
-        made = StoredAnalysis(uuid4().hex, engine.provenance, digest(engine.version), found.corpus)
+        (whole,) = found.corpus.parts
+        made = StoredAnalysis(uuid4().hex, engine.provenance, digest(engine.version), whole)
         encoded = analyses.encode_analysis(made)  # first, so that other writers wait less
         with granted.writing() as transaction:
             analyses.write_analysis(transaction, _place(transaction, granted, key, text), encoded)
@@ -98,7 +101,7 @@ def start_export(
     def work(granted: Workspace, report: Progress) -> Package:
         records = texts.records(granted, done.text)
         return package(
-            done.analysis.corpus,
+            done.corpus,
             records,
             rows,
             output,
@@ -138,7 +141,9 @@ def _analysed(
     made: StoredAnalysis, text: StoredText, records: Sequence[Record], found: Analysis
 ) -> AnalysedText:
     has_words = any(record.segmentation is not None for record in records)
-    return AnalysedText(made.id, text, made.provenance, made.engine_version, has_words, found)
+    return AnalysedText(
+        made.id, text, made.provenance, made.engine_version, has_words, made.corpus, found
+    )
 
 
 def _size(done: AnalysedText) -> int:

@@ -127,7 +127,11 @@ class Segmenter:
         records = numbered_records(strings(texts))
         engine, compared = self._resolve(criteria)
         analysis = analyse(
-            _grading(engine) if sure_only else engine, records, compared, added=added_rows(rows)
+            _grading(engine) if sure_only else engine,
+            records,
+            compared,
+            added=added_rows(rows),
+            in_parts=True,
         )
         warn(analysis.notices)
         names = names or [*USUAL_TABLES, *outside_tables(analysis)]

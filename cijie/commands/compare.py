@@ -76,7 +76,7 @@ def command(
       cijie compare survey.xlsx --column 回答 --dict terms.txt --out report.xlsx
     """
     from cijie.commands.compare_summary import print_summary
-    from cijie.commands.inputs import read_added_rows, read_records, row_files
+    from cijie.commands.inputs import read_added_rows, row_files, spool_records
     from cijie.core.cluster import on_cluster
     from cijie.core.comparison.analysis import analyse
     from cijie.core.comparison.disagreements import Overlap
@@ -106,7 +106,7 @@ def command(
         join_lines=join_lines,
         all_criteria=True,
     )
-    records = [record for path in paths for record in read_records(path, reading)]
+    records = spool_records(paths, reading)
     added = read_added_rows(rows)
 
     criteria = options.criteria_of(criterion, ALL)
@@ -117,7 +117,12 @@ def command(
     )
     with on_cluster(engine, cluster) as engine, progress_bar("Analysing", 1) as advance:
         analysis = analyse(
-            engine, records, criteria, lambda done, total: advance(done / total), added
+            engine,
+            records,
+            criteria,
+            lambda done, total: advance(done / total),
+            added,
+            in_parts=True,
         )
     warn(analysis.notices)
     names += [] if table else outside_tables(analysis)

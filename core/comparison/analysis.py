@@ -1,18 +1,21 @@
 """From the lines of a text to all that is reported about it."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
+from itertools import islice
 from threading import Lock
 from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cijie.core.batching import batches, line_weight
 from cijie.core.comparison.candidates import Candidate, find_candidates
 from cijie.core.comparison.corpus import SegmentedCorpus
 from cijie.core.comparison.disagreements import Disagreements
 from cijie.core.comparison.outside import imported_rows, parallel_files
+from cijie.core.comparison.parts import AnyCorpus, SpooledCorpus, own_records
 from cijie.core.comparison.statistics import WordCounts, agreement_matrix
 from cijie.core.criteria import ALL, resolve
 from cijie.core.engine import Engine
@@ -25,16 +28,19 @@ from cijie.core.outside.aligned import AlignedRow
 from cijie.core.progress import Progress, unwatched
 from cijie.core.rows import GivenRow, ModelRows, RowSource, cut_lines
 from cijie.core.scoring.closest import Closest, closest_standard
+from cijie.core.spool import Spool
 
 # What the counting adds to the time of segmentation, in seconds for each second under `lstm`.
 _COUNTING_SHARE = 0.2
 _DISAGREEMENT_TABLES_KEPT = 3
+_PART_CHARACTERS = 200_000
+_PLACES = 10_000  # in one batch of their spool
 _PROBE_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
 class Analysis:
-    corpus: SegmentedCorpus
+    corpus: AnyCorpus
     places: Sequence[tuple[str, int]]  # the file and the line number of each line
     agreement: NDArray[np.float64]
     words: WordCounts
@@ -70,9 +76,9 @@ class Analysis:
     @property
     def size(self) -> int:
         """Roughly the bytes that it holds, with all the disagreement tables that it may keep."""
-        by_character = 5 * len(self.criteria) + 4 + 20 * _DISAGREEMENT_TABLES_KEPT
+        by_character = 5 * len(self.criteria) + 4 + 30 * _DISAGREEMENT_TABLES_KEPT
         by_word = 13 * len(self.criteria) + 100
-        return len(self.corpus.text) * by_character + len(self.words.words) * by_word
+        return self.corpus.characters * by_character + len(self.words.words) * by_word
 
     def disagreements(
         self, criteria: Sequence[str] = (), *, group_numbers: bool = True, sure_only: bool = False
@@ -97,8 +103,13 @@ def analyse(
     criteria: str | Iterable[str] = ALL,
     report: Progress = unwatched,
     added: AddedRows = NO_ADDED_ROWS,
+    *,
+    in_parts: bool = False,
 ) -> Analysis:
-    """Words that came with every record are on offer as rows. The added rows come after them."""
+    """Words that came with every record are on offer as rows. The added rows come after them.
+
+    `in_parts` gives the same results from a `SpooledCorpus`, for a text of any length.
+    """
     if not any(record.text.strip() for record in records):
         raise CijieError("There is no text to analyse.")
     known = engine.model.criteria
@@ -119,20 +130,26 @@ def analyse(
     if len(lacking) == len(text):
         raise CijieError("No line has words in every row. Give files of the same text.")
 
-    lines = [record.text for record in text]
+    characters = sum(len(record.text) for record in text)
     share = _COUNTING_SHARE if engine.model.manifest.kind == "lstm" else 0
     sources: list[RowSource] = [ModelRows(engine, names)] if names else []
     results = cut_lines(
-        lines,
+        (record.text for record in text),
         [WithExtremes([*sources, *outside], added.extremes)],
-        lambda done, total: report(done, total * (1 + share)),
+        lambda done, _: report(done, characters * (1 + share)),
     )
-    kept = [line not in lacking for line in range(len(lines))]
-    corpus = SegmentedCorpus.collect(
-        list(compress(lines, kept)), [*names, *changes], compress(results, kept)
+    lines = (record.text for number, record in enumerate(text) if number not in lacking)
+    kept = (rows for number, rows in enumerate(results) if number not in lacking)
+    parts = (
+        SegmentedCorpus.collect(part, [*names, *changes], islice(kept, len(part)))
+        for part in batches(lines, _PART_CHARACTERS if in_parts else sys.maxsize, line_weight)
     )
-    corpus = replace(corpus, added=changes, left_out=tuple(sorted(lacking)))
-    characters = sum(map(len, lines))
+    left_out = tuple(sorted(lacking))
+    corpus: AnyCorpus
+    if in_parts:
+        corpus = SpooledCorpus(parts, changes, left_out)
+    else:
+        corpus = replace(next(parts), added=changes, left_out=left_out)
     return summarise(
         corpus,
         records,
@@ -144,7 +161,7 @@ def analyse(
 
 
 def summarise(
-    corpus: SegmentedCorpus,
+    corpus: AnyCorpus,
     records: Sequence[Record],
     lexicon: Lexicon,
     report: Progress = unwatched,
@@ -154,7 +171,7 @@ def summarise(
     report(0.3, 1)
     candidates = find_candidates(corpus, lexicon)
     report(0.7, 1)
-    places = [(record.source, record.line) for record in corpus.own_records(records)]
+    places = Spool(batches(((r.source, r.line) for r in own_records(corpus, records)), _PLACES))
     analysis = Analysis(corpus, places, agreement_matrix(corpus), words, candidates)
     analysis.disagreements()
     report(1, 1)

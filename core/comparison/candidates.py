@@ -6,9 +6,11 @@ from enum import StrEnum
 from itertools import compress
 from statistics import geometric_mean
 
+import numpy as np
 import regex
 
-from cijie.core.comparison.corpus import CUT_MARK, SegmentedCorpus
+from cijie.core.comparison.corpus import CUT_MARK
+from cijie.core.comparison.parts import AnyCorpus
 from cijie.core.comparison.recurring import Recurring, find_recurring
 from cijie.core.comparison.statistics import training_counts
 from cijie.core.comparison.strings import containing
@@ -44,17 +46,16 @@ class Candidate:
     training_count: int  # as one word, in all the training text
 
 
-def find_candidates(corpus: SegmentedCorpus, lexicon: Lexicon) -> list[Candidate]:
+def find_candidates(corpus: AnyCorpus, lexicon: Lexicon) -> list[Candidate]:
     """The most frequent first. Added rows have no say, unless there are no others."""
-    rows = slice(len(corpus.criteria) - len(corpus.added) or None)
-    recurring = find_recurring(corpus.text, corpus.opens[rows], corpus.closes[rows])
-    found = [item for item in recurring if _is_unit(item)]
+    rows = len(corpus.criteria) - len(corpus.added) or len(corpus.criteria)
+    found = [item for item in find_recurring(corpus.parts, rows) if _is_unit(item)]
     strings = list({s for item in found for s in (item.string, *item.usual_cut.split(CUT_MARK))})
     counts = training_counts(lexicon, lexicon.lookup(strings), UNC)
     trained = dict(zip(strings, counts.tolist(), strict=True))
     training_tokens = int(lexicon.counts(UNC).whole.sum())
     rates = {string: (count + 1) / training_tokens for string, count in trained.items()}
-    tokens = corpus.closes[rows].sum(axis=1).mean()
+    tokens = sum(np.count_nonzero(part.closes[:rows]) for part in corpus.parts) / rows
 
     candidates = []
     for item in found:

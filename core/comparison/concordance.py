@@ -8,6 +8,7 @@ import numpy as np
 from cijie.core.arrays import Ints, code_points
 from cijie.core.comparison.analysis import Analysis
 from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.comparison.parts import placed_parts
 from cijie.core.text.segmentation import Span
 
 CONTEXT = 14  # characters on each side
@@ -28,22 +29,24 @@ class Line:
 
 
 def concordance(analysis: Analysis, spans: Ints, criteria: Sequence[str]) -> list[Line]:
-    corpus = analysis.corpus
-    lines = []
-    for start, end in spans.tolist():
-        number = corpus.line_at(start)
-        first, last = int(corpus.offsets[number]), int(corpus.offsets[number + 1]) - 1
-        lines.append(
-            Line(
-                *analysis.places[number],
-                left=corpus.text[max(first, start - CONTEXT) : start],
-                match=corpus.text[start:end],
-                right=corpus.text[end : min(last, end + CONTEXT)],
-                passage=_passage(corpus.text, (first, last), (start, end)),
-                readings=corpus.readings(start, end, criteria),
+    lines: dict[int, Line] = {}
+    lines_before = 0
+    for offset, part in placed_parts(analysis.corpus):
+        inside = np.flatnonzero((spans[:, 0] >= offset) & (spans[:, 0] < offset + len(part.text)))
+        for which in inside[spans[inside, 0].argsort()].tolist():  # a spool is read in order
+            start, end = (spans[which] - offset).tolist()
+            number = part.line_at(start)
+            first, last = int(part.offsets[number]), int(part.offsets[number + 1]) - 1
+            lines[which] = Line(
+                *analysis.places[lines_before + number],
+                left=part.text[max(first, start - CONTEXT) : start],
+                match=part.text[start:end],
+                right=part.text[end : min(last, end + CONTEXT)],
+                passage=_passage(part.text, (first, last), (start, end)),
+                readings=part.readings(start, end, criteria),
             )
-        )
-    return lines
+        lines_before += len(part)
+    return [lines[which] for which in range(len(spans))]
 
 
 def occurrences(corpus: SegmentedCorpus, string: str) -> Ints:

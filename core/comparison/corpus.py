@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from cijie.core.arrays import Bools, Bytes, Ints
 from cijie.core.batching import batches
-from cijie.core.formats.records import Record
 from cijie.core.outside.changes import TextChange
 from cijie.core.text.grades import GRADES, Grading
 from cijie.core.text.segmentation import Segmentation
@@ -76,15 +75,18 @@ class SegmentedCorpus:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    @property
+    def characters(self) -> int:
+        return len(self.text) - len(self)
+
+    @property
+    def parts(self) -> Sequence["SegmentedCorpus"]:
+        return [self]
+
     @cached_property
     def graded(self) -> list[str]:
         """The rows that have grades."""
         return [name for name, row in zip(self.criteria, self.grades, strict=True) if row.any()]
-
-    def own_records(self, records: Sequence[Record]) -> list[Record]:
-        """Of those that were analysed, the one for each line. Any further files became rows."""
-        left_out = set(self.left_out)
-        return [record for n, record in enumerate(records) if n not in left_out][: len(self)]
 
     def words(self, row: int) -> tuple[Ints, Ints]:
         """The starts and the ends of all the words of a row."""

@@ -1,36 +1,25 @@
-"""The places where criteria cut differently, gathered by string.
+"""The places where criteria cut differently, gathered by string."""
 
-A place runs from one cut on which all the compared rows agree to the next.
-"""
-
-import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import combinations, compress
+from functools import partial
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
-from cijie.core.arrays import Bools, Ints, code_points
-from cijie.core.comparison.corpus import (
-    CUT_MARK,
-    HELD_GRADES,
-    THOUSAND,
-    SegmentedCorpus,
-    spell_cuts,
-)
-from cijie.core.comparison.doubts import Doubts
-from cijie.core.comparison.strings import SpanKeys, containing, locate, slices
+from cijie.core.arrays import Ints
+from cijie.core.comparison.corpus import CUT_MARK, HELD_GRADES, THOUSAND, spell_cuts
+from cijie.core.comparison.disputed import NUMBER, NUMBER_MARK, Choice, Dispute, DisputedPlaces
+from cijie.core.comparison.parts import AnyCorpus, placed_parts
+from cijie.core.comparison.strings import containing, keys_of
 from cijie.core.errors import CijieError
+from cijie.core.spool import Spool
 from cijie.core.text.grades import Grade
 
-NUMBER_MARK = "#"
-
-_Choices = list[tuple[int, int]]  # the grade and the confidence of each, as a corpus holds them
-
-_LONGEST_RUN = 8  # in words; longer strings are hardly ever disputed
-_NUMBER = re.compile(r"\d+(?:[.,．]\d+)*")
+_Made = list[tuple[int, int, int]]  # a row's grades and confidences for a variant, with how often
 
 
 class Overlap(StrEnum):
@@ -55,6 +44,7 @@ class Disagreement:
     frequency: int
     undisputed: int  # how often the string stands elsewhere, cut alike by all rows
     variants: tuple[Variant, ...]  # the choice of the most criteria first
+    example: str  # its first place as written, with any number in it
 
 
 class Disagreements:
@@ -62,7 +52,7 @@ class Disagreements:
 
     def __init__(
         self,
-        corpus: SegmentedCorpus,
+        corpus: AnyCorpus,
         criteria: Sequence[str] | None = None,
         *,
         group_numbers: bool = False,
@@ -72,84 +62,57 @@ class Disagreements:
         self.criteria = tuple(criteria or corpus.criteria)
         if len(set(self.criteria)) < 2:
             raise CijieError("A comparison needs at least two different criteria.")
-        rows = [corpus.criteria.index(name) for name in self.criteria]
-        self._closes = corpus.closes if self.criteria == corpus.criteria else corpus.closes[rows]
-        doubts = Doubts(corpus, rows, self._closes)
-        if sure_only:
-            self._closes = doubts.sure_cuts(self._closes)
-        agreed, cut = self._closes.min(axis=0), self._closes.max(axis=0)
-        self._text = corpus.text
-        self._shown, text = np.ones(len(corpus.text), dtype=np.bool_), corpus.text
-        if group_numbers:
-            self._shown, text = _mask_numbers(corpus.text, cut)
-
-        # Every stretch between agreed cuts; most are one word, and so undisputed.
-        ends = np.flatnonzero(agreed) + 1
-        first_characters = np.flatnonzero(corpus.opens.any(axis=0))
-        starts = first_characters[first_characters.searchsorted(np.append(0, ends)[:-1])]
-        places = np.unique(ends.searchsorted(np.flatnonzero(cut & ~agreed), side="right"))
-        crossing = np.isin(places, ends.searchsorted(_crossings(self._closes), side="right"))
-
-        shown_before = np.append(0, np.cumsum(self._shown))
-        shown_starts, shown_ends = shown_before[starts], shown_before[ends]
-        key_of = SpanKeys(text)
-        keys = key_of(shown_starts[places], shown_ends[places])
-        groups = np.unique(keys, return_inverse=True)[1] * 2 + crossing
-        _, firsts, groups, sizes = np.unique(
-            groups, return_index=True, return_inverse=True, return_counts=True
+        places_in = partial(DisputedPlaces, group_numbers=group_numbers, sure_only=sure_only)
+        self._parts = Spool(
+            [places_in(offset, part, self.criteria)] for offset, part in placed_parts(corpus)
         )
-        order = np.lexsort([firsts, -sizes])
-        examples = places[firsts[order]]
-        by_disagreement = places[np.argsort(np.argsort(order)[groups], kind="stable")]
+        found: Counter[Dispute] = Counter()
+        for part in self._parts:
+            found.update(dict(zip(part.numbers, part.frequencies.tolist(), strict=True)))
+        self._disputes = sorted(found, key=found.__getitem__, reverse=True)
+        self.strings = [string for string, _ in self._disputes]
+        self.crossing = np.array([crossing for _, crossing in self._disputes], dtype=np.bool_)
+        self.frequencies = np.array([found[dispute] for dispute in self._disputes], dtype=np.int64)
 
-        self.strings = slices(text, shown_starts[examples], shown_ends[examples])
-        self.frequencies = sizes[order]
-        self.crossing = crossing[firsts[order]]
-        self._spans = np.stack([starts[by_disagreement], ends[by_disagreement]], axis=1)
-        self._firsts = np.append(0, np.cumsum(self.frequencies))
-        is_sure, self._grades, self._confidence = doubts.at(self._spans[:, 0])
-        self._has_say = is_sure | (not sure_only)
-        self._undisputed = _count_undisputed(key_of, shown_starts, shown_ends, places, examples)
+        keys, places = np.unique(keys_of(self.strings), return_inverse=True)
+        undisputed = np.zeros(len(keys), dtype=np.int64)
+        for part in self._parts:
+            np.add.at(undisputed, part.undisputed(keys), 1)
+        self._undisputed = undisputed[places]
 
     def __len__(self) -> int:
         return len(self.strings)
 
     def __getitem__(self, number: int) -> Disagreement:
-        string = self.strings[number]
-        places = slice(*self._firsts[number : number + 2])
-        says, grades, confidence = (
-            table[:, places].tolist() for table in (self._has_say, self._grades, self._confidence)
-        )
-        choices: dict[bytes, dict[str, _Choices]] = defaultdict(dict)
-        most: dict[str, int] = {}
-        for name, say, *row in zip(
-            self.criteria, says, self._cuts(number), grades, confidence, strict=True
-        ):
-            made: dict[bytes, _Choices] = defaultdict(list)
-            for pattern, grade, thousandths in compress(zip(*row, strict=True), say):
-                made[pattern].append((grade, thousandths))
-            most[name] = max(map(len, made.values()), default=0)
-            for pattern, found in made.items():
-                choices[pattern][name] = found
-        variants = [_variant(spell_cuts(string, p), found, most) for p, found in choices.items()]
-        variants.sort(key=lambda v: (-len(v.usual), -sum(v.counts.values())))
-        return Disagreement(
-            string,
-            Overlap.CROSSING if self.crossing[number] else Overlap.NESTED,
-            int(self.frequencies[number]),
-            int(self._undisputed[number]),
-            tuple(variants),
-        )
+        return next(self.described([number]))
+
+    def described(self, numbers: Sequence[int]) -> Iterator[Disagreement]:
+        """Many at once, which reads the text only once."""
+        choices: dict[int, Counter[Choice]] = defaultdict(Counter)
+        examples: dict[int, str] = {}
+        for part, dispute, number in self._occurring(numbers):
+            choices[number].update(part.choices(dispute))
+            if number not in examples:
+                examples[number] = part.written(dispute)[0]
+        for number in numbers:
+            string = self.strings[number]
+            yield Disagreement(
+                string,
+                Overlap.CROSSING if self.crossing[number] else Overlap.NESTED,
+                int(self.frequencies[number]),
+                int(self._undisputed[number]),
+                self._variants(string, choices.pop(number)),
+                examples[number],
+            )
 
     def select(self, search: str = "", kind: Overlap | None = None) -> Ints:
         """The numbers of those of a kind that hold the search, as shown or as written."""
         search = search.replace(CUT_MARK, "") or search
         wanted = containing(self.strings, search)
-        if _NUMBER.search(search):
+        if NUMBER.search(search):
             grouped = np.flatnonzero(containing(self.strings, NUMBER_MARK))
-            for number in grouped.tolist():
-                written = slices(self._text, *self.spans(number).T)
-                wanted[number] |= containing(written, search).any()
+            for part, dispute, number in self._occurring(grouped.tolist()):
+                wanted[number] |= containing(part.written(dispute), search).any()
         if kind:
             wanted &= self.crossing == (kind is Overlap.CROSSING)
         return np.flatnonzero(wanted)
@@ -159,70 +122,45 @@ class Disagreements:
         frequencies, crossing = self.frequencies[numbers], self.crossing[numbers]
         return int(frequencies[~crossing].sum()), int(frequencies[crossing].sum())
 
-    def spans(self, number: int) -> Ints:
-        """The start and the end of each place of a disagreement, in the order of the text."""
-        return self._spans[self._firsts[number] : self._firsts[number + 1]]
+    def spans(self, *numbers: int, most: int | None = None) -> Ints:
+        """The start and the end of the first places of each in turn, or of all their places."""
+        found: dict[int, list[list[int]]] = {number: [] for number in numbers}
+        for part, dispute, number in self._occurring(numbers):
+            found[number] += part.spans(dispute)[: most and most - len(found[number])].tolist()
+        return np.array([*chain.from_iterable(found.values())], dtype=np.int64).reshape(-1, 2)
 
-    def example(self, number: int) -> str:
-        """Its first place as written, with any number in it."""
-        start, end = self._spans[self._firsts[number]]
-        return self._text[start:end]
+    def _occurring(self, numbers: Iterable[int]) -> Iterator[tuple[DisputedPlaces, Dispute, int]]:
+        """Part by part, those of these that it has."""
+        wanted = {self._disputes[number]: number for number in numbers}
+        for part in self._parts:
+            for dispute in wanted.keys() & part.numbers.keys():
+                yield part, dispute, wanted[dispute]
 
-    def _cuts(self, number: int) -> list[list[bytes]]:
-        """By row and place, a byte for each character of the string: whether a word ends there."""
-        positions = np.concatenate([np.arange(*span) for span in self.spans(number).tolist()])
-        cuts = self._closes.take(positions[self._shown[positions]], axis=1)
-        patterns: list[list[bytes]] = cuts.view(f"V{len(self.strings[number])}").tolist()
-        return patterns
+    def _variants(self, string: str, choices: Counter[Choice]) -> tuple[Variant, ...]:
+        made: dict[bytes, dict[str, _Made]] = defaultdict(lambda: defaultdict(list))
+        for choice in sorted(choices, key=itemgetter(0)):
+            row, cuts, grade, thousandths = choice
+            made[cuts][self.criteria[row]].append((grade, thousandths, choices[choice]))
+        counts = {
+            cuts: {name: sum(map(itemgetter(2), found)) for name, found in by_row.items()}
+            for cuts, by_row in made.items()
+        }
+        most = {name: max(row.get(name, 0) for row in counts.values()) for name in self.criteria}
+        variants = [_variant(spell_cuts(string, c), made[c], counts[c], most) for c in made]
+        return tuple(sorted(variants, key=lambda v: (-len(v.usual), -sum(v.counts.values()))))
 
 
-def _variant(reading: str, choices: Mapping[str, _Choices], most: Mapping[str, int]) -> Variant:
-    counts = {name: len(made) for name, made in choices.items()}
+def _variant(
+    reading: str, made: Mapping[str, _Made], counts: dict[str, int], most: Mapping[str, int]
+) -> Variant:
     usual = tuple(name for name, times in counts.items() if times == most[name])
     variant = Variant(reading, counts, usual)
-    for name, made in choices.items():
-        codes, thousandths = zip(*made, strict=True)
-        if grade := HELD_GRADES[max(sorted(set(codes), reverse=True), key=codes.count)]:
+    for name, found in made.items():
+        by_grade, confidence = [0] * len(HELD_GRADES), 0
+        for code, thousandths, times in found:
+            by_grade[code] += times
+            confidence += thousandths * times
+        if grade := HELD_GRADES[-1 - by_grade[::-1].index(max(by_grade))]:  # the worse in a tie
             variant.grades[name] = grade
-            variant.confidence[name] = round(sum(thousandths) / len(made)) / THOUSAND
+            variant.confidence[name] = round(confidence / counts[name]) / THOUSAND
     return variant
-
-
-def _crossings(closes: Bools) -> Ints:
-    """Characters after which one row cuts, where the next cut is only another row's."""
-    positions = np.flatnonzero(closes.any(axis=0))
-    cuts = closes.take(positions, axis=1).view(np.int8)
-    found = np.zeros(len(positions), dtype=np.bool_)
-    for first, second in combinations(cuts, 2):
-        either = np.flatnonzero(first | second)
-        sides = (first - second)[either]
-        found[either[:-1][sides[:-1] * sides[1:] < 0]] = True
-    return positions[found]
-
-
-def _count_undisputed(
-    key_of: SpanKeys, starts: Ints, ends: Ints, disputed: Ints, examples: Ints
-) -> Ints:
-    """How often the string of each example stretch fills a run of undisputed stretches."""
-    keys, numbers = np.unique(key_of(starts[examples], ends[examples]), return_inverse=True)
-    longest = (ends - starts)[examples].max(initial=0)
-    is_calm = np.ones(len(starts) + 1, dtype=np.bool_)
-    is_calm[disputed] = is_calm[-1] = False
-    counts = np.zeros(len(keys), dtype=np.int64)
-    firsts = np.flatnonzero(is_calm)
-    for extra in range(min(longest, _LONGEST_RUN)):
-        firsts = firsts[is_calm[firsts + extra]]
-        found = locate(keys, key_of(starts[firsts], ends[firsts + extra]))
-        counts += np.bincount(found[found >= 0], minlength=len(keys))
-    return counts[numbers]
-
-
-def _mask_numbers(text: str, cut: Bools) -> tuple[Bools, str]:
-    """The text with a mark for each number that no row cuts, and which characters are left."""
-    shown = np.ones(len(text), dtype=np.bool_)
-    codes = code_points(text).copy()
-    for number in _NUMBER.finditer(text):
-        start, last = number.start(), number.end() - 1
-        if not cut[start:last].any():
-            shown[start:last], codes[last] = False, ord(NUMBER_MARK)
-    return shown, codes[shown].tobytes().decode("utf-32-le", "surrogatepass")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cijie.core.comparison.corpus import SegmentedCorpus
+from cijie.core.comparison.parts import own_records
 from cijie.core.errors import CijieWarning
 from cijie.core.formats.line_writers import Results
 from cijie.core.formats.provenance import Provenance
@@ -37,7 +38,7 @@ def package(
     with_grades: bool = False,
 ) -> Package:
     """If the imported row is asked for, lines that came without words are left out."""
-    records = corpus.own_records(records)
+    records = list(own_records(corpus, records))
     imported = (record.segmentation for record in records)
     sources = [
         GivenRow(name, corpus.row(name, with_grades=with_grades))

@@ -1,7 +1,8 @@
 """The rows of a whole text that no model gave: its own words, other files of it, and added ones."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import compress, groupby
 from pathlib import PureWindowsPath
 
 from cijie.core.errors import CijieError
@@ -19,27 +20,36 @@ def parallel_files(
 
     Returns the text and those rows. Any other files are the parts of one text.
     """
-    files = [list(file) for _, file in groupby(records, key=lambda record: record.source)]
-    cut = [file for file in files if all(record.segmentation is not None for record in file)]
-    if len(files) < 2 or cut[1 - len(files) :] != files[1:]:
+    files, are_cut, start = [], [], 0
+    for _, of_file in groupby(records, key=lambda record: record.source):
+        has_words = Counter(record.segmentation is not None for record in of_file)
+        files.append(slice(start, start := start + has_words.total()))
+        are_cut.append(not has_words[False])
+    if len(files) < 2 or not all(are_cut[1:]):
         return records, []
+    text = records[files[0]]
     rows: list[AlignedRow] = []
     try:
-        for file in reversed(cut):  # so that parts of one text are found out at the first try
+        # Backwards, so that parts of one text are found out at the first try.
+        for file in (records[lines] for lines in reversed([*compress(files, are_cut)])):
             wanted = PureWindowsPath(file[0].source).name
             name = proposed_row_name(wanted, [*taken, *(row.name for row in rows)])
-            rows.insert(0, align_row(name, files[0], file))
+            rows.insert(0, align_row(name, text, file))
     except CijieError:
         return records, []
-    return files[0], rows
+    return text, rows
 
 
-def imported_rows(records: Sequence[Record]) -> dict[str, list[Segmentation]]:
+def imported_rows(records: Sequence[Record]) -> dict[str, Iterator[Segmentation]]:
     """Those that every line came with. One is [imported], and each of several [imported NAME]."""
-    given: dict[str, list[Segmentation]] = {}
-    for record in records:
-        if record.segmentation is not None:
-            given.setdefault(IMPORTED, []).append(record.segmentation)
-        for name, row in (record.rows or {}).items():
-            given.setdefault(f"[imported {name}]", []).append(row)
-    return {name: row for name, row in given.items() if len(row) == len(records)}
+
+    def row(name: str) -> Iterator[Segmentation]:
+        return (_imported(record)[name] for record in records)
+
+    lines = Counter(name for record in records for name in _imported(record))
+    return {name: row(name) for name, count in lines.items() if count == len(records)}
+
+
+def _imported(record: Record) -> dict[str, Segmentation]:
+    own = {} if record.segmentation is None else {IMPORTED: record.segmentation}
+    return own | {f"[imported {name}]": row for name, row in (record.rows or {}).items()}

@@ -1,25 +1,25 @@
 """The strings of letters that recur in a text: how they hold together, and how rows cut them."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from cijie.core.arrays import Bools, Hashes, Ints, code_points
-from cijie.core.comparison.corpus import spell_cuts
-from cijie.core.comparison.strings import SpanKeys, locate, slices
+from cijie.core.arrays import Bools, Hashes, Ints, Symbols, code_points
+from cijie.core.comparison.corpus import SegmentedCorpus, spell_cuts
+from cijie.core.comparison.strings import SpanKeys, keys_of, locate, slices
+from cijie.core.comparison.tally import Tally, commonest
+from cijie.core.spool import Spool
 from cijie.core.text.folding import CharacterTable
 
 LEAST_FREQUENCY = 3
 LONGEST = 10
 
 _LETTER = regex.compile(r"\p{L}")
-_LETTERS = CharacterTable(lambda character: "1" if _LETTER.match(character) else "0")
+_ONLY_LETTERS = CharacterTable(lambda character: character if _LETTER.match(character) else "\0")
 _CODE_POINTS = 0x110000
-
-Shares = NDArray[np.float64]
 
 
 class Recurring(NamedTuple):
@@ -34,84 +34,145 @@ class Recurring(NamedTuple):
     leaning: float  # the share of its places that have its commonest neighbouring letter
 
 
-def find_recurring(text: str, opens: Bools, closes: Bools) -> Iterator[Recurring]:
-    """Those that mostly stand between cuts. The text must end with a line feed."""
-    is_letter = code_points(text.translate(_LETTERS)) == ord("1")
-    neighbours = np.where(is_letter, code_points(text), 0)
-    key_of = SpanKeys(text)
-    starts = np.flatnonzero(is_letter)
-    letters = len(starts)
-    counted: dict[int, tuple[Hashes, Ints]] = {}
+class _Counted(NamedTuple):
+    """The recurring strings of one length."""
 
-    def count(starts: Ints, length: int) -> Ints:
-        keys, counts = counted[length]
-        return counts[locate(keys, key_of(starts, starts + length))]
+    keys: Hashes
+    counts: Ints
 
+
+class _Places(NamedTuple):
+    """Where a part has the recurring strings of one length."""
+
+    length: int
+    starts: Ints
+    numbers: Ints  # among those strings
+    is_reading: Bools  # by row and place
+
+
+def find_recurring(parts: Sequence[SegmentedCorpus], rows: int) -> Iterator[Recurring]:
+    """Those that mostly stand between the cuts of the first so many rows."""
+    counted, letter_count = _count(parts)
+    readings = {
+        length: _Readings(length, frequencies, rows)
+        for length, frequencies in _standing(parts, counted, rows).items()
+    }
+    for part in parts:
+        letters = _letter_codes(part)
+        for places in _places(part, counted, rows):
+            readings[places.length].add(part, letters, places)
+    for of_length in readings.values():
+        yield from of_length.described(counted, letter_count)
+
+
+def _count(parts: Sequence[SegmentedCorpus]) -> tuple[dict[int, _Counted], int]:
+    """By length, and the number of all letters."""
+    counted: dict[int, _Counted] = {}
+    starts = Spool([_letter_codes(part).nonzero()[0]] for part in parts)
+    letter_count = sum(map(len, starts))
     for length in range(1, LONGEST + 1):
-        # A string recurs only where its beginning does, so each round has fewer places.
-        starts = starts[is_letter[starts + length - 1]]
-        keys, numbers, counts = np.unique(
-            key_of(starts, starts + length), return_inverse=True, return_counts=True
-        )
+        tally = Tally()
+        for part, own in zip(parts, starts, strict=True):
+            tally.count(SpanKeys(part.text)(own, own + length))
+        keys, counts = tally.total()
         recurs = counts >= LEAST_FREQUENCY
-        counted[length] = keys[recurs], counts[recurs]
-        starts, numbers = starts[recurs[numbers]], numbers[recurs[numbers]]
-        if length == 1:
-            continue
-
-        is_reading = opens.take(starts, axis=1) & closes.take(starts + length - 1, axis=1)
-        standing = np.bincount(numbers, is_reading.mean(axis=0), len(keys)) / counts
-        frequency = np.bincount(numbers[is_reading.any(axis=0)], minlength=len(keys))
-        wanted = (standing >= 0.5) & (frequency >= LEAST_FREQUENCY)
-        if not wanted.any():
-            continue
-        kept = wanted[numbers]
-        places, owners = starts[kept], np.cumsum(wanted)[numbers[kept]] - 1
-        examples = places[np.unique(owners, return_index=True)[1]]
-        strings = slices(text, examples, examples + length)
-        kept_whole, wavering, cuts = _readings(closes, places, length, owners, is_reading[:, kept])
-        by_chance = np.max(
-            [count(examples, n) * count(examples + n, length - n) for n in range(1, length)], axis=0
+        counted[length] = _Counted(keys[recurs], counts[recurs])
+        starts = Spool(
+            [_longer(part, own, length, counted[length])]
+            for part, own in zip(parts, starts, strict=True)
         )
-        sides = (_commonest(owners, neighbours[side])[1] for side in (places - 1, places + length))
-        yield from map(
+    return counted, letter_count
+
+
+def _longer(part: SegmentedCorpus, starts: Ints, length: int, counted: _Counted) -> Ints:
+    """Where a string of one more letter may recur: its beginning and its end both do."""
+    recurring = starts[locate(counted.keys, SpanKeys(part.text)(starts, starts + length)) >= 0]
+    return recurring[:-1].compress(np.diff(recurring) == 1)
+
+
+def _letter_codes(part: SegmentedCorpus) -> Symbols:
+    """0 for what is no letter."""
+    return code_points(part.text.translate(_ONLY_LETTERS))
+
+
+def _places(part: SegmentedCorpus, counted: dict[int, _Counted], rows: int) -> Iterator[_Places]:
+    key_of, starts = SpanKeys(part.text), np.arange(len(part.text) - 1)
+    opens, closes = part.opens[:rows], part.closes[:rows]
+    for length in range(2, LONGEST + 1):
+        # A string recurs only where its beginning does, so each round has fewer places.
+        numbers = locate(counted[length].keys, key_of(starts, starts + length))
+        starts, numbers = starts[numbers >= 0], numbers[numbers >= 0]
+        is_reading = opens.take(starts, axis=1) & closes.take(starts + length - 1, axis=1)
+        yield _Places(length, starts, numbers, is_reading)
+
+
+def _standing(
+    parts: Sequence[SegmentedCorpus], counted: dict[int, _Counted], rows: int
+) -> dict[int, Ints]:
+    """By length, each string's frequency, or 0 unless it mostly stands between cuts."""
+    sums = {n: np.zeros((2, len(counted[n].keys)), np.int64) for n in range(2, LONGEST + 1)}
+    for part in parts:
+        for length, _, numbers, is_reading in _places(part, counted, rows):
+            readings, frequencies = sums[length]
+            np.add.at(readings, numbers, is_reading.sum(axis=0))
+            np.add.at(frequencies, numbers[is_reading.any(axis=0)], 1)
+    return {
+        length: frequencies * (2 * readings >= rows * counted[length].counts)
+        for length, (readings, frequencies) in sums.items()
+    }
+
+
+class _Readings:
+    """How the frequent strings of one length are cut, and what stands beside them."""
+
+    def __init__(self, length: int, frequencies: Ints, rows: int) -> None:
+        self._length = length
+        self._numbers = np.flatnonzero(frequencies >= LEAST_FREQUENCY)
+        self._frequencies = frequencies[self._numbers]
+        self._strings = np.full(len(self._numbers), "", dtype=object)
+        self._readings, self._cut = np.zeros((2, len(self._numbers), rows), dtype=np.int32)
+        self._tallies = Tally(), Tally(), Tally()  # of the cuts, and of the letters on each side
+
+    def add(self, part: SegmentedCorpus, letters: Symbols, places: _Places) -> None:
+        owners = locate(self._numbers, places.numbers)
+        starts, is_reading = places.starts[owners >= 0], places.is_reading[:, owners >= 0]
+        owners, ends = owners[owners >= 0], starts + self._length
+        met, firsts = np.unique(owners, return_index=True)
+        self._strings[met] = slices(part.text, starts[firsts], ends[firsts])
+
+        closes = part.closes[: len(is_reading)]
+        patterns = np.zeros(is_reading.shape, dtype=np.uint16)  # a bit for each gap
+        for gap in range(self._length - 1):
+            patterns |= closes.take(starts + gap, axis=1).astype(np.uint16) << gap
+        patterns *= is_reading
+        for sums, flags in ((self._readings, is_reading), (self._cut, patterns > 0)):
+            sums[met] += np.stack([np.bincount(owners, row)[met] for row in flags], 1).astype(int)
+        seen: Sequence[NDArray[Any]] = patterns, letters[starts - 1], letters[ends]
+        for tally, values in zip(self._tallies, seen, strict=True):
+            tally.count((owners * _CODE_POINTS + values)[values > 0])
+
+    def described(self, counted: dict[int, _Counted], letter_count: int) -> Iterator[Recurring]:
+        strings, length = self._strings.tolist(), self._length
+
+        def count(start: int, end: int) -> Ints:
+            keys, counts = counted[end - start]
+            return counts[locate(keys, keys_of([string[start:end] for string in strings]))]
+
+        (cuts, _), (_, left), (_, right) = (
+            commonest(*tally.total(), len(strings), _CODE_POINTS) for tally in self._tallies
+        )
+        counts, readings = count(0, length), self._readings.sum(axis=1)
+        by_chance = np.max([count(0, n) * count(n, length) for n in range(1, length)], axis=0)
+        return map(
             Recurring,
             strings,
-            frequency[wanted].tolist(),
-            kept_whole.tolist(),
-            wavering.tolist(),
+            self._frequencies.tolist(),
+            (1 - self._cut.sum(axis=1) / readings).tolist(),
+            (np.minimum(self._cut, self._readings - self._cut).sum(axis=1) / readings).tolist(),
             map(_spell, strings, cuts.tolist()),
-            np.log2(counts[wanted] * letters / by_chance).tolist(),
-            (np.maximum(*sides) / counts[wanted]).tolist(),
+            np.log2(counts * letter_count / by_chance).tolist(),
+            (np.maximum(left, right) / counts).tolist(),
         )
-
-
-def _readings(
-    closes: Bools, places: Ints, length: int, owners: Ints, is_reading: Bools
-) -> tuple[Shares, Shares, Ints]:
-    """For each string: kept whole, wavering, and the usual cut as a bit for each gap."""
-    patterns = np.zeros(is_reading.shape, dtype=np.uint16)
-    for gap in range(length - 1):
-        patterns |= closes.take(places + gap, axis=1).astype(np.uint16) << gap
-    patterns *= is_reading
-    readings = np.stack([np.bincount(owners, row) for row in is_reading])
-    cut = np.stack([np.bincount(owners, row > 0) for row in patterns])
-    total = readings.sum(axis=0)
-    return (
-        1 - cut.sum(axis=0) / total,
-        np.minimum(cut, readings - cut).sum(axis=0) / total,
-        _commonest(owners, patterns)[0],
-    )
-
-
-def _commonest(owners: Ints, values: NDArray[np.integer]) -> tuple[Ints, Ints]:
-    """For each owner, its commonest value other than 0, and how often it has it."""
-    present = values > 0
-    pairs = np.broadcast_to(owners, values.shape)[present] * _CODE_POINTS + values[present]
-    pairs, counts = np.unique(pairs, return_counts=True)
-    best = np.zeros(owners.max() + 1, dtype=np.int64)
-    np.maximum.at(best, pairs // _CODE_POINTS, counts * _CODE_POINTS + pairs % _CODE_POINTS)
-    return best % _CODE_POINTS, best // _CODE_POINTS
 
 
 def _spell(string: str, cuts: int) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from cijie.core.comparison import tables
@@ -113,9 +112,8 @@ def make_report(
     disputed = disagreements.select(search, selection.kind)[:top]
 
     def examples() -> pd.DataFrame:
-        spans = [disagreements.spans(number)[: None if search else EXAMPLES] for number in disputed]
-        joined = np.concatenate([np.empty((0, 2), dtype=np.int64), *spans])
-        return tables.concordance_table(concordance(analysis, joined, analysis.criteria))
+        spans = disagreements.spans(*disputed.tolist(), most=None if search else EXAMPLES)
+        return tables.concordance_table(concordance(analysis, spans, analysis.criteria))
 
     makers: dict[str, Callable[[], pd.DataFrame]] = {
         "disagreements": lambda: tables.disagreements_table(analysis, disagreements, disputed),
@@ -131,13 +129,12 @@ def make_report(
         "closest": lambda: tables.closest_table(analysis),
         "changes": lambda: tables.changes_table(analysis).groupby("row").head(top or sys.maxsize),
     }
-    lines = len(analysis.corpus)
     made = {str(name): makers[name]() for name in names}
     return AnalysisReport(
         provenance,
         analysis.criteria,
-        lines,
-        len(analysis.corpus.text) - lines,
+        len(analysis.corpus),
+        analysis.corpus.characters,
         made,
         len(analysis.corpus.left_out),
     )

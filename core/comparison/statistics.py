@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import regex
@@ -10,25 +9,35 @@ from numpy.typing import NDArray
 
 from cijie.core.arrays import Bools, Bytes, Floats, Ints
 from cijie.core.comparison.corpus import HELD_GRADES, THOUSAND, SegmentedCorpus
-from cijie.core.comparison.strings import SpanKeys, containing, slices
+from cijie.core.comparison.parts import AnyCorpus, placed_parts
+from cijie.core.comparison.strings import SpanKeys, containing, keys_of, slices
+from cijie.core.comparison.tally import Tally, commonest
 from cijie.core.criteria import UNC
 from cijie.core.models.lexicon import Lexicon
 from cijie.core.scoring.counts import Counts, share
 
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
+_OFFSET_BITS = 48
 
 
-def agreement_matrix(corpus: SegmentedCorpus) -> NDArray[np.float64]:
+def agreement_matrix(corpus: AnyCorpus) -> NDArray[np.float64]:
     """Word F1 between each two rows, punctuation included, as `cijie score` counts it."""
     matrix = np.ones((len(corpus.criteria),) * 2)
-    sizes = corpus.closes.sum(axis=1).tolist()
+    shared = sum(map(_shared_words, corpus.parts), np.zeros(matrix.shape, np.int64)).tolist()
     for a, b in combinations(range(len(matrix)), 2):
-        # Among the cuts of either row, a shared word is a shared cut that follows another.
-        shared = (corpus.closes[a] & corpus.closes[b])[corpus.closes[a] | corpus.closes[b]]
-        correct = int(shared[:1].sum() + (shared[1:] & shared[:-1]).sum())
-        f1 = Counts(sizes[a], sizes[b], correct).f1
+        f1 = Counts(shared[a][a], shared[b][b], shared[a][b]).f1
         matrix[a, b] = matrix[b, a] = np.nan if f1 is None else f1
     return matrix
+
+
+def _shared_words(part: SegmentedCorpus) -> Ints:
+    """For each row, how many of its words it shares with itself and with each later row."""
+    words = np.diag(part.closes.sum(axis=1))
+    for a, b in combinations(range(len(words)), 2):
+        # Among the cuts of either row, a shared word is a shared cut that follows another.
+        shared = (part.closes[a] & part.closes[b])[part.closes[a] | part.closes[b]]
+        words[a, b] = shared[:1].sum() + (shared[1:] & shared[:-1]).sum()
+    return words
 
 
 def training_counts(lexicon: Lexicon, entries: Ints, row: str) -> Ints:
@@ -64,7 +73,7 @@ class Statistics:
 class WordCounts:
     """Every word that any row makes, most frequent first, and how often each row makes it."""
 
-    def __init__(self, corpus: SegmentedCorpus, lexicon: Lexicon) -> None:
+    def __init__(self, corpus: AnyCorpus, lexicon: Lexicon) -> None:
         self.criteria, self.graded, self.lexicon = corpus.criteria, corpus.graded, lexicon
         # By row and word, like `counts`: the commonest of `HELD_GRADES`, and the mean confidence.
         self.words, self.counts, self.grades, self.confidence = _count_words(corpus)
@@ -103,27 +112,36 @@ class WordCounts:
         return ~self.is_punctuation | punctuation
 
 
-def _count_words(corpus: SegmentedCorpus) -> tuple[list[str], Ints, Bytes, Floats]:
-    key_of = SpanKeys(corpus.text)
-    by_row = [_words_of_row(corpus, row, key_of) for row in range(len(corpus.criteria))]
-    keys, starts, ends, rows, *measures = map(np.concatenate, zip(*by_row, strict=True))
-    _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
-    counts, grades, confidence = (np.zeros((len(by_row), len(firsts)), m.dtype) for m in measures)
-    counts[rows, numbers], grades[rows, numbers], confidence[rows, numbers] = measures
-    order = np.lexsort([starts[firsts], -counts.sum(axis=0)])
-    words = slices(corpus.text, starts[firsts[order]], ends[firsts[order]])
-    return words, counts[:, order], grades[:, order], confidence[:, order]
+def _count_words(corpus: AnyCorpus) -> tuple[list[str], Ints, Bytes, Floats]:
+    """A cell is a word under one row. Words of one frequency go by their first row's first use."""
+    rows, kinds = len(corpus.criteria), len(HELD_GRADES)
+    numbers: dict[str, int] = {}
+    by_grade, thousandths, first_uses = Tally(), Tally(), Tally(np.minimum)
+    for offset, part in placed_parts(corpus):
+        key_of = SpanKeys(part.text)
+        for row in range(rows):
+            starts, ends = part.words(row)
+            _, firsts, local = np.unique(
+                key_of(starts, ends), return_index=True, return_inverse=True
+            )
+            found = slices(part.text, starts[firsts], ends[firsts])
+            own = np.array([numbers.setdefault(word, len(numbers)) for word in found], np.int64)
+            first_uses.add(own, row << _OFFSET_BITS | offset + starts[firsts])
+            cells, sums = own * rows + row, np.bincount(local, part.confidence[row, ends - 1])
+            by_grade.count(cells[local] * kinds + part.grades[row, ends - 1])
+            thousandths.add(cells[sums > 0], sums[sums > 0].astype(np.int64))
 
-
-def _words_of_row(corpus: SegmentedCorpus, row: int, key_of: SpanKeys) -> list[NDArray[Any]]:
-    """For each distinct word: its key, first span and row, then its count, grade and confidence."""
-    starts, ends = corpus.words(row)
-    keys, firsts, numbers = np.unique(key_of(starts, ends), return_index=True, return_inverse=True)
-    kinds = len(HELD_GRADES)
-    cells = numbers * kinds + corpus.grades[row, ends - 1]
-    by_grade = np.bincount(cells, minlength=len(keys) * kinds).reshape(-1, kinds)
-    times = by_grade.sum(axis=1)
-    grades = kinds - 1 - by_grade[:, ::-1].argmax(axis=1)  # the worse one in a tie
-    confidence = np.bincount(numbers, corpus.confidence[row, ends - 1]) / times / THOUSAND
-    places = [keys, starts[firsts], ends[firsts], np.full(len(keys), row)]
-    return [*places, times, grades.astype(np.uint8), confidence.astype(np.float32)]
+    shape, (graded_cells, times) = (len(numbers), rows), by_grade.total()
+    counts, confidence = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+    np.add.at(counts.ravel(), graded_cells // kinds, times)
+    grades = commonest(graded_cells, times, counts.size, kinds)[0].astype(np.uint8).reshape(shape)
+    cells, sums = thousandths.total()
+    confidence.flat[cells] = sums / counts.flat[cells] / THOUSAND
+    words = list(numbers)
+    order = np.lexsort([keys_of(words), first_uses.total()[1], -counts.sum(axis=1)])
+    return (
+        [words[number] for number in order.tolist()],
+        counts[order].T,
+        grades[order].T,
+        confidence[order].T,
+    )

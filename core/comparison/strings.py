@@ -26,7 +26,13 @@ class SpanKeys:
         return keys
 
 
-def locate(keys: Hashes, wanted: Hashes) -> Ints:
+def keys_of(strings: Sequence[str]) -> Hashes:
+    """The keys that these strings have in any text."""
+    edges = np.cumsum([0, *map(len, strings)])
+    return SpanKeys("".join(strings))(edges[:-1], edges[1:])
+
+
+def locate(keys: Hashes | Ints, wanted: Hashes | Ints) -> Ints:
     """The place of each wanted key among `keys`, which are sorted, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)

@@ -34,12 +34,11 @@ def disagreements_table(
     names, lexicon = disagreements.criteria, analysis.words.lexicon
     lines, examples = [], []
     variants: list[Variant] = []
-    for number in numbers.tolist():
-        found = disagreements[number]
+    for found in disagreements.described(numbers.tolist()):
         shared = (found.string, str(found.kind), found.frequency, found.undisputed)
         lines += [(*shared, one.reading, " ".join(one.usual)) for one in found.variants]
         variants += found.variants
-        examples += [disagreements.example(number)] * len(found.variants)
+        examples += [found.example] * len(found.variants)
     columns: dict[str, Any] = {
         COUNT_PREFIX + name: [one.counts.get(name, 0) for one in variants] for name in names
     }

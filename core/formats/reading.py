@@ -72,23 +72,28 @@ class Reader(OpenFile):
             return chain.from_iterable(map(split_sentences, records))
         return records
 
-    def document(self) -> Document:
+    def filled(self) -> Iterator[Record]:
         """All the records that are not blank. There must be one."""
-        records = [record for record in self if record.text.strip()]
-        if not records:
+        first_lines: dict[int, int] = {}  # by how many rows of words a record has
+        for record in filter(lambda record: record.text.strip(), self):
+            first_lines.setdefault(len(record.rows or ()) or bool(record.segmentation), record.line)
+            yield record
+        if not first_lines:
             raise CijieError("{file} holds no text.", file=self.name)
-        most = max(len(record.rows or ()) for record in records) or 1
-        uncut = [r.line for r in records if (len(r.rows or ()) or bool(r.segmentation)) < most]
-        if len(uncut) == len(records) and len(self.criteria) > 1:
+        uncut = [line for rows, line in first_lines.items() if rows < (max(first_lines) or 1)]
+        if len(uncut) == len(first_lines) and len(self.criteria) > 1:
             self._notice(
                 "{file}: its words under {criteria} are left out until one of them is chosen.",
                 criteria=", ".join(self.criteria),
             )
-        elif 0 < len(uncut) < len(records):
+        elif 0 < len(uncut) < len(first_lines):
             self._notice(
                 "{file}: words that line {line} lacks cannot be compared.",
                 line=uncut[0],
             )
+
+    def document(self) -> Document:
+        records = list(self.filled())
         return Document(self.name, self.format or Format.TEXT, self.encoding, records, self.notices)
 
     def _records(self) -> Iterable[Record]:

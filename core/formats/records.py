@@ -95,6 +95,11 @@ class Record:
         return self.tags if row is self.segmentation else ()
 
 
+def record_weight(record: Record) -> int:
+    """For `batches`: as `line_weight`, with its other columns."""
+    return len(record.text) + 1 + sum(map(len, record.columns.values()))
+
+
 @dataclass(frozen=True)
 class Document:
     name: str

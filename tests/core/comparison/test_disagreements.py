@@ -33,6 +33,7 @@ def test_a_dispute_has_its_variants_their_choosers_and_its_frequencies(make_corp
             Variant("科学家", {"A": 3, "B": 1, "C": 2}, usual=("A", "C")),
             Variant("科学|家", {"B": 2, "C": 1}, usual=("B",)),
         ),
+        example="科学家",
     )
     assert (crossing.string, crossing.kind) == ("研究生命", Overlap.CROSSING)
 

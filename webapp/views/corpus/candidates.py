@@ -77,7 +77,7 @@ def render(run: AnalysedText) -> None:
             on_click=add,
             args=[line],
         )
-    spans = occurrences(run.analysis.corpus, chosen.term)
+    spans = occurrences(run.corpus, chosen.term)
     concordance.render(run, spans, run.analysis.criteria, content=(content, line))
     with st.expander(t("Dictionaries")):
         dictionaries.dictionary_picker()

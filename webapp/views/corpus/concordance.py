@@ -34,7 +34,7 @@ def render(run: AnalysedText, spans: Ints, criteria: Sequence[str], *, content: 
         )
     shown = spans[(page - 1) * _LINES_A_PAGE : page * _LINES_A_PAGE]
     # The grid has only the model's rows, and shows them all unless a few were asked for.
-    has_added = any(name in run.analysis.corpus.added for name in criteria)
+    has_added = any(name in run.corpus.added for name in criteria)
     rows = [] if len(criteria) > _MOST_NAMED or has_added else criteria
     body = "".join(
         _row(line, compare_link(line.passage, rows, model=run.provenance.model))

@@ -61,7 +61,7 @@ def render(run: AnalysedText) -> None:
     )
     if not sure_only:
         st.caption(escape(t("? is unsure, and * goes against its corpus.")))
-    shown = [disagreements[number] for number in numbers[:MOST_SHOWN].tolist()]
+    shown = list(disagreements.described(numbers[:MOST_SHOWN].tolist()))
     content = (run.id, search, tuple(criteria), kind, group_numbers, sure_only)
     line = choose_line(
         _overview(shown),
@@ -73,7 +73,7 @@ def render(run: AnalysedText) -> None:
         description=t("Disagreements, the most frequent first"),
     )
     st.subheader(escape(shown[line].string), anchor=False)
-    _show_choices(run, disagreements, shown[line], int(numbers[line]))
+    _show_choices(run, disagreements, shown[line])
     spans = disagreements.spans(numbers[line])
     concordance.render(run, spans, disagreements.criteria, content=(content, line))
 
@@ -123,7 +123,7 @@ def _columns() -> dict[str, object]:
 
 
 def _show_choices(
-    run: AnalysedText, disagreements: Disagreements, disagreement: Disagreement, number: int
+    run: AnalysedText, disagreements: Disagreements, disagreement: Disagreement
 ) -> None:
     """How often each row chose each variant, how sure it was, and what its training text did."""
     names, variants = disagreements.criteria, disagreement.variants
@@ -139,7 +139,7 @@ def _show_choices(
             v and f"{v.confidence[n]:.1%}" for n, v in zip(names, usual, strict=True)
         ],
     }
-    lexicon, example = run.analysis.words.lexicon, disagreements.example(number)
+    lexicon, example = run.analysis.words.lexicon, disagreement.example
     evidence = [
         lexicon.evidence([example], name).get(example) if name in lexicon.rows[:-1] else None
         for name in names

@@ -59,7 +59,7 @@ def choose_rows(text: StoredText) -> RowChoice:
 def show_findings(run: AnalysedText) -> None:
     show_closest(run.analysis.closest)
     show_notices(run.analysis.notices)
-    for name, changes in run.analysis.corpus.added.items():
+    for name, changes in run.corpus.added.items():
         show_changes(name, changes)
 
 

@@ -91,5 +91,5 @@ def _frequency_list(run: AnalysedText, punctuation: bool) -> None:
     )
     word = words.words[numbers[line]]
     st.subheader(escape(word), anchor=False)
-    spans = word_occurrences(run.analysis.corpus, word, criterion)
+    spans = word_occurrences(run.corpus, word, criterion)
     concordance.render(run, spans, words.criteria, content=(content, line))
