@@ -59,7 +59,7 @@ def test_parts_give_the_report_of_the_whole(engine, monkeypatch, selection):
 
 def test_more_of_the_same_text_takes_no_more_memory(engine, monkeypatch):
     monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 1)
-    text = records(1_000)
+    text = records(500)
     part = analyse(engine, text).corpus
 
     def peak(times):
@@ -71,4 +71,4 @@ def test_more_of_the_same_text_takes_no_more_memory(engine, monkeypatch):
         tracemalloc.stop()
         return most
 
-    assert peak(12) < 1.2 * peak(3)
+    assert peak(10) < 1.2 * peak(2)
