@@ -25,6 +25,7 @@ import onnxruntime
 T = TypeVar("T")
 
 _UNITS_A_CALL = 1500  # more would spill out of the processor's cache
+_TRUNK_UNITS_A_CALL = 2 * _UNITS_A_CALL  # most of its values are bytes
 _ROWS_A_CALL = 4  # of the heads, likewise
 _LEAST_WEIGHT = 24  # of a window, in units: however short, it takes a copy of its heads' weights
 
@@ -86,7 +87,7 @@ class SplitRunner:
             guesses[numbers] = guessed
 
         weights = np.maximum(windows.lengths, _LEAST_WEIGHT)
-        _on_all_cores(run, list(batches_by_length(weights, _UNITS_A_CALL)))
+        _on_all_cores(run, list(batches_by_length(weights, _TRUNK_UNITS_A_CALL)))
         return gaps, guesses
 
 
