@@ -68,26 +68,28 @@ def find_recurring(parts: Sequence[SegmentedCorpus], rows: int) -> Iterator[Recu
 def _count(parts: Sequence[SegmentedCorpus]) -> tuple[dict[int, _Counted], int]:
     """By length, and the number of all letters."""
     counted: dict[int, _Counted] = {}
-    starts = Spool([_letter_codes(part).nonzero()[0]] for part in parts)
-    letter_count = sum(map(len, starts))
+    # Each part's text, and where a string of the next length may recur in it.
+    rounds = Spool([(part.text, _letter_codes(part) > 0)] for part in parts)
+    letter_count = sum(int(is_start.sum()) for _, is_start in rounds)
     for length in range(1, LONGEST + 1):
         tally = Tally()
-        for part, own in zip(parts, starts, strict=True):
-            tally.count(SpanKeys(part.text)(own, own + length))
+        for text, is_start in rounds:
+            starts = np.flatnonzero(is_start)
+            tally.count(SpanKeys(text)(starts, starts + length))
         keys, counts = tally.total()
         recurs = counts >= LEAST_FREQUENCY
         counted[length] = _Counted(keys[recurs], counts[recurs])
-        starts = Spool(
-            [_longer(part, own, length, counted[length])]
-            for part, own in zip(parts, starts, strict=True)
+        rounds = Spool(
+            [(text, _longer(text, is_start, length, counted[length]))] for text, is_start in rounds
         )
     return counted, letter_count
 
 
-def _longer(part: SegmentedCorpus, starts: Ints, length: int, counted: _Counted) -> Ints:
+def _longer(text: str, is_start: Bools, length: int, counted: _Counted) -> Bools:
     """Where a string of one more letter may recur: its beginning and its end both do."""
-    recurring = starts[locate(counted.keys, SpanKeys(part.text)(starts, starts + length)) >= 0]
-    return recurring[:-1].compress(np.diff(recurring) == 1)
+    starts, recurs = np.flatnonzero(is_start), np.zeros_like(is_start)
+    recurs[starts] = locate(counted.keys, SpanKeys(text)(starts, starts + length)) >= 0
+    return recurs & np.roll(recurs, -1)
 
 
 def _letter_codes(part: SegmentedCorpus) -> Symbols:
