@@ -237,7 +237,7 @@ PRESETS["lstm-rows"] = replace(
 PRESETS["lstm-slim"] = replace(
     PRESETS["lstm"],
     shape=LstmShape(bottleneck=46, hidden=78, input_dropout=0.0, output_dropout=0.0),
-    steps=12_000,
+    steps=4_000,
     batch_units=3_000,
     learning_rate=1.5e-3,
     weight_decay=0.01,
@@ -245,6 +245,7 @@ PRESETS["lstm-slim"] = replace(
     balance=0.5,
     masking=0.03,
     grafting=1.0,
+    sparse_dictionary=0.75,
     imitating=True,
     evaluations=1,
 )

@@ -41,6 +41,8 @@ _PIN_BIASES = 30 * np.vstack([np.ones((3, len(_PINS))), _PINS])  # they saturate
 def export_lstm(network: LstmNetwork, folder: Path) -> None:
     trunk, heads = _Trunk(network), _Heads(network)
     trunk.keep_for_training()
+    if network.shape.bottleneck:
+        trunk.even_out_bottleneck()
     trunk.graph.save(trunk.forward(), folder / NETWORK)
     heads.graph.save([heads.forward()], folder / HEADS)
 
@@ -65,6 +67,22 @@ class _Trunk(_Part):
         for name, weight in self._weights.items():
             if not name.startswith(EMBEDDINGS):
                 self.graph.constant(weight, name)
+
+    def even_out_bottleneck(self) -> None:
+        """Change its basis, which only the rounding notices.
+
+        A few of its outputs may sway the gates far more than the rest, whose weights would then
+        get few of the steps. So both layers take half of that unevenness, mixed over all outputs.
+        """
+        weights, names = self._weights, [f"{way}ward.weight_ih_l0" for way in ("right", "left")]
+        gates = np.vstack([weights[name] for name in names]).astype(np.float64)
+        squares, axes = np.linalg.eigh(gates.T @ gates)
+        mixing = np.linalg.qr(np.random.default_rng(0).normal(size=axes.shape)).Q
+        basis = mixing @ (axes * squares.clip(min=1e-8) ** 0.25) @ axes.T
+        for name in ("narrow.weight", "narrow.bias"):
+            weights[name] = (basis @ weights[name]).astype(np.float32)
+        for name in names:
+            weights[name] = (weights[name] @ np.linalg.inv(basis)).astype(np.float32)
 
     def forward(self) -> tuple[str, str, str]:
         """The states, the guess at each window's corpus, and what [UNC] hears of that guess."""

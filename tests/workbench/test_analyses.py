@@ -46,7 +46,7 @@ def test_a_finished_analysis_is_there_after_a_restart(workspace, stranger, lstm)
     assert later.find_job("key") is None
     kept = result(reopen_analysis(later, "key", text, Engine(lstm)))
     assert (kept.id, kept.provenance) == (made.id, made.provenance)
-    assert kept.analysis.places == made.analysis.places
+    assert list(kept.analysis.places) == list(made.analysis.places)
     assert kept.analysis.disagreements().strings == made.analysis.disagreements().strings
     for name in lstm.criteria:
         assert list(kept.analysis.corpus.row(name)) == list(made.analysis.corpus.row(name))

@@ -67,7 +67,8 @@ def twins(lstm, tmp_path_factory):
     (old / VOCABULARY).write_text(json.dumps(stored), encoding="utf-8")
     vocabulary = Vocabulary.load(old / VOCABULARY).listing_bigrams(lstm.lexicon)
     vocabulary.save(new / VOCABULARY)
-    shape = LstmShape(**lstm.manifest.network | {"bigrams": len(vocabulary.bigrams) // 2 + 1})
+    sizes = {"rows": len(lstm.criteria), "unigrams": lstm.manifest.network["unigrams"]}
+    shape = LstmShape(**sizes, bigrams=len(vocabulary.bigrams) // 2 + 1)
     torch.manual_seed(0)
     network, read = LstmNetwork(shape), LstmNetwork(shape)
     for weight in network.parameters():

@@ -22,14 +22,14 @@ LINES += ["他们当时正在研究长江流域的气候变化", "他们当时�
 SHAPES = [{}, {"bottleneck": 0, "head_size": 0, "counts": False, "bigram_sides": 1}]
 
 
-def assert_alike(one, other, tolerance):
+def assert_alike(one, other, tolerance, of_resemblance=None):
     for ours, theirs in zip(
         *(Engine(m).batch(LINES, ["UD", "UNC"]) for m in (one, other)), strict=True
     ):
         for name, row in ours.items():
             assert row.probabilities == pytest.approx(theirs[name].probabilities, abs=tolerance)
             assert dict(row.resemblance) == pytest.approx(
-                dict(theirs[name].resemblance), abs=tolerance
+                dict(theirs[name].resemblance), abs=of_resemblance or tolerance
             )
 
 
@@ -58,7 +58,9 @@ def test_eight_bits_move_the_shipped_lstm_little(lstm):
     network.load_learned_weights(lstm_weights(network, model_folder("lstm")))
     vocabulary = Vocabulary.load(model_folder("lstm") / VOCABULARY)
     runner = TorchRunner(network, mixed_precision=False)
-    assert_alike(lstm, NeuralModel("lstm", lstm.manifest, lstm.lexicon, vocabulary, runner), 0.03)
+    unrounded = NeuralModel("lstm", lstm.manifest, lstm.lexicon, vocabulary, runner)
+    # A small corpus's resemblance is divided by its share of the training, and its error with it.
+    assert_alike(lstm, unrounded, 0.03, of_resemblance=0.08)
 
 
 def test_a_line_is_rounded_alike_whatever_shares_its_call(lstm):
