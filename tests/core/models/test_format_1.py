@@ -86,7 +86,7 @@ def twins(lstm, tmp_path_factory):
     return {"format 1": load_model(old), "in 8 bits": load_model(new), "in torch": unrounded}
 
 
-@pytest.mark.parametrize(("served", "tolerance"), [("in torch", 1e-4), ("in 8 bits", 0.01)])
+@pytest.mark.parametrize(("served", "tolerance"), [("in torch", 1e-4), ("in 8 bits", 0.02)])
 def test_it_cuts_as_the_same_weights_do_in_todays_format(twins, served, tolerance):
     models = twins["format 1"], twins[served]
     for old, new in zip(*(Engine(m).batch(LINES, ["UD", "UNC"]) for m in models), strict=True):

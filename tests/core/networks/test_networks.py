@@ -40,12 +40,14 @@ def test_tags_and_gaps_say_the_same():
     assert np.allclose(gap_probabilities(tags.log()), gaps)
 
 
-@pytest.mark.parametrize("shape", SHAPES)
-def test_an_exported_lstm_computes_what_was_trained(lstm, shape, tmp_path):
+@pytest.mark.parametrize(("shape", "unevenness"), [*((shape, 1) for shape in SHAPES), ({}, 100)])
+def test_an_exported_lstm_computes_what_was_trained(lstm, shape, unevenness, tmp_path):
     torch.manual_seed(0)
     network = LstmNetwork(LstmShape(**lstm.manifest.network | shape)).eval()
     for weight in network.parameters():
         torch.nn.init.normal_(weight, std=0.1)
+    for way in (network.rightward, network.leftward):
+        way.weight_ih_l0.data[:, 0] *= unevenness  # one input sways the gates more than the rest
     export_lstm(network, tmp_path)
     network.load_learned_weights(lstm_weights(network, tmp_path))  # for the rounded embeddings
     parts = lstm.lexicon, Vocabulary.load(model_folder("lstm") / VOCABULARY)
