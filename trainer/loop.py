@@ -45,8 +45,10 @@ def batch_loss(
     tag_logits, criterion_logits = network(*batch.inputs)
     tags, corpus = tag_probabilities(batch.gaps), batch.corpus
     if imitated is not None:
+        own_row_gold = tags[:, 0]
         with torch.no_grad():
             tags, corpus = (logits.softmax(-1) for logits in imitated(*batch.inputs))
+        tags[:, 0].lerp_(own_row_gold, recipe.gold_share)
     targets = tags * (1 - recipe.label_smoothing) + recipe.label_smoothing / len(TAGS)
     by_unit = -(targets * tag_logits.float().log_softmax(-1)).sum(-1)
     tagging: Tensor = (by_unit * batch.weights).sum() / batch.weights.sum()

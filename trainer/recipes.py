@@ -46,8 +46,10 @@ class Recipe:
     teacher_units: int = 2_500_000  # the most that the teacher labels of each corpus
     # Whether an `lstm` learns its start's outputs in place of the gold. It may then be slimmer.
     imitating: bool = False
+    gold_share: float = 0.0  # how far the gold still counts then, in a sequence's own row
 
     mixture: bool = False  # whether [UNC] is served as a vote of rows
+    mixture_lean: float = 0.0  # how far that vote favours the small corpora
     evaluations: int = 5
     dev_characters: int = 30_000  # of each corpus
 
@@ -126,6 +128,7 @@ PRESETS = {
         masking=0.06,
         counts_dropout=0.02,
         mixture=True,
+        mixture_lean=0.75,
     ),
     "bert": Recipe(
         BertShape(),

@@ -88,8 +88,8 @@ def train(
     manifest = Manifest(recipe.kind, criteria, recipe.window, shape, settings, data, terms=terms)
     if recipe.mixture:
         kept = earlier.mixture if earlier and (rows or imitated) else None  # as the classifier is
-        shares = corpus_shares(text, _balance(settings))
-        manifest = replace(manifest, mixture=kept or Mixture(shares.tolist()))
+        shares = corpus_shares(text, _balance(settings)).tolist()
+        manifest = replace(manifest, mixture=kept or Mixture(shares, lean=recipe.mixture_lean))
     runner = TorchRunner(network, mixed_precision=True)
     model = NeuralModel(recipe.kind, manifest, lexicon, vocabulary, runner)
 

@@ -6,6 +6,7 @@ which one fits.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,9 +20,13 @@ class Mixture:
     direct: float = 0.4
     # A corpus has a vote above this fraction of the likeliest one's chance, since rows cost time.
     floor: float = 0.2
+    # Unfamiliar text is taken for the largest corpora. So a vote is divided by its corpus's share
+    # once more, to this power.
+    lean: float = 0.0
 
     def __post_init__(self) -> None:
-        if not (min(self.training_shares) > 0 and 0 <= self.direct <= 1 and 0 <= self.floor < 1):
+        fractions = 0 <= self.direct <= 1 and 0 <= self.floor < 1 and 0 <= self.lean <= 1
+        if not (fractions and min(self.training_shares) > 0):
             raise ValueError("The mixture's numbers are out of range.")
 
     def resemblance(self, guesses: Floats) -> Floats:
@@ -39,8 +44,13 @@ class Mixture:
         return self._lead(self.resemblance(guesses)) > 0
 
     def _lead(self, resemblance: Floats) -> Floats:
-        floors: Floats = self.floor * resemblance.max(axis=1, keepdims=True)
-        return (resemblance - floors).clip(min=0)
+        claims = resemblance * self._favours
+        floors: Floats = self.floor * claims.max(axis=1, keepdims=True)
+        return (claims - floors).clip(min=0)
+
+    @cached_property
+    def _favours(self) -> Floats:
+        return np.power(self.training_shares, -self.lean, dtype=np.float32)
 
 
 def _to_shares(values: Floats) -> Floats:

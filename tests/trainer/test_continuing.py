@@ -92,6 +92,20 @@ def test_a_slimmer_model_learns_to_cut_as_its_start(toy_corpora, starts, tmp_pat
     assert distance(100) < distance(1) / 2
 
 
+def test_only_the_gold_takes_an_imitator_past_its_start(toy_corpora, tmp_path):
+    def dev_f1(name, plan, **options):
+        model = train(find_corpora(toy_corpora), plan, tmp_path / name, **options)
+        return min(model.manifest.training["dev_f1"].values())
+
+    def imitated(share):
+        plan = recipe("lstm", "steps=60", f"gold_share={share}", stage="-slim")
+        return dev_f1(str(share), plan, start=tmp_path / "start" / "model")
+
+    assert dev_f1("start", recipe("lstm", "steps=1", "learning_rate=0")) < 0.8
+    assert imitated(0) < 0.8
+    assert imitated(0.8) == 1
+
+
 def test_a_start_of_another_kind_or_other_corpora_is_refused(toy_corpora, starts, tmp_path):
     corpora = find_corpora(toy_corpora)
     with pytest.raises(CijieError, match="of the kind bert"):

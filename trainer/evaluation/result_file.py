@@ -73,13 +73,15 @@ def _on_one_line(line_break: re.Match[str]) -> str:
 
 def describe_model(model: Model) -> Json:
     manifest = model.manifest
-    mixture = {"mixture": asdict(manifest.mixture)} if manifest.mixture else {}
+    # With no lean, a mixture is described as in the files that are older than that field.
+    numbers = asdict(manifest.mixture).items() if manifest.mixture else ()
+    mixture = {name: value for name, value in numbers if value or name != "lean"}
     return {
         "name": model.name,
         "kind": manifest.kind,
         "checksum": manifest.checksum,
         "calibration": manifest.calibration,
-        **mixture,
+        **({"mixture": mixture} if mixture else {}),
     }
 
 

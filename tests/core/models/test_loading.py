@@ -46,6 +46,7 @@ def test_a_damaged_file_is_named(copy):
         ({"mixture": {"training_shares": [1, 1]}}, "damaged"),
         ({"mixture": {"training_shares": [0] * 10}}, "damaged"),
         ({"mixture": {"training_shares": [1] * 10, "floor": 1}}, "damaged"),
+        ({"mixture": {"training_shares": [1] * 10, "lean": -1}}, "damaged"),
     ],
 )
 def test_an_unusable_manifest_is_refused(copy, change, message):

@@ -58,7 +58,7 @@ def render(findings: Findings) -> None:
         t("The paper gives the best of five runs, and its OOV word lists are not published."),
         t(
             "Under [UNC] the model is not told which standard to follow. Unlike the paper's model, "
-            "bert then lets the rows of the corpora that the text resembles vote."
+            "ours then let the rows of the corpora that the text resembles vote."
         )
         if row == UNC
         else "",
