@@ -47,6 +47,9 @@ def test_a_fresh_install_shows_every_section_and_keeps_published_figures_apart(p
     expect(charts(page)).to_have_count(1)
     settle(page)
     panel.get_by_text("Figures as a table").click()
+    # The button moves until the table above it is drawn and the fold has opened.
+    expect(panel.locator("details [data-testid=stDataFrame] canvas").first).to_be_visible()
+    page.wait_for_function("document.getAnimations().every(a => a.playState !== 'running')")
     with page.expect_download() as download:
         panel.get_by_role("button", name="CSV", exact=False).filter(has_text="CSV").click()
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
