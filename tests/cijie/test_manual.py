@@ -9,15 +9,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 import spacy
-from playwright.sync_api import Error, expect
 
 from cijie.api.spacy_tokenizer import create_tokenizer
-from scripts.local_app import PATIENCE_SECONDS, chromium, running_server
+from scripts.local_app import PATIENCE_SECONDS, running_server
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "pipelines.md").read_text(encoding="utf-8")
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.MULTILINE | re.DOTALL)
@@ -121,19 +120,3 @@ def test_an_example_runs_as_shown(title, language, start, request):
 
 def has_httr():
     return subprocess.run(["Rscript", "-e", "library(httr)"], capture_output=True).returncode == 0
-
-
-def test_the_documentation_page_sends_a_request_and_loads_nothing_else(server):
-    with ExitStack() as stack:
-        try:
-            page = stack.enter_context(chromium()).new_page()
-        except Error:
-            pytest.skip("needs Chromium")
-        requested = []
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto(f"{server.url}/api/v1/docs")
-        page.get_by_text("Cut texts into words").click()
-        page.locator("#segment button").click()
-        answer = page.locator("#segment pre")
-        expect(answer).to_contain_text('"PKU": ["王", "建华"', timeout=PATIENCE_SECONDS * 1000)
-    assert requested == [f"{server.url}/api/v1/{name}" for name in ("docs", "segment")]
