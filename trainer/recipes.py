@@ -49,7 +49,7 @@ class Recipe:
     gold_share: float = 0.0  # how far the gold still counts then, in a sequence's own row
 
     mixture: bool = False  # whether [UNC] is served as a vote of rows
-    mixture_lean: float = 0.0  # how far that vote favours the small corpora
+    mixture_lean: float = 0.0  # how far a new vote favours the small corpora
     evaluations: int = 5
     dev_characters: int = 30_000  # of each corpus
 

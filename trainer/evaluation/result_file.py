@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from cijie.core.errors import CijieError
+from cijie.core.models.mixture import Mixture
 from cijie.core.models.model import Model
 from cijie.core.storage import checksum, replacing
 from cijie.trainer.data.corpora import SPLITS, WORD_LIST, Corpus
@@ -35,7 +36,10 @@ class ResultFile:
                 name: {key: part[key] for key in ("command", "settings", "results")}
                 for name, part in stored["parts"].items()
             }
-            return cls(dict(stored["model"]), dict(stored["data"]), parts)
+            model = dict(stored["model"])
+            if "mixture" in model:  # a file that is older than one of its fields means the default
+                model["mixture"] = asdict(Mixture(**model["mixture"]))
+            return cls(model, dict(stored["data"]), parts)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise CijieError(
                 "{file} is not a result file of `cijie evaluate`. Name another file.", file=path
@@ -73,15 +77,13 @@ def _on_one_line(line_break: re.Match[str]) -> str:
 
 def describe_model(model: Model) -> Json:
     manifest = model.manifest
-    # With no lean, a mixture is described as in the files that are older than that field.
-    numbers = asdict(manifest.mixture).items() if manifest.mixture else ()
-    mixture = {name: value for name, value in numbers if value or name != "lean"}
+    mixture = {"mixture": asdict(manifest.mixture)} if manifest.mixture else {}
     return {
         "name": model.name,
         "kind": manifest.kind,
         "checksum": manifest.checksum,
         "calibration": manifest.calibration,
-        **({"mixture": mixture} if mixture else {}),
+        **mixture,
     }
 
 
